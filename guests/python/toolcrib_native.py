@@ -5,6 +5,7 @@ line for each request, whose reply is the next input line, and at last an `{"out
 """
 
 import _thread
+import gc
 import os
 import sys
 
@@ -12,7 +13,7 @@ import sys
 def main() -> None:
     # The protocol moves to private descriptors, out of the way of the tool and its children.
     incoming = os.fdopen(os.dup(0), "rb")
-    outgoing = os.fdopen(os.dup(1), "wb")
+    outgoing = os.dup(1)
     nothing = os.open(os.devnull, os.O_RDONLY)
     os.dup2(nothing, 0)
     os.close(nothing)
@@ -28,8 +29,10 @@ def main() -> None:
     turn = _thread.allocate_lock()
 
     def send(kind: str, text: str) -> None:
-        outgoing.write(f'{{"{kind}":{text}}}\n'.encode())
-        outgoing.flush()
+        # With no file object, the end of a call cannot take this for one that the tool left open.
+        rest = memoryview(f'{{"{kind}":{text}}}\n'.encode())
+        while rest:
+            rest = rest[os.write(outgoing, rest) :]
 
     def receive() -> str:
         line = incoming.readline()
@@ -46,11 +49,12 @@ def main() -> None:
     _host.connect(exchange)
     environment.standard_path[:] = standard_path
     patches.install(patches.EVERYWHERE)
+    # The end of a call looks only through what was made after this.
+    gc.freeze()
     outcome = jobs.run(receive(), b"")
     with turn:
         send("outcome", outcome)
         # The host measures the process before it lets go.
-        # As in the sandbox, threads are not waited for.
         incoming.read()
         os._exit(0)
 

@@ -27,6 +27,7 @@ export function now(): number {
 class Timer {
   readonly id = ++lastId;
   due = 0;
+  #referenced = true;
 
   constructor(
     readonly fire: () => unknown,
@@ -41,13 +42,18 @@ class Timer {
     return this;
   }
 
-  // No timer keeps a call alive, so there is nothing for these to change.
   ref(): this {
+    this.#referenced = true;
     return this;
   }
 
   unref(): this {
+    this.#referenced = false;
     return this;
+  }
+
+  hasRef(): boolean {
+    return this.#referenced;
   }
 
   [Symbol.toPrimitive](): number {
@@ -132,4 +138,24 @@ export function settle<T>(value: T | PromiseLike<T>): T {
   supervisors.length = 0;
   if ('error' in ended) throw ended.error;
   return ended.value;
+}
+
+/**
+ * Runs the loop for the timers that are due within `grace` milliseconds, and says whether that was all of them.
+ * An interval never ends, and an unreferenced timer has asked not to be waited for, so neither counts.
+ */
+export function drain(grace: number): boolean {
+  const awaited = (timer: Timer) => !timer.repeats && timer.hasRef();
+  if (!timers.some(awaited)) return true;
+  const deadline = now() + grace;
+  const errors: unknown[] = [];
+  supervisors.push((error) => errors.push(error));
+  while (errors.length === 0 && timers.some((timer) => awaited(timer) && timer.due <= deadline)) {
+    const timer = timers.shift();
+    if (timer) fire(timer);
+    runPromiseJobs();
+  }
+  supervisors.length = 0;
+  if (errors.length > 0) throw errors[0];
+  return !timers.some(awaited);
 }

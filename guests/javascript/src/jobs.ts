@@ -10,6 +10,7 @@ import { toWire } from './host.ts';
 import { job } from './job.ts';
 import { importFile, provideSource, type Namespace } from './modules/loader.ts';
 import { plain } from './plain.ts';
+import { shutDown } from './shutdown.ts';
 import { runTests } from './testing/session.ts';
 import { rehearse } from './warming.ts';
 
@@ -46,7 +47,11 @@ function perform(code: Uint8Array): unknown {
   }
   const entry = `${job.root}/${job.entry}`;
   if (code.length > 0) provideSource(entry, textFromBase64(code.toBase64()));
-  if (job.mode === 'call') return plain(settle(call(settle(importFile(entry)))), 'result');
+  if (job.mode === 'call') {
+    const result = plain(settle(call(settle(importFile(entry)))), 'result');
+    shutDown();
+    return result;
+  }
   if (job.mode === 'load') return signatures(settle(importFile(entry)));
   if (job.mode === 'tests') return runTests();
   throw new Error(`Unknown mode ${job.mode}.`);

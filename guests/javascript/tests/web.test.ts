@@ -63,7 +63,8 @@ test('timers fire in order after promise jobs, and the host does the waiting', (
     await new Promise((done) => setTimeout(done, 60_000)); return order`;
   const { ok, requests } = runBody(body);
   expect(ok).toEqual(['micro', 'zero', 'tick', 'tick', 'late']);
-  expect(requests.reduce((sum, { seconds }) => sum + (seconds as number), 0)).toBeCloseTo(60, -1);
+  const sleeps = requests.filter(({ op }) => op === 'sleep');
+  expect(sleeps.reduce((sum, { seconds }) => sum + (seconds as number), 0)).toBeCloseTo(60, -1);
 });
 
 test('async generators and promise combinators work', () => {

@@ -6,7 +6,7 @@ import sys
 
 from toolcrib import _wire
 from toolcrib._errors import failure
-from toolcrib_runner import environment, loading
+from toolcrib_runner import environment, loading, shutdown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 
 _OUT_OF_MEMORY = '{"error":{"code":"OUT_OF_MEMORY","message":"The tool ran out of memory."}}'
+_UNFINISHED = "The tool returned, but what it left to be written or closed failed."
 
 # Given up when a job fails, so that a tool which took all memory leaves room for the report.
 reserve: list[bytes] = []
@@ -31,6 +32,7 @@ def run(text: str, code: bytes) -> str:
 def _run(text: str, code: bytes) -> str:
     root = ""
     recorder = None
+    job: Job = {}
     try:
         job = _wire.loads(text)
         environment.enter(job)
@@ -41,15 +43,29 @@ def _run(text: str, code: bytes) -> str:
             recorder = Recorder(root)
         outcome = '{"ok":' + _perform(job, code)
     except BaseException as error:
-        reserve.clear()
-        loading.restore_standard_modules()
-        from toolcrib_runner.failures import describe
-
-        outcome = '{"error":' + _wire.dumps_report(describe(error, root))
+        outcome = '{"error":' + _wire.dumps_report(_describe(error, root))
+    if job.get("mode") == "call":
+        # The tool may have wrapped a standard stream, and closing that closes what is under it.
+        _flush()
+        try:
+            shutdown.run(exit_functions=not job.get("rehearsal"))
+        except BaseException as error:
+            if outcome.startswith('{"ok"'):
+                fields = _describe(error, root)
+                fields["message"] = f"{_UNFINISHED} {fields['message']}"
+                outcome = '{"error":' + _wire.dumps_report(fields)
     if recorder is not None:
         outcome += ',"coverage":' + _wire.dumps_report(recorder.finish())
     _flush()
     return outcome + "}"
+
+
+def _describe(error: BaseException, root: str) -> dict[str, object]:
+    reserve.clear()
+    loading.restore_standard_modules()
+    from toolcrib_runner.failures import describe
+
+    return describe(error, root)
 
 
 def _perform(job: Job, code: bytes) -> str:

@@ -1,9 +1,11 @@
 """Prepares the interpreter whose memory becomes the WebAssembly guest. Runs only in the build."""
 
+import atexit
 import gc
 import importlib
 import io
 import linecache
+import logging
 import mimetypes
 import os
 import pkgutil
@@ -59,6 +61,9 @@ def prepare() -> None:
     _open_streams()
     for number in range(_REHEARSALS):
         warming.rehearse({"env": {"ROUND": str(number)}})
+    gc.unfreeze()
+    # The end of each call would otherwise have to.
+    atexit.unregister(logging.shutdown)
 
     _point_at_bytecode()
     environment.enter({})

@@ -1,5 +1,6 @@
 """The `warm` job: does ahead of time what a call would otherwise wait for."""
 
+import gc
 import sys
 from typing import Any
 
@@ -33,8 +34,11 @@ def warm(job: dict[str, Any]) -> None:
 
 def rehearse(job: dict[str, Any]) -> None:
     """Makes a call to a built-in tool, so that the pages on the call path are already copied."""
+    # What is here already is not for the end of a call to look through, or to close.
+    gc.freeze()
     call = {
         "mode": "call",
+        "rehearsal": True,
         "root": "/tool",
         "entry": f"{_MODULE}.py",
         "siblings": [f"{_MODULE}.py", "tool.yaml"],

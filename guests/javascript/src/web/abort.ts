@@ -28,7 +28,7 @@ export class AbortSignal {
   static timeout(milliseconds: number): AbortSignal {
     const signal = new AbortSignal();
     signal[DEADLINE] = now() + milliseconds;
-    setTimeout(() => signal[ABORT](timeoutError()), milliseconds);
+    setTimeout(() => signal[ABORT](timeoutError()), milliseconds).unref();
     return signal;
   }
 
