@@ -12,7 +12,7 @@ from harness.webdriver import open_window
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="WebKitWebDriver needs Linux")
 
 PROPOSAL = "[aria-label=Proposal]"
-APPROVE = "button[aria-keyshortcuts=a]:enabled"
+APPROVE = "button[aria-keyshortcuts=a][aria-disabled=false]:enabled"
 
 
 @pytest.mark.anyio

@@ -21,7 +21,10 @@
   import SearchProgress from './search/SearchProgress.svelte';
   import Banners from './shell/Banners.svelte';
   import { handleKey, offer, runById } from './shell/commands.svelte';
+  import ConfirmationDialog from './shell/ConfirmationDialog.svelte';
+  import { confirmations } from './shell/confirmations.svelte';
   import DropZone from './shell/DropZone.svelte';
+  import { ignoreHeldEnter } from './shell/keys';
   import { notifyWhenQueueGrows, passOnNotices } from './shell/notifications.svelte';
   import { shareOverview } from './shell/overview';
   import Palette from './shell/Palette.svelte';
@@ -103,7 +106,7 @@
 <svelte:head>
   <title>{queue ? `(${queue}) Toolcrib` : 'Toolcrib'}</title><link rel="icon" href={icon} type="image/svg+xml" />
 </svelte:head>
-<svelte:window onkeydown={handleKey} />
+<svelte:window onkeydown={handleKey} onkeydowncapture={ignoreHeldEnter} />
 
 <div class="window">
   <Sidebar overview={overview.value} />
@@ -131,6 +134,7 @@
 {#key prompt.question}
   {#if prompt.question}<PromptDialog question={prompt.question} />{/if}
 {/key}
+{#each confirmations.pending.slice(0, 1) as confirmation (confirmation)}<ConfirmationDialog {confirmation} />{/each}
 <DropZone />
 <Toasts />
 

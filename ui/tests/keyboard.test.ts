@@ -3,9 +3,9 @@ import { multiplier } from './rig/specs';
 import {
   answer,
   core,
+  decidable,
   dialog,
   expectAccessible,
-  heading,
   main,
   open,
   page,
@@ -26,7 +26,7 @@ useWindow(async () => {
 
 test('a queue of twelve is cleared by keyboard alone', async () => {
   await open('review');
-  const at = (letter: string) => heading(`tool_${letter}`).waitFor();
+  const at = (letter: string) => decidable(`tool_${letter}`);
   await at('a');
   await press('j', 'j', 'k');
   await at('b');
@@ -56,7 +56,7 @@ test('a queue of twelve is cleared by keyboard alone', async () => {
 
   await press('x', 'k', 'x', 'k', 'x', 'Shift+A');
   await textOf(dialog()).toMatch(/Approve 3 tools.*tool_i.*tool_j.*tool_k/);
-  await press('Enter');
+  await press('Control+Enter');
   await textOf(main()).toContain('The queue is clear');
 
   const states = [];

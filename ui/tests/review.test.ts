@@ -8,6 +8,7 @@ import {
   attributeOf,
   button,
   core,
+  decidable,
   dialog,
   expectAccessible,
   group,
@@ -63,6 +64,7 @@ test.each([4, 200])(
         before: report('older'),
         after: report('newer'),
         source: 'generated',
+        private: true,
       }));
       await route.fulfill({ json: review });
     });
@@ -80,7 +82,6 @@ test.each([4, 200])(
     await textOf(group('Before')).toContain('"e": "older"');
     await textOf(group('After')).toContain('"e": "newer"');
     await expectAccessible();
-    await page.unrouteAll({ behavior: 'ignoreErrors' });
   },
 );
 
@@ -130,6 +131,7 @@ test('a line comment reaches the author, and the next revision is compared with 
   await open(`review/${id}`);
   await button('Comment on line 2').first().click();
   await page.getByLabel('Your comment on line 2').fill('Make this three.');
+  await decidable('scale');
   await press('Escape', 'c');
   await answer('Wrong factor.');
   expect((await core.proposal(id)).feedback.at(-1)).toMatchObject({
@@ -228,7 +230,7 @@ test('the core refuses the digest on the screen when the window has not heard of
   const { id } = await core.propose(multiplier('unheard', 2));
   await page.route('**/api/events', (route) => route.abort());
   await open(`review/${id}`);
-  await heading('unheard').waitFor();
+  await decidable('unheard');
   await core.propose(multiplier('unheard', 9));
   await press('a');
   await messages().getByRole('alert').waitFor();
@@ -263,7 +265,7 @@ test('a trial reaches a real folder only when it is ticked, and only once', asyn
   });
   await open(`review/${id}`);
   await tab('Try it').click();
-  await page.getByRole('checkbox', { name: 'Read files in' }).check();
+  await page.getByRole('checkbox', { name: 'Read from' }).check();
   await button('Run once for real').click();
   await textOf(group('Result')).toContain('from the real disk');
   await button('Run on fixtures').click();
@@ -327,6 +329,7 @@ test('what was written and not sent outlives a new revision', async () => {
   await open(`review/${id}`);
   await button('Comment on line 2').first().click();
   await page.getByLabel('Your comment on line 2').fill('Name the factor.');
+  await decidable('drafted');
   await press('Escape', 'c');
   await page.getByLabel('What should change').fill('Explain it.');
   await button('Comment on a line').click();
@@ -337,6 +340,7 @@ test('what was written and not sent outlives a new revision', async () => {
   await core.propose(multiplier('drafted', 3, { files }));
   await button('Show it').click();
   await textOf(main()).toContain('n * 3');
+  await decidable('drafted');
   await press('c');
   await answer();
   expect((await core.proposal(id)).feedback.at(-1)).toMatchObject({

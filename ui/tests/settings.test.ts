@@ -131,7 +131,7 @@ test('a secret is set, never shown, and removed', async () => {
   await expectAccessible();
 
   await button('Remove API_TOKEN').click();
-  await answer();
+  await button('Remove', dialog()).click();
   await textOf(section('Secrets')).toContain('None is set');
 });
 

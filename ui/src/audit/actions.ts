@@ -11,7 +11,8 @@ export const GROUPS = {
   Calls: ['call', 'trial', 'rate'],
   Denials: ['deny'],
   Access: ['grant', 'revoke', 'enable', 'disable'],
-  Settings: ['setting', 'secret', 'restore'],
+  Removals: ['remove', 'erase'],
+  Settings: ['setting', 'secret', 'token', 'trust', 'restore'],
   Notices: ['notify'],
 };
 
@@ -21,6 +22,8 @@ const TONES: Record<string, Tone> = {
   propose: 'accent',
   reject: 'bad',
   deny: 'bad',
+  erase: 'bad',
+  remove: 'warn',
   request_changes: 'warn',
   waive: 'warn',
   rollback: 'warn',

@@ -18,3 +18,6 @@ export class Failure extends Error {
     return new Failure(code, String(thrown.message), hint);
   }
 }
+
+/** The person said no to a question. It ends the work that asked, and is not shown as a failure. */
+export class Cancelled extends Error {}

@@ -88,7 +88,7 @@ export type ChangedCall = { function: string, args: JsonValue,
 /**
  * The returned value, or `{"error": CODE, "message": ...}`.
  */
-before: JsonValue, after: JsonValue, source: InputSource, };
+before: JsonValue, after: JsonValue, source: InputSource, private: boolean, };
 
 export type Changes = { 
 /**
@@ -247,7 +247,9 @@ export type Digest = string;
  */
 export type Door = "spec" | "folder" | "watcher" | "pack" | "reviewer" | "merge" | "template" | "model" | "import" | "context" | "upstream" | "team";
 
-export type ErrorCode = "NOT_FOUND" | "INVALID_INPUT" | "WRONG_STATE" | "DIGEST_MISMATCH" | "STALE" | "RATE_LIMITED" | "REFUSED" | "UNAVAILABLE" | "STORAGE" | "IO";
+export type Erased = { proposals: number, runs: number, freed_bytes: number, copies: Array<string>, };
+
+export type ErrorCode = "NOT_FOUND" | "INVALID_INPUT" | "WRONG_STATE" | "DIGEST_MISMATCH" | "STALE" | "RATE_LIMITED" | "REFUSED" | "NEEDS_CONFIRMATION" | "UNAVAILABLE" | "STORAGE" | "IO";
 
 export type Example = { args: JsonValue, result?: JsonValue, 
 /**
@@ -288,6 +290,10 @@ export type Finding = { rule: string, severity: Severity, message: string, file:
  * Names the rule and the code that it points at. A waiver holds while this stays the same.
  */
 fingerprint: string, };
+
+export type Flag = { kind: FlagKind, text: string, };
+
+export type FlagKind = "permissions" | "granted" | "changed_answers" | "not_comparable" | "removed_tests" | "breaking_changes" | "findings" | "check" | "untested" | "hook" | "stale";
 
 export type FolderRule = string;
 
@@ -667,7 +673,7 @@ export type ProposalState = "checking" | "needs_code" | "failed" | "pending" | "
 /**
  * A row of the queue.
  */
-export type ProposalSummary = { id: ProposalId, tool: string, state: ProposalState, revision: number, digest: Digest, stale: boolean, created_at: number, updated_at: number, description: string, agent: string, priority: Priority, safety_level: SafetyLevel, new_tool: boolean, 
+export type ProposalSummary = { id: ProposalId, tool: string, state: ProposalState, revision: number, digest: Digest, stale: boolean, created_at: number, updated_at: number, description: string, agent: string, priority: Priority, safety_level: SafetyLevel, new_tool: boolean, flags: Array<Flag>, waits_for_reviewer: boolean, 
 /**
  * It has no code yet, and a reviewer has said that it is wanted.
  */
@@ -714,7 +720,7 @@ cautions: Array<string>,
 /**
  * The run of its checks.
  */
-run: RunId | null, can_undo: boolean, id: ProposalId, tool: string, description: string, state: ProposalState, revision: number, digest: Digest, 
+run: RunId | null, can_undo: boolean, flags: Array<Flag>, effective_permissions: Permissions, granted: Array<Permission>, revoked: Array<Permission>, id: ProposalId, tool: string, description: string, state: ProposalState, revision: number, digest: Digest, 
 /**
  * It was made against a version that is no longer live.
  */
@@ -778,7 +784,7 @@ export type RunDetail = {
 /**
  * Null when the tool's calls are not recorded, or these were too large to keep.
  */
-args: JsonValue | null, result: CallResult | null, events: Array<TimedEvent>, id: RunId, kind: RunKind, state: RunState, tool: string, function: string | null, version: Version | null, proposal: ProposalId | null, caller: string, started_at: number, seconds: number, 
+args: JsonValue | null, result: CallResult | null, events: Array<TimedEvent>, recorded: boolean, id: RunId, kind: RunKind, state: RunState, tool: string, function: string | null, version: Version | null, proposal: ProposalId | null, caller: string, started_at: number, seconds: number, 
 /**
  * Bytes.
  */
@@ -792,7 +798,7 @@ export type RunKind = "call" | "check" | "test" | "trial";
 
 export type RunState = "running" | "paused" | "succeeded" | "failed" | "stopped";
 
-export type RunSummary = { id: RunId, kind: RunKind, state: RunState, tool: string, function: string | null, version: Version | null, proposal: ProposalId | null, caller: string, started_at: number, seconds: number, 
+export type RunSummary = { id: RunId, recorded: boolean, kind: RunKind, state: RunState, tool: string, function: string | null, version: Version | null, proposal: ProposalId | null, caller: string, started_at: number, seconds: number, 
 /**
  * Bytes.
  */
@@ -860,14 +866,14 @@ export type SecretSummary = { name: string,
 /**
  * Null for one that a live tool asks for and nobody has set.
  */
-kept_in: SecretPlace | null, used_by: Array<string>, };
+kept_in: SecretPlace | null, used_by: Array<string>, problem: string | null, };
 
 /**
  * A proposal as it was on the screen.
  */
 export type Seen = { id: ProposalId, digest: Digest, };
 
-export type Settings = { skills_folder: string, secrets: Array<SecretSummary>, clients: Array<ClientStatus>, policy: Policy, 
+export type Settings = { skills_folder: string, secrets: Array<SecretSummary>, clients: Array<ClientStatus>, policy: Policy, trust_agent_shells: boolean, memory_budget_mb: number, 
 /**
  * Recorded calls are kept for this many days, and at most this many per tool.
  */
@@ -944,6 +950,8 @@ export type SkillName = string;
 
 export type Status = "success" | "partial" | "error";
 
+export type StoredSecret = { kept_in: SecretPlace, warnings: Array<string>, };
+
 export type Survivor = { file: string, line: number, change: string, };
 
 export type Team = { remote: string, 
@@ -980,7 +988,7 @@ per_minute: number, digest: Digest, created_at: number, };
 
 export type ToolCalling = "native" | "text";
 
-export type ToolDetail = { version: Version, live_version: Version, digest: Digest, enabled: boolean, recording: boolean, 
+export type ToolDetail = { version: Version, live_version: Version, digest: Digest, enabled: boolean, recording: boolean, unconfined: boolean, cannot_confine: string | null, 
 /**
  * The declared permissions after this library's grants and revocations.
  */
@@ -1047,7 +1055,7 @@ export type ToolUse = { id: string, name: string, args: JsonValue, };
 
 export type Transcript = { conversation: Conversation, messages: Array<Message>, subordinates: Array<Conversation>, };
 
-export type UncomparedCall = { function: string, args: JsonValue, reason: string, };
+export type UncomparedCall = { function: string, args: JsonValue, reason: string, private: boolean, };
 
 export type UpstreamView = { name: string, 
 /**
@@ -1071,7 +1079,7 @@ mean: number | null, median: number | null, p95: number | null, last_used: numbe
 
 export type Version = string;
 
-export type VersionSummary = { version: Version, digest: Digest, live: boolean, 
+export type VersionSummary = { version: Version, digest: Digest, live: boolean, withdrawn: boolean, 
 /**
  * Null for the first.
  */
@@ -1146,7 +1154,11 @@ export interface Api {
   compare: { params: { name: string, from: Version, to: Version }, result: Comparison };
   rollback: { params: { name: string, version: Version }, result: ToolSummary };
   set_enabled: { params: { name: string, enabled: boolean }, result: ToolSummary };
-  set_recording: { params: { name: string, recording: boolean }, result: null };
+  set_recording: { params: { name: string, recording: boolean, confirmed?: boolean | null }, result: null };
+  remove_tool: { params: { name: string, confirmed?: boolean | null }, result: null };
+  erase_tool: { params: { name: string, confirmed?: boolean | null }, result: Erased };
+  erase_proposal: { params: { id: ProposalId, confirmed?: boolean | null }, result: Erased };
+  set_unconfined: { params: { name: string, allowed: boolean, confirmed?: boolean | null }, result: null };
   /** For `read`, `write` and `net`. */
   grant: { params: { name: string, permissions: Array<Permission> }, result: Permissions };
   revoke: { params: { name: string, permissions: Array<Permission> }, result: Permissions };
@@ -1155,7 +1167,7 @@ export interface Api {
   /** Proposes a version that has this recorded call as an example. */
   keep_example: { params: { run: RunId }, result: Proposal };
   /** With no `args`, calls the function's first example. */
-  bench: { params: { name: string, args?: JsonValue | null, runs: number }, result: Benchmark };
+  bench: { params: { name: string, args?: JsonValue | null, runs: number, confirmed?: boolean | null }, result: Benchmark };
   /** Starts a live tool's checks, and answers at once. */
   start_test: { params: { name: string }, result: RunId };
   packs: { params: Record<string, never>, result: Array<Pack> };
@@ -1203,7 +1215,7 @@ export interface Api {
   remove_token: { params: { name: string }, result: null };
   team: { params: Record<string, never>, result: Team };
   /** With no `key`, takes the trust away. */
-  trust: { params: { name: string, key?: string | null }, result: null };
+  trust: { params: { name: string, key?: string | null, confirmed?: boolean | null }, result: null };
   sync: { params: { remote?: string | null }, result: Array<ItemOutcome> };
   /** `target` is a new file, or a folder to make one in. */
   backup: { params: { target: string }, result: string };
@@ -1222,9 +1234,9 @@ export interface Api {
   delete_task: { params: { id: number }, result: null };
   settings: { params: Record<string, never>, result: Settings };
   /** `key` is any field of the settings but `skills_folder`, `secrets` and `clients`. */
-  set_setting: { params: { key: string, value: JsonValue }, result: null };
-  set_secret: { params: { name: string, value: string }, result: SecretPlace };
-  remove_secret: { params: { name: string }, result: null };
+  set_setting: { params: { key: string, value: JsonValue, confirmed?: boolean | null }, result: null };
+  set_secret: { params: { name: string, value: string, confirmed?: boolean | null }, result: StoredSecret };
+  remove_secret: { params: { name: string, confirmed?: boolean | null }, result: null };
   connect: { params: { clients: Array<string> }, result: Array<ItemOutcome> };
   disconnect: { params: { clients: Array<string> }, result: Array<ItemOutcome> };
 }

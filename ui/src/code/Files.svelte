@@ -41,6 +41,10 @@
     }),
   );
 
+  const keepMounted = $derived(
+    rows.flatMap((row, index) => (row.kind === 'note' && row.note.keepMounted ? [index] : [])),
+  );
+
   // Derived, so that a change beside the files does not have them parsed and coloured again.
   const toColour = $derived(files);
   $effect(() => {
@@ -89,7 +93,7 @@
   {/if}
 {/snippet}
 
-<InlineList bind:this={list} items={rows} key={(row) => row.key} rowHeight={20}>
+<InlineList bind:this={list} items={rows} key={(row) => row.key} rowHeight={20} {keepMounted}>
   {#snippet row(row)}
     {const { file } = $derived(row)}
     {#if row.kind === 'head'}

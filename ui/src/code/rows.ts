@@ -7,6 +7,8 @@ export interface Note {
   key: string;
   file: string;
   line: number;
+  /** It holds a field, which would lose the focus if it left the page when scrolled out of view. */
+  keepMounted?: boolean;
 }
 
 export type Row<N> = { key: string; file: FileDiff } & (

@@ -13,7 +13,20 @@
     compact?: boolean;
   }
 
-  let { kind = 'plain', icon: Icon, label, key, busy = false, compact = false, children, ...rest }: Props = $props();
+  let {
+    kind = 'plain',
+    icon: Icon,
+    label,
+    key,
+    busy = false,
+    compact = false,
+    children,
+    onclick,
+    ...rest
+  }: Props = $props();
+
+  /** A double click counts once: its second half may land on a dialog or a row that the first one brought there. */
+  const clickOnce: Props['onclick'] = (event) => (event.detail > 1 ? event.preventDefault() : onclick?.(event));
 </script>
 
 <button
@@ -23,6 +36,7 @@
   title={label}
   aria-busy={busy}
   aria-keyshortcuts={key}
+  onclick={clickOnce}
   {...rest}
 >
   {#if busy}<Spinner />{:else if Icon}<Icon />{/if}

@@ -1,6 +1,7 @@
 <!-- A modal dialog, open for as long as it is mounted. -->
 <script lang="ts">
   import { onMount, type Snippet } from 'svelte';
+  import { isTopmost, showModal } from './dialogs';
 
   interface Props {
     label: string;
@@ -16,12 +17,11 @@
 
   onMount(() => {
     const opener = document.activeElement;
-    dialog.showModal();
+    const closed = showModal(dialog);
     dialog.querySelector<HTMLElement>('[data-autofocus]')?.focus();
     return () => {
-      if (opener instanceof HTMLElement && !document.querySelector('dialog[open]')) {
-        opener.focus({ preventScroll: true });
-      }
+      closed();
+      if (opener instanceof HTMLElement && isTopmost(opener)) opener.focus({ preventScroll: true });
     };
   });
 

@@ -6,6 +6,7 @@
   import Text from '../text/Text.svelte';
   import Button from './Button.svelte';
   import Dialog from './Dialog.svelte';
+  import { isTopmost } from './dialogs';
   import FailureNotice from './FailureNotice.svelte';
 
   interface Props {
@@ -13,14 +14,26 @@
     action: string;
     width?: number;
     ready?: boolean;
-    /** It has no field, so the focus starts on its action. */
+    /** It has no field. The focus starts on Cancel, so that the key that opened it cannot also agree. */
     confirmation?: boolean;
+    /** Its action cannot be taken back, and has no shortcut: that may be the key that sent the form below. */
+    destructive?: boolean;
     submit: () => Promise<unknown>;
     onclose: () => void;
     children: Snippet;
   }
 
-  let { title, action, width, ready = true, confirmation = false, submit, onclose, children }: Props = $props();
+  let {
+    title,
+    action,
+    width,
+    ready = true,
+    confirmation = false,
+    destructive = false,
+    submit,
+    onclose,
+    children,
+  }: Props = $props();
   const task = new Task();
   let form: HTMLFormElement;
 
@@ -32,6 +45,7 @@
 
   function onkeydown(event: KeyboardEvent) {
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+    if (destructive || !isTopmost(form)) return;
     event.preventDefault();
     form.requestSubmit();
   }
@@ -47,15 +61,13 @@
       <FailureNotice failure={task.failure} />
     </div>
     <div class="actions row">
-      <span class="grow muted small"><kbd>{MODIFIER}</kbd> <kbd>Enter</kbd></span>
-      <Button kind="quiet" onclick={onclose}>Cancel</Button>
-      <Button
-        kind="primary"
-        type="submit"
-        busy={task.busy}
-        disabled={!ready}
-        data-autofocus={confirmation ? '' : undefined}
-      >
+      <span class="grow muted small">
+        {#if !destructive}<kbd>{MODIFIER}</kbd> <kbd>Enter</kbd>{/if}
+      </span>
+      <Button kind={destructive ? 'plain' : 'quiet'} data-autofocus={confirmation ? '' : undefined} onclick={onclose}>
+        Cancel
+      </Button>
+      <Button kind={destructive ? 'danger' : 'primary'} type="submit" busy={task.busy} disabled={!ready}>
         {action}
       </Button>
     </div>

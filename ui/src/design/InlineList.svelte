@@ -7,10 +7,12 @@
     items: T[];
     key: (item: T, index: number) => string | number;
     rowHeight: number;
+    /** The indexes of rows that stay in the page when they are out of view. */
+    keepMounted?: number[];
     row: Snippet<[T, number]>;
   }
 
-  let { items, key, rowHeight, row }: Props = $props();
+  let { items, key, rowHeight, keepMounted, row }: Props = $props();
   let list = $state<VirtualizerHandle>();
   let scroller = $state<HTMLElement>();
   let above = $state(0);
@@ -42,6 +44,7 @@
       itemSize={rowHeight}
       scrollRef={scroller}
       startMargin={above}
+      {keepMounted}
       children={row}
     />
   {/if}

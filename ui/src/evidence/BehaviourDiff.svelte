@@ -6,6 +6,7 @@
   import Few from '../design/Few.svelte';
   import { count } from '../text/units';
   import ChangedAnswer from './ChangedAnswer.svelte';
+  import PrivateNote from './PrivateNote.svelte';
 
   interface Props {
     changes: Changes;
@@ -28,6 +29,7 @@
     title="{count(calls.length, 'answer')} changed"
     note="of {count(changes.compared, 'call')} run on both versions"
   >
+    {#snippet actions()}<PrivateNote {calls} />{/snippet}
     <Few items={calls} {first}>
       {#snippet row(call)}<ChangedAnswer {call} {named} />{/snippet}
     </Few>

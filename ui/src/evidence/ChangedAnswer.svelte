@@ -9,6 +9,7 @@
   import Text from '../text/Text.svelte';
   import { count } from '../text/units';
   import { differences, errorOf } from './differences';
+  import PrivateMark from './PrivateMark.svelte';
 
   let { call, named }: { call: ChangedCall; named: boolean } = $props();
 
@@ -51,7 +52,7 @@
   </div>
   <button type="button" class="muted" title={label} aria-expanded={open} onclick={() => (open = !open)}>
     <span class="row">
-      {SOURCES[call.source]}{#if open}<ChevronUp />{:else}<ChevronDown />{/if}
+      {#if call.private}<PrivateMark />{/if}{SOURCES[call.source]}{#if open}<ChevronUp />{:else}<ChevronDown />{/if}
     </span>
     {#if !open && parts.length > 1}<span class="link">{count(parts.length - 1, 'more place')}</span>{/if}
     <span class="spoken">{label}</span>
@@ -68,7 +69,7 @@
 <style>
   .answer {
     display: grid;
-    grid-template-columns: minmax(0, min(30%, 320px)) minmax(0, 1fr) 84px;
+    grid-template-columns: minmax(0, min(30%, 320px)) minmax(0, 1fr) 92px;
     align-items: start;
     gap: 12px;
   }

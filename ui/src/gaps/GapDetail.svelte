@@ -21,7 +21,7 @@
 
   offer(() => [
     gap.proposal === null && { id: 'create', title: 'Create the tool', icon: Hammer, key: 'c', run: oncreate },
-    { id: 'dismiss', title: 'Dismiss the gap', icon: EyeOff, key: 'd', run: dismiss },
+    { id: 'dismiss', title: 'Dismiss the gap', icon: EyeOff, key: 'd', decides: true, run: dismiss },
   ]);
 </script>
 

@@ -69,6 +69,7 @@
         title: 'Undo the last dismissal',
         icon: Undo2,
         key: 'u',
+        decides: true,
         run: () => restore(last),
       },
     ];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { entriesOf, parseEntry, setOf, written } from './entries';
+import { entriesOf, parseEntry, reachInWords, setOf, written } from './entries';
 
 test('a set survives being written as entries and read back', () => {
   const set = {
@@ -16,4 +16,12 @@ test('a set survives being written as entries and read back', () => {
   const lines = entriesOf(set).map(written);
   expect(lines).toContain('secrets: TOKEN to b.example.com');
   expect(setOf(lines.map(parseEntry))).toEqual(set);
+});
+
+test('what this library granted is marked among the rest', () => {
+  const host = parseEntry('net: api.example.com');
+  expect(reachInWords(setOf([host, parseEntry('model: true')]), [host])).toEqual([
+    'Connect to api.example.com (granted here)',
+    'Ask the model',
+  ]);
 });

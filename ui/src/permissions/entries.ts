@@ -3,8 +3,8 @@
 import type { Permission, PermissionKind, Permissions } from '../backend/types';
 
 export const KINDS: Record<PermissionKind, { verb: string; noun: string }> = {
-  read: { verb: 'Read files in', noun: 'Reads files' },
-  write: { verb: 'Write files in', noun: 'Writes files' },
+  read: { verb: 'Read from', noun: 'Reads files' },
+  write: { verb: 'Write to', noun: 'Writes files' },
   net: { verb: 'Connect to', noun: 'Network' },
   secrets: { verb: 'Send the secret', noun: 'Secrets' },
   tools: { verb: 'Call the tool', noun: 'Calls tools' },
@@ -18,6 +18,14 @@ export const KINDS: Record<PermissionKind, { verb: string; noun: string }> = {
 export const isSwitch = (kind: PermissionKind) => kind === 'model' || kind === 'native' || kind === 'history';
 
 export const written = ({ kind, value }: Permission) => `${kind}: ${value}`;
+
+export const includes = (entries: Permission[], entry: Permission) => entries.map(written).includes(written(entry));
+
+/** What a person added to a tool's declared permissions, and took from them, in this library. */
+export interface Overrides {
+  granted: Permission[];
+  revoked: Permission[];
+}
 
 export function parseEntry(text: string): Permission {
   const colon = text.indexOf(': ');
@@ -49,3 +57,10 @@ export function setOf(entries: Permission[]): Permissions {
     history: of('history').length > 0,
   };
 }
+
+/** Each permission as a line of plain text, with those marked that this library granted. */
+export const reachInWords = (set: Permissions, granted: Permission[]) =>
+  entriesOf(set).map((entry) => {
+    const what = isSwitch(entry.kind) ? KINDS[entry.kind].verb : `${KINDS[entry.kind].verb} ${entry.value}`;
+    return includes(granted, entry) ? `${what} (granted here)` : what;
+  });

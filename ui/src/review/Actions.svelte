@@ -2,6 +2,7 @@
 <script lang="ts">
   import Activity from '@lucide/svelte/icons/activity';
   import Check from '@lucide/svelte/icons/check';
+  import Eraser from '@lucide/svelte/icons/eraser';
   import MessageSquare from '@lucide/svelte/icons/message-square';
   import Pencil from '@lucide/svelte/icons/pencil';
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
@@ -14,17 +15,19 @@
   import { backend } from '../backend';
   import { Failure } from '../backend/failure';
   import type { LineComment, Permissions, Review } from '../backend/types';
-  import Button from '../design/Button.svelte';
   import Menu from '../design/Menu.svelte';
+  import { eraseProposal } from '../library/removing';
+  import { entriesOf } from '../permissions/entries';
   import { inBackground } from '../shell/background.svelte';
-  import { offer, present, run } from '../shell/commands.svelte';
+  import { offer, present } from '../shell/commands.svelte';
   import { sharedOverview } from '../shell/overview';
   import { ask } from '../shell/prompt.svelte';
   import { to } from '../shell/route';
   import { router } from '../shell/router.svelte';
   import { toast } from '../shell/toasts.svelte';
   import ChangesDialog from './ChangesDialog.svelte';
-  import { decide } from './decisions';
+  import DecisionButtons from './DecisionButtons.svelte';
+  import { decide, leaveErased } from './decisions';
   import type { Draft } from './drafts.svelte';
   import EditDialog from './EditDialog.svelte';
   import NarrowDialog from './NarrowDialog.svelte';
@@ -69,7 +72,7 @@
   }
 
   function approve() {
-    const risks = graveRisks(review);
+    const risks = [...graveRisks(review), ...draft.leftOutOfApproval];
     if (!risks.length) return approveNow();
     ask({ title: `Approve ${tool} all the same?`, body: risks.join('\n'), action: 'Approve', submit: approveNow });
   }
@@ -114,7 +117,12 @@
 
   async function check(method: 'recheck' | 'reopen') {
     const proposal = await inBackground(`Checking ${tool}…`, backend.call(method, { id }));
-    if (method === 'reopen') queue.group = standingOf(proposal).group;
+    if (method === 'reopen') queue.reveal(proposal);
+  }
+
+  async function erase() {
+    await eraseProposal(id);
+    leaveErased(queue, (row) => row.id === id);
   }
 
   const decisions = $derived(
@@ -154,7 +162,7 @@
     present([
       checked && { id: 'edit', title: 'Edit the files', icon: Pencil, key: 'e', run: () => (dialog = 'edit') },
       checked &&
-        review.safety_level !== 'safe' && {
+        entriesOf(review.permissions).length > 0 && {
           id: 'narrow',
           title: 'Narrow the permissions',
           icon: Shield,
@@ -174,30 +182,25 @@
         icon: Wrench,
         run: () => router.go(to.tool(tool)),
       },
+      standing !== 'approved' &&
+        standing !== 'checking' && { id: 'erase', title: 'Erase the proposal', icon: Eraser, run: erase },
     ]),
   );
 
-  offer(() => (blocked ? [] : [...decisions.toReversed(), ...others]));
+  offer(() => (blocked ? [] : others));
 </script>
 
 <div class="bar">
   <h2 class="truncate" title={tool}>{tool}</h2>
   {#if standing !== 'pending'}<span class="badge {standingOf(review).tone}">{standingOf(review).title}</span>{/if}
   <span class="grow"></span>
-  {#each decisions as command (command.id)}
-    <Button
-      kind={command.id === 'approve' ? 'primary' : 'plain'}
-      key={command.key}
-      busy={approving && command.id === 'approve'}
-      disabled={shown.newer !== null}
-      onclick={() => blocked || run(command)}
-    >
-      {command.title}
-      {#if command.id === 'request-changes' && draft.written.length}
-        <span class="badge accent">{draft.written.length}</span>
-      {/if}
-    </Button>
-  {/each}
+  <DecisionButtons {decisions} {standing} overtaken={shown.newer !== null} {leaving} {approving}>
+    {#snippet badge({ id })}
+      {#if id === 'request-changes' && draft.written.length}<span class="badge accent">
+          {draft.written.length}
+        </span>{/if}
+    {/snippet}
+  </DecisionButtons>
   <Menu label="More actions" commands={others} />
 </div>
 {#if checked && draft.edits.size && !shown.newer}

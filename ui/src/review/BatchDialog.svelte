@@ -9,13 +9,14 @@
   import Text from '../text/Text.svelte';
   import { count } from '../text/units';
   import { remember } from './decisions';
-  import { flagsOf } from './flags';
+  import FlagBadge from './FlagBadge.svelte';
+  import { tonedFlags } from './flags';
   import type { Queue } from './queue.svelte';
 
   let { rows, queue, onclose }: { rows: ProposalSummary[]; queue: Queue; onclose: () => void } = $props();
 
   // Whatever is flagged must not be among those left for "Show more".
-  const flaggedFirst = $derived([...rows].sort((a, b) => flagsOf(b).length - flagsOf(a).length));
+  const flaggedFirst = $derived([...rows].sort((a, b) => b.flags.length - a.flags.length));
 
   async function submit() {
     const outcomes = await backend.call('approve_many', { items: rows.map(({ id, digest }) => ({ id, digest })) });
@@ -42,8 +43,12 @@
         <div class="row">
           <b>{row.tool}</b>
           <span class="grow truncate muted"><Text of={row.description} /></span>
-          {#each flagsOf(row).slice(0, 2) as { text, tone } (text)}<span class="badge {tone}">{text}</span>{/each}
         </div>
+        {#if row.flags.length}
+          <div class="row wrapping">
+            {#each tonedFlags(row) as flag, index (index)}<FlagBadge {flag} />{/each}
+          </div>
+        {/if}
       {/snippet}
     </Few>
   </div>

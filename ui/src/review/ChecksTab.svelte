@@ -9,8 +9,9 @@
   import TestLine from '../evidence/TestLine.svelte';
   import Uncompared from '../evidence/Uncompared.svelte';
   import AccessLine from '../permissions/AccessLine.svelte';
-  import { entriesOf, written } from '../permissions/entries';
+  import { entriesOf, includes, parseEntry, written } from '../permissions/entries';
   import Entry from '../permissions/Entry.svelte';
+  import OverrideBadge from '../permissions/OverrideBadge.svelte';
   import Message from '../text/Message.svelte';
   import { count, duration, percent } from '../text/units';
   import FindingLine from './FindingLine.svelte';
@@ -22,6 +23,8 @@
     { kind: 'self_reported', title: 'Tests', note: 'as reported by the tool’s own code' },
   ];
   const { coverage, mutation, observed, changes, limits } = $derived(review);
+  const revoked = $derived(entriesOf(review.permissions).filter((entry) => includes(review.revoked, entry)));
+  const givenUp = $derived(changes.permissions_removed.filter((entry) => !includes(review.granted, parseEntry(entry))));
   const findings = $derived([...review.findings, ...review.waived]);
 </script>
 
@@ -75,9 +78,10 @@
   {/if}
 
   <Card title="Permissions" note="each call may take {limits.timeout_s} s and {limits.memory_mb} MB">
-    {#each entriesOf(review.permissions) as entry (written(entry))}
+    {#each entriesOf(review.effective_permissions) as entry (written(entry))}
       <div class="card-row row top">
         <Entry of={entry} />
+        <OverrideBadge {entry} overrides={review} />
         {#if changes.permissions_added.includes(written(entry))}<span class="badge warn">New</span>{/if}
         {#if observed.unused.includes(written(entry))}<span class="badge neutral">Not used</span>{/if}
       </div>
@@ -85,12 +89,17 @@
       <p class="card-row muted">None. It can reach no file, host, secret or other tool.</p>
     {/each}
   </Card>
+  {#if revoked.length}
+    <Card title="Revoked" note="declared by the tool, and taken away in this library">
+      {#each revoked as entry (written(entry))}<div class="card-row"><Entry of={entry} /></div>{/each}
+    </Card>
+  {/if}
   {#if observed.accesses.length}
     <Card title="What it reached for" note="seen by the host, and answered from fixtures">
       <Few items={observed.accesses} first={6}>{#snippet row(access)}<AccessLine {access} />{/snippet}</Few>
     </Card>
   {/if}
-  <Statements title="Permissions given up" items={changes.permissions_removed} mono />
+  <Statements title="Permissions given up" items={givenUp} mono />
   <Statements title="Compatible changes" items={changes.additions} />
   <Uncompared calls={changes.not_comparable} />
 </div>

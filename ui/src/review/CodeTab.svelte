@@ -2,6 +2,7 @@
   import FlaskConicalOff from '@lucide/svelte/icons/flask-conical-off';
   import type { Review } from '../backend/types';
   import Files from '../code/Files.svelte';
+  import Button from '../design/Button.svelte';
   import { toneOf } from '../design/status';
   import Message from '../text/Message.svelte';
   import Text from '../text/Text.svelte';
@@ -24,8 +25,8 @@
   {files}
   diff={files.some(({ status }) => status !== 'added')}
   coverage={review.coverage?.files}
-  notes={notesOf(review, draft.comments)}
-  oncomment={review.state === 'pending' ? (file, line) => draft.add(file, line, true) : undefined}
+  notes={notesOf(review, draft)}
+  oncomment={review.state === 'pending' ? (file, line) => draft.edit(draft.add(file, line)) : undefined}
 >
   {#snippet note(note)}
     {#if note.kind === 'finding'}
@@ -38,8 +39,17 @@
       </p>
     {:else if note.kind === 'comment'}
       <p class="box accent wrap"><b><Text of={actorName(note.author)} /></b> <Text of={note.text} /></p>
+    {:else if note.key === draft.open}
+      <CommentField {draft} comment={note.comment} />
     {:else}
-      <CommentField {draft} key={note.key} />
+      <div class="box neutral row top" role="group" aria-label="Unsent comment on line {note.line}">
+        <div class="grow">
+          <p class="wrap"><Text of={note.comment.text} /></p>
+          <p class="muted small">It is sent when you request changes.</p>
+        </div>
+        <Button compact kind="quiet" onclick={() => draft.remove(note.key)}>Discard</Button>
+        <Button compact onclick={() => draft.edit(note.key)}>Edit</Button>
+      </div>
     {/if}
   {/snippet}
 </Files>

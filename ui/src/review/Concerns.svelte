@@ -5,6 +5,7 @@
   import Package from '@lucide/svelte/icons/package';
   import ScanSearch from '@lucide/svelte/icons/scan-search';
   import ShieldAlert from '@lucide/svelte/icons/shield-alert';
+  import ShieldPlus from '@lucide/svelte/icons/shield-plus';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import type { Review } from '../backend/types';
   import Button from '../design/Button.svelte';
@@ -14,10 +15,12 @@
   import CheckLine from '../evidence/CheckLine.svelte';
   import Losses from '../evidence/Losses.svelte';
   import TestLine from '../evidence/TestLine.svelte';
-  import { parseEntry } from '../permissions/entries';
+  import { parseEntry, written } from '../permissions/entries';
   import Entry from '../permissions/Entry.svelte';
+  import OverrideBadge from '../permissions/OverrideBadge.svelte';
   import SimilarTools from '../search/SimilarTools.svelte';
   import { runById } from '../shell/commands.svelte';
+  import { to } from '../shell/route';
   import Text from '../text/Text.svelte';
   import { count } from '../text/units';
   import FindingLine from './FindingLine.svelte';
@@ -62,9 +65,16 @@
     {#each added as entry (entry)}
       <div class="card-row row top">
         <Entry of={parseEntry(entry)} />
+        <OverrideBadge entry={parseEntry(entry)} overrides={review} />
         {#if review.observed.unused.includes(entry)}<span class="badge warn">No example or test used it</span>{/if}
       </div>
     {/each}
+  </Card>
+{/if}
+{#if review.granted.length}
+  <Card tone="warn" icon={ShieldPlus} title="Granted in this library" note="every version of the tool keeps these">
+    {#snippet actions()}<a class="button compact" href={to.tool(review.tool, 'permissions')}>Change</a>{/snippet}
+    {#each review.granted as entry (written(entry))}<div class="card-row"><Entry of={entry} /></div>{/each}
   </Card>
 {/if}
 {#if findings.length}

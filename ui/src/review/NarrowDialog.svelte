@@ -4,6 +4,8 @@
   import Button from '../design/Button.svelte';
   import FormDialog from '../design/FormDialog.svelte';
   import { entriesOf, isSwitch, KINDS, setOf, written } from '../permissions/entries';
+  import Entry from '../permissions/Entry.svelte';
+  import OverrideBadge from '../permissions/OverrideBadge.svelte';
 
   interface Props {
     review: Review;
@@ -38,7 +40,7 @@
   submit={() => save(setOf(kept))}
   {onclose}
 >
-  <p class="soft">Untick what it should not have, or write a narrower folder or host. It is then checked again.</p>
+  <p class="soft">Untick what it should not have, or write a narrower path or host. It is then checked again.</p>
   <div class="card">
     {#each rows as row, index (index)}
       <div class="card-row row">
@@ -52,10 +54,17 @@
             bind:value={row.value}
           />
         {/if}
+        <OverrideBadge entry={row} overrides={review} />
         {#if observed.unused.includes(written(row))}<span class="badge warn">Not used</span>{/if}
       </div>
     {/each}
   </div>
+  {#if review.granted.length}
+    <p class="soft">It also keeps what this library granted, until you revoke that on the tool’s page.</p>
+    <div class="card">
+      {#each review.granted as entry (written(entry))}<div class="card-row"><Entry of={entry} /></div>{/each}
+    </div>
+  {/if}
   {#if !same(narrowest)}
     <div><Button onclick={useNarrowest}>Keep only what its examples and tests used</Button></div>
   {/if}

@@ -2,21 +2,27 @@
 <script lang="ts">
   import { backend } from '../backend';
   import type { Review } from '../backend/types';
+  import ActionButton from '../design/ActionButton.svelte';
   import Notice from '../design/Notice.svelte';
+  import { eraseTool } from '../library/removing';
   import { anyOf } from '../live/changes.svelte';
   import { liveQuery } from '../live/query.svelte';
   import { to } from '../shell/route';
 
-  let { review }: { review: Review } = $props();
+  let { review, onerased }: { review: Review; onerased: () => void } = $props();
 
   const name = $derived(review.tool);
   const query = liveQuery(() => backend.call('tool', { name, version: null }), { on: anyOf('tool') });
   const tool = $derived(query.value);
   const replaced = $derived(tool?.live_version !== review.version);
+  const erase = () => eraseTool(name).then(onerased);
 </script>
 
 {#if query.failure?.code === 'UNKNOWN_TOOL'}
-  <Notice tone="warn"><b>{review.version} is no longer live.</b> The tool is not in the library.</Notice>
+  <Notice tone="warn">
+    <b>{review.version} is no longer live.</b> The tool is not in the library.
+    {#snippet actions()}<ActionButton compact kind="danger" action={erase}>Erase the tool</ActionButton>{/snippet}
+  </Notice>
 {:else if tool && (replaced || !tool.enabled)}
   <Notice tone="warn">
     <b>{review.version} is no longer live.</b>

@@ -1,5 +1,6 @@
 <!-- What the reviewer must know before reading anything else. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { backend } from '../backend';
   import type { Review } from '../backend/types';
   import ActionButton from '../design/ActionButton.svelte';
@@ -13,7 +14,7 @@
   import Text from '../text/Text.svelte';
   import { actorName } from '../text/units';
   import Checking from './Checking.svelte';
-  import { undo } from './decisions';
+  import { leaveErased, undo } from './decisions';
   import NoLongerLive from './NoLongerLive.svelte';
   import type { Queue } from './queue.svelte';
   import type { Shown } from './shown.svelte';
@@ -30,6 +31,8 @@
 
   let { review, queue, shown, lastSeen, oncompare }: Props = $props();
 
+  // Fixed, because it is needed after an erased proposal has left the screen.
+  const { tool } = untrack(() => review);
   const overview = sharedOverview();
   const writing = $derived(writingOf(review.id));
   const decision = $derived(review.feedback.findLast(({ kind }) => kind === review.state));
@@ -72,7 +75,10 @@
     {/snippet}
   </Notice>
 {/if}
-{#if review.state === 'approved'}<NoLongerLive {review} />{/if}
+{#if review.state === 'approved'}<NoLongerLive
+    {review}
+    onerased={() => leaveErased(queue, (row) => row.tool === tool)}
+  />{/if}
 {#if review.stale}
   <Notice tone="warn">
     <b>Stale.</b> It was written against a version that is no longer live.

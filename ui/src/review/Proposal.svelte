@@ -17,6 +17,7 @@
   import { draftOf } from './drafts.svelte';
   import Idea from './Idea.svelte';
   import Notices from './Notices.svelte';
+  import OtherFlags from './OtherFlags.svelte';
   import Overtaken from './Overtaken.svelte';
   import Purpose from './Purpose.svelte';
   import type { Queue } from './queue.svelte';
@@ -131,6 +132,7 @@
     <Notices {review} {shown} {queue} lastSeen={against === null ? lastSeen : null} oncompare={compare} />
     <Purpose {review} />
     {#if hasCode && review.state !== 'checking'}<Verdict {review} onopen={() => open('checks')} />{/if}
+    <OtherFlags {review} />
     <Concerns {review} onshow={showLine} />
     {#if !hasCode && review.scaffold}<Idea scaffold={review.scaffold} />{/if}
   </div>

@@ -15,10 +15,10 @@
   import { listMotions, offer, present } from '../shell/commands.svelte';
   import { to } from '../shell/route';
   import { router } from '../shell/router.svelte';
-  import { toast } from '../shell/toasts.svelte';
+  import { explain } from '../shell/toasts.svelte';
   import { digits } from '../text/units';
   import BatchDialog from './BatchDialog.svelte';
-  import { flagsOf, ORDERS } from './flags';
+  import { nothingToFlag, ORDERS } from './flags';
   import type { Queue } from './queue.svelte';
   import QueueRow from './QueueRow.svelte';
   import { batchable, type Group } from './states';
@@ -33,7 +33,7 @@
   let batch = $state.raw<ProposalSummary[] | null>(null);
 
   const index = $derived(queue.rows.findIndex((row) => row.id === id));
-  const clean = $derived(queue.rows.filter((row) => batchable(row) && !flagsOf(row).length));
+  const clean = $derived(queue.rows.filter((row) => queue.canTick(row) && nothingToFlag(row)));
   const groups = $derived([
     { id: 'waiting', title: 'Waiting', count: queue.count('waiting') },
     { id: 'returned', title: 'Returned', count: queue.count('returned') },
@@ -44,14 +44,15 @@
   const move = (by: number) => select(step(queue.rows, index, by));
 
   function showGroup(group: Group) {
-    queue.group = group;
+    queue.show(group);
     router.replace(to.review());
   }
 
   function tickCurrent() {
     const row = queue.rows[index];
-    if (row && batchable(row)) queue.tick(row);
-    else toast('Only a waiting tool with no permissions can be approved in a batch');
+    if (row && queue.canTick(row)) queue.tick(row);
+    else if (row && batchable(row)) explain('A newer revision has arrived. Read it before you tick it.');
+    else explain('Only a waiting tool with no permissions can be approved in a batch.');
   }
 
   const listed = $derived(
@@ -61,6 +62,7 @@
         title: `Tick the ${digits(clean.length)} with nothing to flag`,
         icon: ListChecks,
         key: 'X',
+        decides: true,
         run: () => clean.forEach((row) => queue.tick(row, true)),
       },
       ...(Object.keys(ORDERS) as Queue['order'][]).map(
@@ -78,12 +80,20 @@
   offer(() => [
     ...listMotions(move),
     ...listed,
-    index >= 0 && { id: 'tick', title: 'Tick for a batch', icon: SquareCheck, key: 'x', run: tickCurrent },
+    index >= 0 && {
+      id: 'tick',
+      title: 'Tick for a batch',
+      icon: SquareCheck,
+      key: 'x',
+      decides: true,
+      run: tickCurrent,
+    },
     queue.ticked.length > 0 && {
       id: 'approve-ticked',
       title: 'Approve the ticked',
       icon: CheckCheck,
       key: 'A',
+      decides: true,
       run: () => (batch = queue.ticked),
     },
   ]);
@@ -108,7 +118,13 @@
   {:else if queue.rows.length}
     <VirtualList items={queue.rows} key={(row) => row.id} rowHeight={78} current={id} aria-label="Proposals">
       {#snippet row(row)}
-        <QueueRow {row} current={row.id === id} ticked={queue.isTicked(row)} ontick={() => queue.tick(row)} />
+        <QueueRow
+          {row}
+          current={row.id === id}
+          tickable={queue.canTick(row)}
+          ticked={queue.isTicked(row)}
+          ontick={() => queue.tick(row)}
+        />
       {/snippet}
     </VirtualList>
   {:else}

@@ -6,26 +6,28 @@
   import Ago from '../text/Ago.svelte';
   import Text from '../text/Text.svelte';
   import { actorName } from '../text/units';
-  import { flagsOf } from './flags';
+  import FlagBadge from './FlagBadge.svelte';
+  import { nothingToFlag, tonedFlags } from './flags';
   import PriorityMark from './PriorityMark.svelte';
-  import { batchable, standingOf } from './states';
+  import { standingOf } from './states';
 
   interface Props {
     row: ProposalSummary;
     current: boolean;
+    tickable: boolean;
     ticked: boolean;
     ontick: () => void;
   }
 
-  let { row, current, ticked, ontick }: Props = $props();
-  const flags = $derived(flagsOf(row));
+  let { row, current, tickable, ticked, ontick }: Props = $props();
+  const flags = $derived(tonedFlags(row));
   const state = $derived(standingOf(row));
 </script>
 
-<div class={['entry', { current, ticked, tickable: batchable(row) }]} role="listitem">
+<div class={['entry', { current, ticked, tickable }]} role="listitem">
   <span class="lead">
     <PriorityMark priority={row.priority} />
-    {#if batchable(row)}
+    {#if tickable}
       <input type="checkbox" tabindex="-1" aria-label="Tick {row.tool}" checked={ticked} onchange={ontick} />
     {/if}
   </span>
@@ -39,17 +41,17 @@
     </div>
     <p class="truncate muted small"><Text of={row.description.slice(0, 120)} /></p>
     <div class="row marks">
-      {#if row.state !== 'pending'}
+      {#if nothingToFlag(row)}
+        <span class="badge good"><Check />Nothing to flag</span>
+      {:else if row.state !== 'pending'}
         <span class="badge {state.tone}">
           {#if row.state === 'checking'}<Spinner />{/if}{state.title}
         </span>
       {:else if flags[0]}
-        <span class="badge {flags[0].tone}">{flags[0].text}</span>
+        <FlagBadge flag={flags[0]} />
         {#if flags.length > 1}
           <span class="badge warn" title={flags.map((flag) => flag.text).join(', ')}>+{flags.length - 1}</span>
         {/if}
-      {:else}
-        <span class="badge good"><Check />Nothing to flag</span>
       {/if}
       <span class="grow truncate muted small agent"><Text of={actorName(row.agent)} /></span>
     </div>

@@ -14,7 +14,6 @@
   import { Queue } from './queue.svelte';
   import QueuePane from './QueuePane.svelte';
   import { liveReview } from './shown.svelte';
-  import { standingOf } from './states';
 
   let { id }: { id: number | null } = $props();
 
@@ -28,11 +27,15 @@
     if (id === null && first) router.replace(to.review(first.id));
   });
 
+  $effect.pre(() => {
+    queue.onScreen = review;
+  });
+
   // A link may lead to a proposal of another group.
   $effect(() => {
     if (shownId !== id) return;
     untrack(() => {
-      if (review && !queue.rows.some((row) => row.id === id)) queue.group = standingOf(review).group;
+      if (review && !queue.rows.some((row) => row.id === id)) queue.reveal(review);
     });
   });
 
@@ -44,6 +47,7 @@
         title: 'Undo the last decision',
         icon: Undo2,
         key: 'u',
+        decides: true,
         run: () => undo(queue, last),
       },
     ];
@@ -69,7 +73,7 @@
       {:else}
         <Empty icon={Inbox} title="No proposal to show">Look in another list, or search for something else.</Empty>
       {/if}
-    {:else if shown.failure && shownId !== id}
+    {:else if shown.failure && (shownId !== id || shown.failure.code === 'NOT_FOUND')}
       <Pending failure={shown.failure} retry={shown.refresh} />
     {:else if shown.view}
       {#key `${shown.view.review.id} ${shown.view.review.digest}`}

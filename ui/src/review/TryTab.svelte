@@ -6,6 +6,7 @@
   import FunctionPicker from '../call/FunctionPicker.svelte';
   import { entriesOf, parseEntry, setOf, written } from '../permissions/entries';
   import Entry from '../permissions/Entry.svelte';
+  import OverrideBadge from '../permissions/OverrideBadge.svelte';
 
   let { review }: { review: Review } = $props();
   let index = $state(0);
@@ -47,9 +48,15 @@
               {#each entries as entry (written(entry))}
                 <label class="row top">
                   <input type="checkbox" value={written(entry)} bind:group={ticked} /><Entry of={entry} />
+                  <OverrideBadge {entry} overrides={review} />
                 </label>
               {/each}
             </fieldset>
+          {/if}
+          {#if review.granted.length}
+            <p class="muted small">
+              A trial gets none of what this library granted to the tool. Once approved, it does.
+            </p>
           {/if}
         {/snippet}
       </CallForm>

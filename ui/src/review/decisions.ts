@@ -1,13 +1,14 @@
 // What follows any decision: the next proposal comes up, and the decision can be taken back.
 
 import { backend } from '../backend';
-import type { Proposal, ProposalId } from '../backend/types';
+import type { Proposal, ProposalId, ProposalSummary } from '../backend/types';
+import { anyDialogOpen } from '../design/dialogs';
 import { inBackground } from '../shell/background.svelte';
 import { to } from '../shell/route';
 import { router } from '../shell/router.svelte';
 import { toast } from '../shell/toasts.svelte';
 import type { Queue } from './queue.svelte';
-import { ideaAccepted, standingOf } from './states';
+import { ideaAccepted } from './states';
 
 /** Oldest first. It is kept across screens. */
 let made: ProposalId[] = [];
@@ -18,19 +19,24 @@ export function remember(id: ProposalId) {
   made = [...made.filter((other) => other !== id), id];
 }
 
+/** Moves on from proposals that no longer exist. */
+export function leaveErased(queue: Queue, erased: (row: ProposalSummary) => boolean) {
+  queue.forget(erased);
+  if (router.route.screen === 'review') router.replace(to.review());
+}
+
 export async function undo(queue: Queue, id: ProposalId) {
   made = made.filter((other) => other !== id);
   const from = location.hash;
   const proposal = await inBackground('Taking back the decision…', backend.call('undo', { id }));
   const done = `Took back the decision on ${proposal.tool}`;
   const show = () => {
-    queue.group = standingOf(proposal).group;
+    queue.reveal(proposal);
     router.go(to.review(id));
   };
-  queue.settle(proposal, ideaAccepted(proposal));
   // Its checks may have run again, for long enough that the reviewer is now reading or typing something else.
   const movedOn = location.hash !== from && location.hash !== to.review(id);
-  if (movedOn || document.querySelector('dialog[open]')) return toast(done, { title: 'Show it', run: show });
+  if (movedOn || anyDialogOpen()) return toast(done, { title: 'Show it', run: show });
   show();
   toast(done);
 }

@@ -3,6 +3,7 @@
 import { SvelteMap } from 'svelte/reactivity';
 import type { LineComment, ProposalId, Review } from '../backend/types';
 import { spellOut } from '../text/invisible';
+import { count } from '../text/units';
 
 export interface DraftComment extends LineComment {
   key: string;
@@ -19,31 +20,49 @@ export class Draft {
   message = $state<string | null>(null);
   comments = $state<DraftComment[]>([]);
   edits = new SvelteMap<string, string>();
-  #wantsFocus: string | null = null;
+  /** The key of the comment that is being written at its line. */
+  open = $state<string | null>(null);
   #made = 0;
 
   get written(): LineComment[] {
     return this.comments.flatMap(({ file, line, text }) => (text.trim() ? [{ file, line, text: text.trim() }] : []));
   }
 
+  /** What an approval would drop, in sentences. */
+  get leftOutOfApproval(): string[] {
+    const { length: comments } = this.written;
+    return [
+      ...(comments ? [`Approving leaves out ${count(comments, 'comment')} that you have not sent.`] : []),
+      ...(this.message?.trim() ? ['Approving leaves out the request for changes that you began.'] : []),
+      ...(this.edits.size ? ['Approving leaves out your unsaved edit.'] : []),
+    ];
+  }
+
   write(message: string) {
     this.message = message;
   }
 
-  add(file: string, line: number, focus = false) {
+  add(file: string, line: number) {
     const key = `draft ${++this.#made}`;
-    this.#wantsFocus = focus ? key : null;
     this.comments.push({ key, file, line, text: '' });
+    return key;
   }
 
-  /** True once only: a comment's field is made anew each time that it scrolls into view. */
-  takeFocus(key: string) {
-    if (this.#wantsFocus !== key) return false;
-    this.#wantsFocus = null;
-    return true;
+  /** Opens a comment at its line, in place of the one that was open. */
+  edit(key: string) {
+    if (this.open !== null) this.close(this.open);
+    this.open = key;
+  }
+
+  /** Closes a comment if it is the open one, and drops it if it is empty. */
+  close(key: string) {
+    if (this.open !== key) return;
+    this.open = null;
+    this.comments = this.comments.filter((comment) => comment.key !== key || comment.text.trim());
   }
 
   remove(key: string) {
+    this.close(key);
     this.comments = this.comments.filter((comment) => comment.key !== key);
   }
 
@@ -61,6 +80,7 @@ export class Draft {
   sent() {
     this.message = null;
     this.comments = [];
+    this.open = null;
   }
 }
 

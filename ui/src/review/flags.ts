@@ -1,29 +1,23 @@
-// What the queue says of a proposal's risk, before it is opened.
+// How the core's flags look, and how they order the queue. Which flags a proposal has is the core's to say.
 
-import type { ProposalSummary } from '../backend/types';
+import type { Flag, ProposalSummary } from '../backend/types';
 import type { Tone } from '../design/tone';
-import { count } from '../text/units';
 
-export interface Flag {
-  text: string;
-  tone: Tone;
-}
+type Flagged = Pick<ProposalSummary, 'flags' | 'safety_level'>;
 
-/** The gravest first. */
-export function flagsOf(row: ProposalSummary): Flag[] {
-  const flags: [unknown, string, Tone][] = [
-    [row.safety_level === 'dangerous', 'Native', 'bad'],
-    [row.finding_count, count(row.finding_count, 'finding'), 'bad'],
-    [row.new_permissions, count(row.new_permissions, 'new permission'), 'warn'],
-    [row.changed_answers, `${count(row.changed_answers, 'answer')} changed`, 'warn'],
-    [row.breaking_changes, 'Breaking', 'warn'],
-    [row.removed_tests, `${count(row.removed_tests, 'test')} removed`, 'warn'],
-    [row.stale, 'Stale', 'warn'],
+/** Each flag with its colour, the gravest first. */
+export function tonedFlags({ flags, safety_level }: Flagged): (Flag & { tone: Tone })[] {
+  const grave = ({ kind }: Flag) => kind === 'findings' || (kind === 'permissions' && safety_level === 'dangerous');
+  return [
+    ...flags.filter(grave).map((flag) => ({ ...flag, tone: 'bad' as const })),
+    ...flags.filter((flag) => !grave(flag)).map((flag) => ({ ...flag, tone: 'warn' as const })),
   ];
-  return flags.flatMap(([raised, text, tone]) => (raised ? [{ text, tone }] : []));
 }
 
-const risk = (row: ProposalSummary) => flagsOf(row).reduce((sum, { tone }) => sum + (tone === 'bad' ? 10 : 1), 0);
+export const nothingToFlag = ({ state, flags }: Pick<ProposalSummary, 'state' | 'flags'>) =>
+  state === 'pending' && flags.length === 0;
+
+const risk = (row: Flagged) => tonedFlags(row).reduce((sum, { tone }) => sum + (tone === 'bad' ? 10 : 1), 0);
 
 /** The core's own order is by priority, and sorting keeps it among equals. */
 export const ORDERS = {

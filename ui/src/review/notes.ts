@@ -2,17 +2,17 @@
 
 import type { Finding, Review, WaivedFinding } from '../backend/types';
 import type { Note } from '../code/rows';
-import type { DraftComment } from './drafts.svelte';
+import type { Draft, DraftComment } from './drafts.svelte';
 
 export type ReviewNote = Note &
   (
     | { kind: 'finding'; finding: Finding | WaivedFinding }
     | { kind: 'survivors'; changes: string[] }
     | { kind: 'comment'; author: string; text: string }
-    | { kind: 'draft' }
+    | { kind: 'draft'; comment: DraftComment }
   );
 
-export function notesOf(review: Review, drafts: DraftComment[]): ReviewNote[] {
+export function notesOf(review: Review, draft: Draft): ReviewNote[] {
   const notes: ReviewNote[] = [...review.findings, ...review.waived].map((finding, index) => ({
     kind: 'finding',
     key: `finding ${index}`,
@@ -33,6 +33,11 @@ export function notesOf(review: Review, drafts: DraftComment[]): ReviewNote[] {
     .flatMap(({ author, comments }) => comments.map((comment) => ({ author, ...comment })));
   notes.push(...sent.map((comment, index): ReviewNote => ({ kind: 'comment', key: `comment ${index}`, ...comment })));
 
-  for (const { key, file, line } of drafts) notes.push({ kind: 'draft', key, file, line });
+  for (const comment of draft.comments) {
+    const { key, file, line } = comment;
+    // The open one's text is not read here, or each letter would lay the files out again.
+    const open = key === draft.open;
+    if (open || comment.text.trim()) notes.push({ kind: 'draft', key, file, line, keepMounted: open, comment });
+  }
   return notes;
 }

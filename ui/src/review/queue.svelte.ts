@@ -2,24 +2,28 @@
 
 import { SvelteMap } from 'svelte/reactivity';
 import { backend } from '../backend';
-import type { Proposal, ProposalId, ProposalSummary } from '../backend/types';
+import type { Proposal, ProposalId, ProposalSummary, Seen } from '../backend/types';
 import { anyOf } from '../live/changes.svelte';
 import { liveQuery } from '../live/query.svelte';
 import { matcher } from '../text/matcher';
 import { ORDERS } from './flags';
-import { batchable, standingOf, type Group } from './states';
+import { batchable, groupOf, isOpen, type Group } from './states';
 
-type Settled = Pick<ProposalSummary, 'state' | 'updated_at' | 'idea_accepted'>;
+type Settled = Pick<ProposalSummary, 'state' | 'updated_at' | 'idea_accepted' | 'waits_for_reviewer'>;
 
 export class Queue {
   group = $state<Group>('waiting');
   search = $state('');
   order = $state<keyof typeof ORDERS>('priority');
+  /** The revision that is being read. */
+  onScreen = $state.raw<Seen | undefined>();
 
   /** Each tick holds for the digest that was there when it was made. */
   #ticks = new SvelteMap<ProposalId, string>();
   /** Decisions made here, until the list has caught up with them. */
   #settled = new SvelteMap<ProposalId, Settled>();
+  /** The proposal whose list is to be shown, once the core has said which that is. */
+  #revealing = $state.raw<Proposal | null>(null);
   #wantsDecided = $derived(this.group === 'decided');
   #open = liveQuery(() => backend.call('proposals', {}), { on: anyOf('proposal', 'tool') });
   #decided = liveQuery(
@@ -38,11 +42,20 @@ export class Queue {
   rows = $derived.by(() => {
     const matches = matcher(this.search);
     return (this.#wantsDecided ? this.#current(this.#decided.value) : this.#openRows)
-      .filter((row) => standingOf(row).group === this.group)
+      .filter((row) => groupOf(row) === this.group)
       .filter((row) => !this.search || matches(`${row.tool} ${row.agent} ${row.description}`))
       .sort(ORDERS[this.order]);
   });
   ticked = $derived(this.#openRows.filter((row) => this.isTicked(row)));
+
+  constructor() {
+    $effect(() => {
+      const wanted = this.#revealing;
+      if (!wanted) return;
+      const row = this.#open.value?.find(({ id }) => id === wanted.id);
+      if (row && row.updated_at >= wanted.updated_at) this.show(groupOf(row));
+    });
+  }
 
   #current(rows: ProposalSummary[] = []) {
     return rows.map((row) => {
@@ -54,11 +67,36 @@ export class Queue {
   refresh = () => this.#source.refresh();
 
   count(group: Group) {
-    return this.#openRows.filter((row) => standingOf(row).group === group).length;
+    return this.#openRows.filter((row) => groupOf(row) === group).length;
   }
 
+  show(group: Group) {
+    this.group = group;
+    this.#revealing = null;
+  }
+
+  /** Shows the list that holds a proposal. */
+  reveal(proposal: Proposal) {
+    if (isOpen(proposal.state)) this.#revealing = proposal;
+    else this.show('decided');
+  }
+
+  /** Takes erased proposals out at once, so that none is selected again. */
+  forget(erased: (row: ProposalSummary) => boolean) {
+    const without = (rows: ProposalSummary[]) => rows.filter((row) => !erased(row));
+    this.#open.amend(without);
+    this.#decided.amend((rows) => rows && without(rows));
+  }
+
+  /** Shows a decision that was just made. */
   settle({ id, state, updated_at }: Pick<Proposal, 'id' | 'state' | 'updated_at'>, accepted = false) {
-    this.#settled.set(id, { state, updated_at, idea_accepted: accepted });
+    this.#settled.set(id, { state, updated_at, idea_accepted: accepted, waits_for_reviewer: false });
+  }
+
+  /** Not while an older revision of it is being read: the tick would be for code that nobody has seen. */
+  canTick(row: ProposalSummary) {
+    const overtaken = this.onScreen?.id === row.id && this.onScreen.digest !== row.digest;
+    return batchable(row) && !overtaken;
   }
 
   isTicked(row: ProposalSummary) {

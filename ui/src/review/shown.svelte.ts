@@ -4,6 +4,7 @@
 import { untrack } from 'svelte';
 import { backend } from '../backend';
 import type { Digest, ProposalId, Review } from '../backend/types';
+import { anyDialogOpen } from '../design/dialogs';
 import { concerns } from '../live/changes.svelte';
 import { liveQuery } from '../live/query.svelte';
 
@@ -35,7 +36,9 @@ export function liveReview(selected: () => ProposalId | null) {
     if (next === undefined) return;
     const sameProposal = next !== null && next.review.id === now?.id;
     const sameRevision = sameProposal && next.review.digest === now.digest;
-    if (offered && sameProposal && !sameRevision && next.review.digest !== accepted) return;
+    // A revision that failed cannot be decided, but it can be edited, and its editor must not close by itself.
+    const held = offered || anyDialogOpen();
+    if (held && sameProposal && !sameRevision && next.review.digest !== accepted) return;
     const state = next?.review.state;
     offered = state === 'pending' || state === 'needs_code' || (offered && sameRevision && state === 'checking');
     view = next;

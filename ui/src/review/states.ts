@@ -5,18 +5,18 @@ import type { Tone } from '../design/tone';
 
 export type Group = 'waiting' | 'returned' | 'decided';
 
-/** An idea that was accepted still needs code, but no longer waits for the reviewer. */
+/** An idea that was accepted still needs code, but is named apart. */
 type Standing = ProposalState | 'idea_accepted';
 
-export const STANDINGS: Record<Standing, { title: string; tone: Tone; group: Group }> = {
-  checking: { title: 'Checking', tone: 'accent', group: 'waiting' },
-  needs_code: { title: 'Idea', tone: 'accent', group: 'waiting' },
-  pending: { title: 'Waiting', tone: 'accent', group: 'waiting' },
-  idea_accepted: { title: 'Idea accepted', tone: 'good', group: 'returned' },
-  failed: { title: 'Failed', tone: 'bad', group: 'returned' },
-  changes_requested: { title: 'Changes requested', tone: 'warn', group: 'returned' },
-  approved: { title: 'Approved', tone: 'good', group: 'decided' },
-  rejected: { title: 'Rejected', tone: 'neutral', group: 'decided' },
+export const STANDINGS: Record<Standing, { title: string; tone: Tone }> = {
+  checking: { title: 'Checking', tone: 'accent' },
+  needs_code: { title: 'Idea', tone: 'accent' },
+  pending: { title: 'Waiting', tone: 'accent' },
+  idea_accepted: { title: 'Idea accepted', tone: 'good' },
+  failed: { title: 'Failed', tone: 'bad' },
+  changes_requested: { title: 'Changes requested', tone: 'warn' },
+  approved: { title: 'Approved', tone: 'good' },
+  rejected: { title: 'Rejected', tone: 'neutral' },
 };
 
 export const ideaAccepted = ({ state, feedback, revision }: Proposal) =>
@@ -27,7 +27,13 @@ export function standingOf(proposal: Proposal | ProposalSummary) {
   return STANDINGS[proposal.state === 'needs_code' && accepted ? 'idea_accepted' : proposal.state];
 }
 
-export const isOpen = (state: ProposalState) => STANDINGS[state].group !== 'decided';
+export const isOpen = (state: ProposalState) => state !== 'approved' && state !== 'rejected';
+
+/** One that is being checked is listed where it will most likely land. */
+export function groupOf({ state, waits_for_reviewer }: Pick<ProposalSummary, 'state' | 'waits_for_reviewer'>): Group {
+  if (!isOpen(state)) return 'decided';
+  return waits_for_reviewer || state === 'checking' ? 'waiting' : 'returned';
+}
 
 /** Only a tool with no permissions can be approved together with others. */
 export const batchable = (row: ProposalSummary) => row.state === 'pending' && row.safety_level === 'safe' && !row.stale;

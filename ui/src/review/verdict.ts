@@ -1,14 +1,23 @@
 // The evidence in five answers, and in sentences for its author.
 
-import type { Finding, Proposal } from '../backend/types';
+import type { Finding, Review } from '../backend/types';
 import type { StatusName } from '../design/status';
-import { entriesOf } from '../permissions/entries';
+import { entriesOf, written } from '../permissions/entries';
 import { argumentList, inline } from '../text/json';
 import { count, percent, words } from '../text/units';
 
 type Evidence = Pick<
-  Proposal,
-  'checks' | 'findings' | 'waived' | 'tests' | 'coverage' | 'changes' | 'permissions' | 'base_version'
+  Review,
+  | 'checks'
+  | 'findings'
+  | 'waived'
+  | 'tests'
+  | 'coverage'
+  | 'changes'
+  | 'effective_permissions'
+  | 'granted'
+  | 'flags'
+  | 'base_version'
 >;
 
 export interface Answer {
@@ -46,10 +55,13 @@ function findings({ findings, waived, checks }: Evidence): Answer {
   return looked ? answer('passed', 'None', note) : answer('skipped', 'Not run', note);
 }
 
-function permissions({ permissions, changes }: Evidence): Answer {
-  const [all, added] = [entriesOf(permissions).length, changes.permissions_added.length];
+function permissions({ effective_permissions: permissions, granted, changes }: Evidence): Answer {
+  const entries = entriesOf(permissions).map(written);
+  const all = entries.length;
+  const added = changes.permissions_added.filter((entry) => entries.includes(entry)).length;
   if (permissions.native) return answer('error', 'Native', added ? `${added} new` : 'As before');
   if (added) return answer('warning', `${added} new`, `${all} in all`);
+  if (granted.length) return answer('warning', `${granted.length} granted`, `${all} in all`);
   return all ? answer('passed', 'None new', `${all} as before`) : answer('passed', 'None', 'Sandbox only');
 }
 
@@ -65,12 +77,13 @@ function behaviour({ changes, base_version }: Evidence): Answer {
   );
 }
 
-function tests({ tests, checks, changes, coverage }: Evidence): Answer {
+function tests({ tests, checks, changes, coverage, flags }: Evidence): Answer {
   const [passed, failed, removed] = [having(tests, 'passed'), having(tests, 'failed'), changes.tests_removed.length];
   if (failed) return answer('failed', `${failed} failed`, `${passed} passed`);
   if (removed) return answer('warning', `${removed} removed`, `${passed} passed`);
   if (!passed && having(checks, 'failed')) return answer('skipped', 'Not run', 'A check failed first');
   if (!passed) return answer('warning', 'None', 'Nothing is asserted');
+  if (flags.some(({ kind }) => kind === 'untested')) return answer('warning', `${passed} passed`, 'No result asserted');
   return answer(
     'passed',
     `${passed} passed`,
@@ -91,10 +104,13 @@ export function objections({ findings, changes }: Evidence): string {
   const brief = (text: string) => (text.length > 80 ? `${[...text].slice(0, 79).join('')}…` : text);
   const lines = [
     weighty(findings).map(({ file, line, message }) => `${file}:${line}: ${message}`),
-    changes.behaviour.map(
-      ({ args, before, after }) =>
-        `With ${brief(argumentList(args)) || 'no arguments'}, the answer was ${brief(inline(before))} and is now ${brief(inline(after))}.`,
-    ),
+    // The author reads this, and may not see what other callers sent or got.
+    changes.behaviour
+      .filter((call) => !call.private)
+      .map(
+        ({ args, before, after }) =>
+          `With ${brief(argumentList(args)) || 'no arguments'}, the answer was ${brief(inline(before))} and is now ${brief(inline(after))}.`,
+      ),
     changes.breaking.map((change) => `This breaks callers: ${change}`),
     changes.tests_removed.map((test) => `This test is gone: ${brief(test)}`),
   ];
@@ -102,7 +118,7 @@ export function objections({ findings, changes }: Evidence): string {
 }
 
 /** What must not be approved by one stray key. */
-export function graveRisks({ permissions, findings }: Evidence): string[] {
+export function graveRisks({ effective_permissions: permissions, findings }: Evidence): string[] {
   const errors = findings.filter(({ severity }) => severity === 'error');
   return [
     ...(permissions.native ? ['It runs as a process on this machine, outside the WebAssembly sandbox.'] : []),

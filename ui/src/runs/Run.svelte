@@ -66,8 +66,13 @@
             <h3>Arguments</h3>
             <Block label="Arguments" of={pretty(run.args)} />
           </div>
+        {:else if !run.recorded}
+          <p class="muted">
+            This run was not recorded, or its record was erased: its arguments, result, output and accesses are not
+            kept.
+          </p>
         {:else if run.kind === 'call' && !isUnderWay(run)}
-          <p class="muted">Its arguments were not kept: recording is off for this tool, or they were too large.</p>
+          <p class="muted">Its arguments were too large to keep.</p>
         {/if}
         {#if run.result}
           <Answer

@@ -47,7 +47,7 @@
       </dd>
     </div>
   {/if}
-  {#if run.kind === 'check' || run.kind === 'test'}
+  {#if run.recorded && (run.kind === 'check' || run.kind === 'test')}
     <div>
       <dt class="caption">Examples and tests</dt>
       <dd class="figure">
@@ -59,7 +59,7 @@
   <div>
     <dt class="caption">Accesses</dt>
     <dd class="figure">
-      <b>{accesses.length}</b>
+      {#if run.recorded}<b>{accesses.length}</b>{:else}<b class="muted">Not recorded</b>{/if}
       {#if denied}<span class="bad toned">({denied} denied)</span>{/if}
     </dd>
   </div>

@@ -19,6 +19,7 @@
     </div>
     <div class="row muted small">
       <span class="grow truncate">{KINDS[run.kind]} · <Text of={run.error_code ?? actorName(run.caller)} /></span>
+      {#if !run.recorded}<span class="unrecorded">not recorded</span>{/if}
       <span class="figure"><Elapsed {run} /></span>
     </div>
   </div>
@@ -28,5 +29,9 @@
   .entry {
     height: 54px;
     padding: 8px 12px 0 14px;
+  }
+
+  .unrecorded {
+    flex: none;
   }
 </style>

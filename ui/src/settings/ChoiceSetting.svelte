@@ -23,8 +23,7 @@
   let chosen = $derived(saved);
 
   async function onchange() {
-    await task.run(() => save(key, chosen));
-    if (task.failure) chosen = saved;
+    if (!(await task.run(() => save(key, chosen)))) chosen = saved;
   }
 </script>
 

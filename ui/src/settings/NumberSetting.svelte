@@ -21,10 +21,13 @@
   const task = new Task();
   const saved = $derived(settings[key]);
 
-  function onchange({ currentTarget: field }: { currentTarget: HTMLInputElement }) {
+  async function onchange({ currentTarget: field }: { currentTarget: HTMLInputElement }) {
     if (!field.reportValidity()) return;
     const value = field.valueAsNumber;
-    void task.run(() => save(key, value).then(() => toast(`Saved: ${label.toLowerCase()} ${value} ${unit}`)));
+    if (task.busy) return;
+    if (await task.run(() => save(key, value))) toast(`Saved: ${label.toLowerCase()} ${value} ${unit}`);
+    // A refused number stays, to be corrected. A cancelled one must not look as if it were in force.
+    else if (!task.failure) field.valueAsNumber = saved;
   }
 </script>
 

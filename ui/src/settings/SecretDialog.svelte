@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { backend } from '../backend';
   import FormDialog from '../design/FormDialog.svelte';
-  import { toast } from '../shell/toasts.svelte';
+  import { callWithConfirmation } from '../shell/confirmations.svelte';
+  import { keep, toast } from '../shell/toasts.svelte';
 
   let { known, onset, onclose }: { known: string; onset?: (name: string) => Promise<unknown>; onclose: () => void } =
     $props();
@@ -10,9 +10,11 @@
   const name = $derived(known || typed.trim());
 
   async function submit() {
-    const place = await backend.call('set_secret', { name, value });
+    const { kept_in: place, warnings } = await callWithConfirmation('set_secret', { name, value });
     await onset?.(name);
     toast(`${name} is kept in ${place === 'keyring' ? 'the keyring' : 'a private file, as no keyring is available'}`);
+    if (warnings.length)
+      keep({ kind: 'warning', message: `The value of ${name} is also kept elsewhere`, hint: warnings.join('\n') });
   }
 </script>
 

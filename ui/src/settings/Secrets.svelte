@@ -1,11 +1,12 @@
 <script lang="ts">
   import KeyRound from '@lucide/svelte/icons/key-round';
   import Plus from '@lucide/svelte/icons/plus';
-  import { backend } from '../backend';
   import type { SecretSummary } from '../backend/types';
+  import ActionButton from '../design/ActionButton.svelte';
   import Button from '../design/Button.svelte';
-  import { ask } from '../shell/prompt.svelte';
+  import { callWithConfirmation } from '../shell/confirmations.svelte';
   import { to } from '../shell/route';
+  import Message from '../text/Message.svelte';
   import SecretDialog from './SecretDialog.svelte';
 
   let { secrets }: { secrets: SecretSummary[] } = $props();
@@ -14,14 +15,7 @@
   /** Empty for a new secret. */
   let editing = $state<string | null>(null);
 
-  function remove({ name, used_by }: SecretSummary) {
-    ask({
-      title: `Remove ${name}?`,
-      body: `Its value cannot be brought back.${used_by.length ? ` It is needed by ${used_by.join(', ')}.` : ''}`,
-      action: 'Remove',
-      submit: () => backend.call('remove_secret', { name }),
-    });
-  }
+  const remove = (name: string) => callWithConfirmation('remove_secret', { name });
 </script>
 
 <ul class="card">
@@ -35,13 +29,17 @@
           {#if place}<span>{PLACES[place]}</span>{:else}<span class="warn toned">Asked for, and not set</span>{/if}
           {#each secret.used_by as tool (tool)}<span><a class="link" href={to.tool(tool)}>{tool}</a></span>{/each}
         </p>
+        {#if secret.problem}<p class="bad toned small wrap">
+            <b>It cannot be read.</b>
+            <Message of={secret.problem} />
+          </p>{/if}
       </div>
       <Button compact aria-label="{place ? 'Replace' : 'Set'} {name}" onclick={() => (editing = name)}>
         {place ? 'Replace' : 'Set'}
       </Button>
-      {#if place}<Button compact kind="danger" aria-label="Remove {name}" onclick={() => remove(secret)}>
+      {#if place}<ActionButton compact kind="danger" aria-label="Remove {name}" action={() => remove(name)}>
           Remove
-        </Button>{/if}
+        </ActionButton>{/if}
     </li>
   {:else}
     <li class="card-row muted">None is set, and no live tool asks for one.</li>

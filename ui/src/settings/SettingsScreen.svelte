@@ -6,6 +6,7 @@
   import { router } from '../shell/router.svelte';
   import Text from '../text/Text.svelte';
   import Agent from './Agent.svelte';
+  import AgentShells from './AgentShells.svelte';
   import Appearance from './Appearance.svelte';
   import Backup from './Backup.svelte';
   import Clients from './Clients.svelte';
@@ -87,7 +88,7 @@
           </Section>
           <Section
             title="Tokens"
-            about="For clients that reach Toolcrib over HTTP. Once you have made one, every request needs a token."
+            about="For clients that reach Toolcrib over HTTP. Every request needs one, unless the server was started with --no-token."
           >
             <Tokens />
           </Section>
@@ -122,6 +123,7 @@
           </Section>
           <Section title="Policy" about="What may go live without you. No agent can change this.">
             <Policy policy={settings.policy} onsaved={(policy) => query.amend((now) => ({ ...now, policy }))} />
+            <AgentShells trusted={settings.trust_agent_shells} />
           </Section>
           <Section
             title="Secrets"
@@ -140,12 +142,20 @@
           </Section>
           <Section
             title="Limits"
-            about="How much is kept of recorded calls, and how fast one agent may fill the queue."
+            about="How much is kept of recorded calls, how fast one agent may fill the queue, and how much memory calls may take."
           >
             <div class="card">
               <NumberSetting {settings} key="retention_days" label="Keep recorded calls for" unit="days" />
               <NumberSetting {settings} key="retention_runs" label="Keep at most" unit="calls a tool" />
               <NumberSetting {settings} key="proposals_per_minute" label="Let one agent file" unit="a minute" min={1} />
+              <NumberSetting
+                {settings}
+                key="memory_budget_mb"
+                label="Let all calls share"
+                about="In one process. Past it, calls wait or fail."
+                unit="MB of memory"
+                min={1}
+              />
             </div>
           </Section>
           <Section title="This window" about="These are kept on this device, not in the library.">

@@ -10,6 +10,7 @@
   import Switch from '../design/Switch.svelte';
   import { anyOf } from '../live/changes.svelte';
   import { liveQuery } from '../live/query.svelte';
+  import { callWithConfirmation } from '../shell/confirmations.svelte';
   import Ago from '../text/Ago.svelte';
   import Text from '../text/Text.svelte';
   import NumberSetting from './NumberSetting.svelte';
@@ -23,7 +24,7 @@
   const query = liveQuery(() => backend.call('team', {}), { on: anyOf('settings') });
   const team = $derived(query.value);
 
-  const trust = (name: string, key: string | null) => backend.call('trust', { name, key });
+  const trust = (name: string, key: string | null) => callWithConfirmation('trust', { name, key });
 </script>
 
 <div class="card">

@@ -44,7 +44,9 @@
         <Button compact kind="danger" aria-label="Remove {name}" onclick={() => remove(name)}>Remove</Button>
       </li>
     {:else}
-      <li class="card-row muted">There is none.</li>
+      <li class="card-row muted">
+        There is none. Add one for each client that uses <code>toolcrib serve --http</code>.
+      </li>
     {/each}
   </ul>
 {/if}

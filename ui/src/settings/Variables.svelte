@@ -1,12 +1,12 @@
 <script lang="ts">
-  import { backend } from '../backend';
   import ActionButton from '../design/ActionButton.svelte';
+  import { callWithConfirmation } from '../shell/confirmations.svelte';
   import Text from '../text/Text.svelte';
   import PairForm from './PairForm.svelte';
 
   let { variables }: { variables: Record<string, string> } = $props();
 
-  const set = (name: string, value: string) => backend.call('set_setting', { key: `variables.${name}`, value });
+  const set = (name: string, value: string) => callWithConfirmation('set_setting', { key: `variables.${name}`, value });
 </script>
 
 <div class="card">

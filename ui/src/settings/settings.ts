@@ -2,6 +2,7 @@ import { backend } from '../backend';
 import type { Settings } from '../backend/types';
 import { anyOf } from '../live/changes.svelte';
 import { liveQuery } from '../live/query.svelte';
+import { callWithConfirmation } from '../shell/confirmations.svelte';
 
 type Key = Exclude<keyof Settings, 'skills_folder' | 'secrets' | 'clients'>;
 
@@ -15,4 +16,4 @@ export const liveSettings = () => liveQuery(() => backend.call('settings', {}), 
 
 export const liveProfiles = () => liveQuery(() => backend.call('profiles', {}), { on: anyOf('settings', 'tool') });
 
-export const save = <K extends Key>(key: K, value: Settings[K]) => backend.call('set_setting', { key, value });
+export const save = <K extends Key>(key: K, value: Settings[K]) => callWithConfirmation('set_setting', { key, value });

@@ -2,8 +2,10 @@
 
 import type { LucideIcon } from '@lucide/svelte';
 import { onMount } from 'svelte';
-import { belongsToFocus, keyOf } from './keys';
-import { attempt } from './toasts.svelte';
+import { anyDialogOpen } from '../design/dialogs';
+import { belongsToFocus, isCharacter, keyOf } from './keys';
+import { attempt, explain } from './toasts.svelte';
+import { TypingDetector } from './typing';
 
 export interface Command {
   id: string;
@@ -13,6 +15,8 @@ export interface Command {
   key?: string;
   /** It only moves about: a held key repeats it, and the palette leaves it out. */
   motion?: boolean;
+  /** It makes or takes back a decision, so its key does nothing in the middle of typing. */
+  decides?: boolean;
   run: () => unknown;
 }
 
@@ -20,6 +24,7 @@ export type Offered = Command | false | null | undefined;
 
 const SEQUENCE_MS = 1200;
 
+const typing = new TypingDetector();
 let sources: (() => Offered[])[] = [];
 let sequenceStarted = -Infinity;
 
@@ -50,19 +55,30 @@ export const run = (command: Command) => void attempt(async () => command.run())
 
 export function runById(id: string) {
   const command = available().find((command) => command.id === id);
-  if (command && !document.querySelector('dialog[open]')) run(command);
+  if (command && !anyDialogOpen()) run(command);
+}
+
+/** The command that a key press names, if shortcuts apply where it was pressed. */
+function commandFor(event: KeyboardEvent): Command | undefined {
+  let key = keyOf(event);
+  if (anyDialogOpen() || key === 'Shift' || (!key.startsWith('mod+') && belongsToFocus(event))) return;
+  if (event.timeStamp - sequenceStarted < SEQUENCE_MS) key = `g ${key}`;
+  sequenceStarted = key === 'g' ? event.timeStamp : -Infinity;
+  return available().find((command) => command.key === key);
 }
 
 export function handleKey(event: KeyboardEvent) {
-  if (event.defaultPrevented || event.isComposing || document.querySelector('dialog[open]')) return;
-  let key = keyOf(event);
-  if (key === 'Escape' && belongsToFocus(event)) return (event.target as HTMLElement).blur();
-  if (key === 'Shift' || (!key.startsWith('mod+') && belongsToFocus(event))) return;
-  if (event.timeStamp - sequenceStarted < SEQUENCE_MS) key = `g ${key}`;
-  sequenceStarted = key === 'g' ? event.timeStamp : -Infinity;
+  if (event.key === 'Escape' || event.key === 'Enter') typing.reset();
+  if (event.defaultPrevented || event.isComposing) return;
+  if (event.key === 'Escape' && belongsToFocus(event) && !anyDialogOpen()) return (event.target as HTMLElement).blur();
 
-  const command = available().find((command) => command.key === key);
+  const command = commandFor(event);
+  // Space scrolls the page, and `g` starts a sequence.
+  const isShortcut = !!command || (!belongsToFocus(event) && [' ', 'g'].includes(event.key));
+  const isText = isCharacter(event) && typing.character(event.timeStamp, isShortcut);
   if (!command) return;
   event.preventDefault();
-  if (!event.repeat || command.motion) run(command);
+  if (event.repeat && !command.motion) return;
+  if (command.decides && isText) explain('That looked like typing, so nothing was decided.');
+  else run(command);
 }

@@ -17,3 +17,16 @@ export function belongsToFocus({ target, key }: KeyboardEvent): boolean {
   if (key.startsWith('Arrow')) return target.matches('input, [role=region], .well');
   return key === 'Enter' && target.matches('a, button, summary, input');
 }
+
+/** Whether the key would put a character into a field. */
+export const isCharacter = ({ key, ctrlKey, metaKey }: KeyboardEvent) => [...key].length === 1 && !ctrlKey && !metaKey;
+
+/** A held Enter would press each button and send each form that takes the focus next. In a text it makes new lines. */
+export function ignoreHeldEnter(event: KeyboardEvent) {
+  if (event.key !== 'Enter' || !event.repeat) return;
+  const { target } = event;
+  const multiline = target instanceof HTMLElement && (target.isContentEditable || target.matches('textarea'));
+  if (multiline && keyOf(event) === 'Enter') return;
+  event.preventDefault();
+  event.stopPropagation();
+}

@@ -1,14 +1,15 @@
-import { Failure } from '../backend/failure';
+import { Cancelled, Failure } from '../backend/failure';
 
 export interface Toast {
   id: number;
-  kind: 'succeeded' | 'failed' | 'info';
+  kind: 'succeeded' | 'failed' | 'warning' | 'info';
   message: string;
   hint?: string | null;
   action?: { title: string; run: () => unknown };
 }
 
 const SHOWN_MS = 6000;
+const EXPLAINED_MS = 3000;
 const MOST_KEPT = 3;
 
 let lastId = 0;
@@ -29,6 +30,14 @@ export function toast(message: string, action?: Toast['action']) {
   setTimeout(() => dismiss(id), SHOWN_MS);
 }
 
+/** Says why a key or a click did nothing. It leaves the last message, and so its Undo, where it is. */
+export function explain(message: string) {
+  if (toasts.shown.some((toast) => toast.message === message)) return;
+  const id = ++lastId;
+  toasts.shown = [...toasts.shown, { id, kind: 'info', message }];
+  setTimeout(() => dismiss(id), EXPLAINED_MS);
+}
+
 /** It stays until it is dismissed. */
 export function keep(kept: Omit<Toast, 'id'>) {
   const others = toasts.shown.filter((toast) => toast.message !== kept.message);
@@ -41,6 +50,6 @@ export async function attempt(work: () => Promise<unknown>): Promise<void> {
   try {
     await work();
   } catch (thrown) {
-    report(Failure.from(thrown));
+    if (!(thrown instanceof Cancelled)) report(Failure.from(thrown));
   }
 }

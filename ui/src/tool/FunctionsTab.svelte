@@ -13,6 +13,7 @@
   import Figures from '../design/Figures.svelte';
   import Notice from '../design/Notice.svelte';
   import { entriesOf } from '../permissions/entries';
+  import { callWithConfirmation } from '../shell/confirmations.svelte';
   import Block from '../text/Block.svelte';
   import Clipped from '../text/Clipped.svelte';
   import { pretty } from '../text/json';
@@ -38,7 +39,7 @@
   const name = $derived(tool.functions[index]?.served_as ?? tool.name);
 
   async function bench(args: JsonValue) {
-    measured = { name, figures: await backend.call('bench', { name, args, runs: BENCH_RUNS }) };
+    measured = { name, figures: await callWithConfirmation('bench', { name, args, runs: BENCH_RUNS }) };
   }
 </script>
 

@@ -10,6 +10,8 @@
   import { Task } from '../live/task.svelte';
   import { entriesOf, KINDS, written } from '../permissions/entries';
   import Entry from '../permissions/Entry.svelte';
+  import OverrideBadge from '../permissions/OverrideBadge.svelte';
+  import { callWithConfirmation } from '../shell/confirmations.svelte';
 
   let { tool }: { tool: ToolDetail } = $props();
 
@@ -19,6 +21,7 @@
   let value = $state('');
 
   const { name } = $derived(tool);
+  const runsUnconfined = $derived(tool.unconfined && tool.cannot_confine !== null);
   const grantable = (entry: Permission) => GRANTABLE.some((kind) => kind === entry.kind);
   const change = (method: 'grant' | 'revoke', entry: Permission) =>
     backend.call(method, { name, permissions: [entry] });
@@ -30,11 +33,11 @@
 </script>
 
 <div class="stack narrow" style:--gap="16px">
-  <Card title="It may" note="the host refuses everything else">
+  <Card title="It may" note={runsUnconfined ? 'not enforced: it runs unconfined' : 'the host refuses everything else'}>
     {#each entriesOf(tool.effective_permissions) as entry (written(entry))}
       <div class="card-row row">
         <Entry of={entry} />
-        {#if tool.granted.map(written).includes(written(entry))}<span class="badge accent">Granted here</span>{/if}
+        <OverrideBadge {entry} overrides={tool} />
         {#if grantable(entry)}
           <ActionButton compact aria-label="Revoke {written(entry)}" action={() => change('revoke', entry)}>
             Revoke
@@ -51,13 +54,19 @@
         </select>
         <input
           class="input mono grow"
-          aria-label={kind === 'net' ? 'Host' : 'Folder'}
-          placeholder={kind === 'net' ? 'api.example.com' : '$PROJECT/data'}
+          aria-label={kind === 'net' ? 'Host' : 'Folder or file'}
+          placeholder={kind === 'net' ? 'api.example.com' : 'A folder or one file, such as $PROJECT/data'}
           spellcheck="false"
           bind:value
         />
         <Button type="submit" busy={task.busy} disabled={!value.trim()}>Grant</Button>
       </div>
+      {#if kind !== 'net'}
+        <p class="muted small">
+          Credentials in a folder, such as <code>.env</code> files and private keys, stay closed. To open one, grant that
+          file.
+        </p>
+      {/if}
       <FailureNotice failure={task.failure} />
     </form>
   </Card>
@@ -88,7 +97,7 @@
       <Switch
         on={tool.recording}
         label="Record its arguments and results"
-        change={(recording) => backend.call('set_recording', { name, recording })}
+        change={(recording) => callWithConfirmation('set_recording', { name, recording })}
       />
     </div>
   </Card>

@@ -3,6 +3,7 @@
   import { RUNTIMES } from '../library/runtimes';
   import { entriesOf, written } from '../permissions/entries';
   import Entry from '../permissions/Entry.svelte';
+  import OverrideBadge from '../permissions/OverrideBadge.svelte';
   import { to } from '../shell/route';
   import Ago from '../text/Ago.svelte';
   import Text from '../text/Text.svelte';
@@ -29,7 +30,7 @@
   {#if tool.runtime}
     <dt class="caption">Permissions</dt>
     {#each entriesOf(tool.effective_permissions) as entry (written(entry))}
-      <dd><Entry of={entry} /></dd>
+      <dd><Entry of={entry} /><span class="override"><OverrideBadge {entry} overrides={tool} /></span></dd>
     {:else}
       <dd>None</dd>
     {/each}
@@ -38,6 +39,7 @@
     <dt class="caption">Version {version.version}</dt>
     <dd>Written by <Text of={actorName(version.agent)} /></dd>
     <dd>Approved by <Text of={actorName(version.approved_by)} />, <Ago at={version.approved_at} /></dd>
+    {#if version.withdrawn}<dd class="warn toned">That approval was withdrawn.</dd>{/if}
     <dd><code class="muted" title={tool.digest}>{shortDigest(tool.digest)}</code></dd>
   {/if}
   {#if tool.usage.last_used}
@@ -71,6 +73,11 @@
 
   dd + dt {
     margin-top: 14px;
+  }
+
+  .override {
+    display: flex;
+    padding-left: 23px;
   }
 
   .tags {

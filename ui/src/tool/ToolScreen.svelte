@@ -1,10 +1,12 @@
 <script lang="ts">
   import Activity from '@lucide/svelte/icons/activity';
+  import Eraser from '@lucide/svelte/icons/eraser';
   import FileCode from '@lucide/svelte/icons/file-code';
   import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import FolderOutput from '@lucide/svelte/icons/folder-output';
   import GitCompareArrows from '@lucide/svelte/icons/git-compare-arrows';
+  import Trash2 from '@lucide/svelte/icons/trash-2';
   import { untrack } from 'svelte';
   import { backend } from '../backend';
   import Files from '../code/Files.svelte';
@@ -15,11 +17,13 @@
   import Switch from '../design/Switch.svelte';
   import Tabs from '../design/Tabs.svelte';
   import { exportTool, OPEN_FOLDER, openFolder } from '../library/folders';
+  import { eraseTool, removeTool } from '../library/removing';
   import { anyOf } from '../live/changes.svelte';
   import { liveQuery } from '../live/query.svelte';
   import { offer, present } from '../shell/commands.svelte';
   import { to } from '../shell/route';
   import { router } from '../shell/router.svelte';
+  import Confinement from './Confinement.svelte';
   import Crumbs from './Crumbs.svelte';
   import FunctionsTab from './FunctionsTab.svelte';
   import { liveTool } from './live';
@@ -37,6 +41,7 @@
     () => version,
   );
   const tool = $derived(query.value);
+  const withdrawn = $derived(tool?.versions.some((entry) => entry.version === tool.version && entry.withdrawn));
   const scripts = liveQuery(() => backend.call('scripts', { name }), { on: anyOf('tool') });
   let scripting = $state(false);
 
@@ -57,6 +62,12 @@
     router.go(to.runs(await backend.call('start_test', { name })));
   }
 
+  /** Goes to the library once the tool has gone, unless the person is elsewhere by then. */
+  async function leaveAfter(removal: Promise<void>) {
+    await removal;
+    if (router.route.screen === 'tool' && router.route.name === name) router.replace(to.library());
+  }
+
   const commands = $derived(
     present([
       tool && { id: 'runs', title: 'Show its runs', icon: Activity, run: () => router.go(to.runs(null, tool.name)) },
@@ -75,6 +86,13 @@
         },
       tool && { id: 'export', title: 'Export', icon: FolderOutput, run: () => exportTool(tool.name) },
       tool && { id: 'folder', title: OPEN_FOLDER, icon: FolderOpen, run: () => openFolder(tool.folder) },
+      tool && {
+        id: 'remove',
+        title: 'Remove from the library',
+        icon: Trash2,
+        run: () => leaveAfter(removeTool(tool.name)),
+      },
+      tool && { id: 'erase', title: 'Erase for good', icon: Eraser, run: () => leaveAfter(eraseTool(tool.name)) },
     ]),
   );
 
@@ -114,7 +132,8 @@
         <h2 class="spoken">{title}</h2>
         {#if tool.version !== tool.live_version}
           <Notice tone="warn">
-            You are looking at {tool.version}. Calls go to the live version, {tool.live_version}.
+            You are looking at {tool.version}{withdrawn ? ', whose approval was withdrawn' : ''}. Calls go to the live
+            version, {tool.live_version}.
             {#snippet actions()}<a class="button compact" href={to.tool(name, tab)}>Show the live one</a>{/snippet}
           </Notice>
         {:else if tool.open_proposal !== null && (tab === 'overview' || tab === 'versions')}
@@ -123,6 +142,7 @@
             {#snippet actions()}<a class="button compact" href={to.review(tool.open_proposal)}>Review it</a>{/snippet}
           </Notice>
         {/if}
+        {#if tab !== 'source' && tab !== 'versions'}<Confinement {tool} />{/if}
         {#if tab === 'overview'}
           <OverviewTab {tool} />
         {:else if tab === 'functions'}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ToolDetail } from '../backend/types';
-  import Button from '../design/Button.svelte';
+  import ActionButton from '../design/ActionButton.svelte';
   import { to } from '../shell/route';
   import Ago from '../text/Ago.svelte';
   import Clipped from '../text/Clipped.svelte';
@@ -22,16 +22,21 @@
           {#if entry.bump}<span>{entry.bump} change</span>{/if}
           <span>by <Text of={actorName(entry.agent)} /></span>
           <span>
-            <a class="link" href={to.review(entry.proposal)}>approved</a> by <Text of={actorName(entry.approved_by)} />
+            <a class="link" href={to.review(entry.proposal)}>{entry.withdrawn ? 'once approved' : 'approved'}</a> by <Text
+              of={actorName(entry.approved_by)}
+            />
           </span>
           <span><Ago at={entry.approved_at} /></span>
           <code>{shortDigest(entry.digest)}</code>
         </p>
+        {#if entry.withdrawn}<p class="soft small">Its approval was undone. It needs a new one to go live.</p>{/if}
       </div>
       {#if entry.live}
         <span class="badge good">Live</span>
+      {:else if entry.withdrawn}
+        <span class="badge warn">Withdrawn</span>
       {:else}
-        <Button compact onclick={() => askToRollBack(tool, entry.version)}>Make live</Button>
+        <ActionButton compact action={() => askToRollBack(tool, entry.version)}>Make live</ActionButton>
       {/if}
       {#if before}<a class="button compact" href={to.versions(tool.name, before.version, entry.version)}>
           What changed

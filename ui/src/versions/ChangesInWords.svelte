@@ -10,11 +10,12 @@
   import Losses from '../evidence/Losses.svelte';
   import Statements from '../evidence/Statements.svelte';
   import Uncompared from '../evidence/Uncompared.svelte';
-  import { parseEntry } from '../permissions/entries';
+  import { parseEntry, type Overrides } from '../permissions/entries';
   import Entry from '../permissions/Entry.svelte';
+  import OverrideBadge from '../permissions/OverrideBadge.svelte';
   import { count } from '../text/units';
 
-  let { changes, named }: { changes: Changes; named: boolean } = $props();
+  let { changes, overrides, named }: { changes: Changes; overrides: Overrides; named: boolean } = $props();
 
   const permissions = $derived([
     { entries: changes.permissions_added, change: 'added', tone: 'warn', icon: ShieldAlert },
@@ -34,7 +35,9 @@
 {#each permissions as { entries, change, tone, icon } (change)}
   {#if entries.length}
     <Card {tone} {icon} title="{count(entries.length, 'permission')} {change}">
-      {#each entries as entry (entry)}<div class="card-row"><Entry of={parseEntry(entry)} /></div>{/each}
+      {#each entries.map(parseEntry) as entry, index (index)}<div class="card-row row top">
+          <Entry of={entry} /><OverrideBadge {entry} {overrides} />
+        </div>{/each}
     </Card>
   {/if}
 {/each}

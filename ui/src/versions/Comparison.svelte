@@ -5,10 +5,19 @@
   import LayoutSwitch from '../code/LayoutSwitch.svelte';
   import Pending from '../design/Pending.svelte';
   import { liveQuery } from '../live/query.svelte';
+  import type { Overrides } from '../permissions/entries';
   import { count } from '../text/units';
   import ChangesInWords from './ChangesInWords.svelte';
 
-  let { name, from, to, named }: { name: string; from: string; to: string; named: boolean } = $props();
+  interface Props {
+    name: string;
+    from: string;
+    to: string;
+    overrides: Overrides;
+    named: boolean;
+  }
+
+  let { name, from, to, overrides, named }: Props = $props();
 
   // Two versions never change, so nothing makes these load again.
   const never = { on: () => false };
@@ -21,7 +30,7 @@
   <div class="padded stack" style:--gap="10px">
     <h2 class="spoken">What changed</h2>
     {#if comparison.value}
-      <ChangesInWords changes={comparison.value.changes} {named} />
+      <ChangesInWords changes={comparison.value.changes} {overrides} {named} />
     {:else}
       <Pending
         failure={comparison.failure}

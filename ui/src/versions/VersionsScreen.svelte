@@ -3,6 +3,7 @@
   import GitCompareArrows from '@lucide/svelte/icons/git-compare-arrows';
   import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
   import { untrack } from 'svelte';
+  import ActionButton from '../design/ActionButton.svelte';
   import Button from '../design/Button.svelte';
   import Empty from '../design/Empty.svelte';
   import Pending from '../design/Pending.svelte';
@@ -23,13 +24,15 @@
   const from = $derived(props.from ?? versions.find(({ version }) => version !== to)?.version);
 
   const choose = (from?: string, to?: string) => router.replace(address.versions(name, from, to));
-  const restorable = $derived([from, to].find((version) => version && version !== tool?.live_version));
+  const restorable = $derived(
+    [from, to].find((side) => versions.some(({ version, live, withdrawn }) => version === side && !live && !withdrawn)),
+  );
 </script>
 
 {#snippet picker(label: string, value: string | undefined, onchange: (version: string) => void)}
   <select class="input figure" aria-label={label} {value} onchange={(event) => onchange(event.currentTarget.value)}>
-    {#each versions as { version, live } (version)}
-      <option value={version}>{version}{live ? ' (live)' : ''}</option>
+    {#each versions as { version, live, withdrawn } (version)}
+      <option value={version}>{version}{live ? ' (live)' : withdrawn ? ' (withdrawn)' : ''}</option>
     {/each}
   </select>
 {/snippet}
@@ -48,7 +51,9 @@
     <Button kind="quiet" icon={ArrowLeftRight} label="Swap the versions" onclick={() => choose(to, from)} />
     {@render picker('To version', to, (version) => choose(from, version))}
     {#if restorable}
-      <Button icon={RotateCcw} onclick={() => askToRollBack(tool, restorable)}>Make {restorable} live</Button>
+      <ActionButton icon={RotateCcw} action={() => askToRollBack(tool, restorable)}>
+        Make {restorable} live
+      </ActionButton>
     {/if}
   {/if}
 </div>
@@ -61,5 +66,5 @@
 {:else if from === to}
   <Empty icon={GitCompareArrows} title="Both sides are {to}">Choose another version for one of them.</Empty>
 {:else if from && to}
-  {#key `${from} ${to}`}<Comparison {name} {from} {to} named={tool.functions.length > 1} />{/key}
+  {#key `${from} ${to}`}<Comparison {name} {from} {to} overrides={tool} named={tool.functions.length > 1} />{/key}
 {/if}

@@ -1,12 +1,16 @@
 import { backend } from '../backend';
 import type { ToolDetail } from '../backend/types';
+import { reachInWords } from '../permissions/entries';
 import { ask } from '../shell/prompt.svelte';
 import { toast } from '../shell/toasts.svelte';
 
-export function askToRollBack({ name, live_version: live }: ToolDetail, version: string) {
+export async function askToRollBack({ name, live_version: live }: ToolDetail, version: string) {
+  const { effective_permissions: permissions, granted } = await backend.call('tool', { name, version });
+  const reach = reachInWords(permissions, granted);
   ask({
     title: `Make ${name} ${version} live?`,
-    body: `The next call runs ${version}, with the permissions that it was approved with. ${live} is kept, and you can return to it.`,
+    body: `${live} is kept, and you can return to it. The next call runs ${version}, which ${reach.length ? 'may:' : 'has no permissions.'}`,
+    quote: reach.join('\n'),
     action: 'Make live',
     async submit() {
       await backend.call('rollback', { name, version });

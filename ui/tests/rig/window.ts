@@ -4,6 +4,7 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { join } from 'node:path';
 import type { Browser, Locator, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from 'vitest';
+import type { Api } from '../../src/backend/types';
 import { launchChromium } from './chromium';
 import { Core } from './core';
 
@@ -47,6 +48,7 @@ export function useWindow(fill?: () => Promise<unknown>) {
   });
 
   afterEach(async () => {
+    await page.unrouteAll({ behavior: 'ignoreErrors' });
     await page.context().close();
     expect(faults).toEqual([]);
   });
@@ -107,12 +109,40 @@ export async function press(...keys: string[]) {
   for (const key of keys) await page.keyboard.press(key);
 }
 
+/** Until the proposal of this tool has been on the screen for long enough to be decided. */
+export async function decidable(tool: string) {
+  await heading(tool).waitFor();
+  await section('Proposal').locator('button[aria-disabled=false]').first().waitFor();
+}
+
 /** Types into the open dialog's first field and sends it, by keyboard. */
 export async function answer(text = '') {
   await dialog().waitFor();
   await page.keyboard.insertText(text);
   await press('Control+Enter');
   await dialog().waitFor({ state: 'detached' });
+}
+
+/** The dialog in which the core's own question is put, by its title. */
+export const question = (title: string | RegExp) => page.getByRole('dialog', { name: title });
+
+/** The requests for these methods that the page makes from now on, by method. */
+export function requestsFor(...methods: string[]): string[] {
+  const made: string[] = [];
+  page.on('request', (request) => {
+    const method = new URL(request.url()).pathname.replace('/api/', '');
+    if (methods.includes(method)) made.push(method);
+  });
+  return made;
+}
+
+/** Changes the core's answers to a method, for a state that this machine cannot be put into. */
+export function amendAnswers<M extends keyof Api>(method: M, amend: (answer: Api[M]['result']) => void) {
+  return page.route(`**/api/${method}`, async (route) => {
+    const answer = await (await route.fetch()).json();
+    amend(answer);
+    await route.fulfill({ json: answer });
+  });
 }
 
 let looks = 0;
