@@ -15,7 +15,7 @@ from fill_home import fill
 from library import Library
 from options import Options
 from table import Goal, Row
-from timing import Side, expect, medians, milliseconds_since, timed
+from timing import Side, expect, medians, milliseconds_since, processor_seconds, timed
 
 SDK = "The official Python SDK"
 TOOLS = 200
@@ -143,11 +143,6 @@ def beside_others(options: Options, library: Library) -> Iterator[Row]:
     work = "A trivial call under a profile, with no hooks"
     yield Row(work, ruled, "ms", Goal("under", 1.05), ("No profile", alone))
     yield Row(f"A trivial call while {CLIENTS} slow ones run", beside, "ms", None, ("Alone", alone))
-
-
-def processor_seconds(pid: int) -> float:
-    threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
-    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
 
 def idle(options: Options, library: Library) -> Iterator[Row]:

@@ -6,6 +6,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+AGENT_MARKS = ("CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "OPENCODE", "AI_AGENT")
+
 
 @dataclass(frozen=True)
 class Options:
@@ -24,4 +26,7 @@ def find_binary() -> str:
     if binary is None:
         sys.exit("Set TOOLCRIB_BIN to a release build of toolcrib, or run scripts/bench.")
     os.environ["TOOLCRIB_KEYRING"] = "off"
+    # The benchmarks play the reviewer of their own scratch libraries, whoever starts them.
+    for mark in AGENT_MARKS:
+        os.environ.pop(mark, None)
     return binary

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import calls
 import faults
+import gaps
 import loop
 import runtimes
 import scale
@@ -22,6 +23,7 @@ BENCHMARKS = {
     "calls": calls.measure,
     "loop": loop.measure,
     "scale": scale.measure,
+    "gaps": gaps.measure,
     "runtimes": runtimes.measure,
     "faults": faults.measure,
     "search": search.measure,

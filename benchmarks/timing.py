@@ -21,6 +21,11 @@ def milliseconds_since(started: float) -> float:
     return (time.perf_counter() - started) * 1000
 
 
+def processor_seconds(pid: int) -> float:
+    """Of all of a process's threads, ended ones too. Linux only: this is `clock_getcpuclockid`."""
+    return time.clock_gettime(~pid << 3 | 2)
+
+
 def timed(side: Side, turn: int, wanted: object) -> float:
     started = time.perf_counter()
     got = side(turn)
