@@ -1,14 +1,24 @@
 """The promises of the architecture, one test each."""
 
+import contextlib
 import json
 import os
+import signal
 
 import pytest
+from defaults.lesser_kernel import without
 from harness.agent import FIXED, Agent
 from harness.database import execute
 from harness.evidence import check, rules
+from harness.processes import descendants, linux_only
+from harness.served import Served
 from harness.specs import DIFFERENT, SAME, TEXT, edit, read_files, shout, tool, write_files
+from harness.waiting import until
 from harness.window import Window
+from runtimes.conftest import confinement
+from runtimes.specs import spec as runtime_spec
+
+__all__ = ["confinement"]
 
 
 def test_1_what_runs_is_the_approved_bytes(crib):
@@ -124,6 +134,16 @@ def test_4_unapproved_code_sees_fixtures_only(crib, server):
     assert proposal["changes"]["compared"] + len(proposal["changes"]["not_comparable"]) > 0
     assert "the real" not in json.dumps(evidence)
     assert (server.requests, list(read_files(crib.project))) == ([], ["real.txt"])
+
+    # It is also given recorded calls, and what comes of those is for a person only.
+    crib.install(shout())
+    crib.answer("shout", {"text": "zyzzyva"})
+    agent, shell = Served(crib, name="helper"), crib.as_agent()
+    changed = shout("print(text) or text.upper()[:6]")
+    filed = agent.propose(changed)
+    told = [filed, shell.run("review", filed["id"]), shell.run("check", "-", stdin=changed)]
+    assert "zyzzyv" not in json.dumps(told).lower()
+    assert "ZYZZYV" in json.dumps(crib.run("review", filed["id"])["changes"])
 
     # The one exception: a trial that a person starts, with the permissions that they tick.
     trial = {"id": proposal["id"], "digest": proposal["digest"], "function": "reach", "args": {}}
@@ -246,3 +266,38 @@ async def test_9_every_face_uses_the_one_call_path(crib):
     calls = [e for e in crib.run("audit") if (e["action"], e["subject"]) == ("call", "shout")]
     assert len(calls) == crib.run("stats", "shout")[0]["calls"] == 15
     assert {entry["actor"].split(":")[0] for entry in calls} == {"person", "tool", "agent"}
+
+
+@linux_only
+@pytest.mark.usefixtures("confinement")
+def test_13_outside_webassembly_a_tool_runs_in_another_process_and_confined(crib):
+    wait = '[ ! -e hold ] || { touch "$text"; sleep 50; }'
+    scripts = {
+        "bash": wait,
+        "hybrid": "import toolcrib\ndef hybrid(text):\n"
+        f"    toolcrib.sh({wait!r}, env={{'text': text}})",
+        "native-python": "import os\ndef native(text):\n"
+        f"    os.environ['text'] = text\n    os.system({wait!r})",
+    }
+    names = [runtime.partition("-")[0] for runtime in scripts]
+    for name, (runtime, code) in zip(names, scripts.items(), strict=True):
+        crib.install(runtime_spec(runtime, code, name, permissions={"write": ["$PROJECT"]}))
+    (crib.project / "hold").touch()
+
+    # Ending all of the server's children ends the tool's code, and leaves the server.
+    server = Served(crib)
+    for name in names:
+        reply = server.begin(name, {"text": name})
+        until((crib.project / name).exists)
+        for child in descendants(server.process.pid):
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(child, signal.SIGKILL)
+        assert server.finish(reply)["error"]["code"] == "EXECUTION_FAILED", name
+        assert server.ask("ping")["result"] == {}
+
+    (crib.project / "hold").unlink()
+    machine = without(crib, "namespaces", "landlock")
+    assert machine.error("native")["code"] == "PERMISSION_DENIED"
+    assert machine.as_agent().refusal("unconfined", "native", "on")["code"] == "REFUSED"
+    machine.run("unconfined", "native", "on")
+    assert machine.call("native")["status"] == "success"

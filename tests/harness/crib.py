@@ -1,5 +1,6 @@
 """The `toolcrib` binary, pointed at scratch folders."""
 
+import copy
 import json
 import os
 import subprocess
@@ -14,6 +15,24 @@ PATIENCE = 300
 
 # Each of these could lead `connect` out of the scratch folders.
 REDIRECTIONS = ("XDG_", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "APPDATA")
+
+# The variable that each client sets in its agent's shell, and the name that the audit then uses.
+AGENT_MARKS = {
+    "CLAUDECODE": "claude-code",
+    "CODEX_THREAD_ID": "codex",
+    "GEMINI_CLI": "gemini-cli",
+    "OPENCODE": "opencode",
+    "AI_AGENT": None,  # Its value.
+}
+
+
+def inherited_environment():
+    """A test is a person's terminal, even when an agent runs it."""
+    return {
+        key: value
+        for key, value in os.environ.items()
+        if not key.startswith(REDIRECTIONS) and key not in AGENT_MARKS
+    }
 
 
 def package_settings():
@@ -36,7 +55,7 @@ class Crib:
         (self.home / "config.toml").write_text('search_model = "none"\n')
         self.env = {
             **package_settings(),
-            **{key: value for key, value in os.environ.items() if not key.startswith(REDIRECTIONS)},
+            **inherited_environment(),
             "HOME": str(self.user),
             "TOOLCRIB_HOME": str(self.home),
             "TOOLCRIB_CACHE": str(CACHE),
@@ -45,6 +64,16 @@ class Crib:
             "HF_HUB_OFFLINE": "1",
         }
         self._started = []
+
+    def with_env(self, **variables):
+        """The same library, from another shell."""
+        other = copy.copy(self)
+        other.env = self.env | variables
+        return other
+
+    def as_agent(self, name="helper"):
+        """The same library, from an agent's shell."""
+        return self.with_env(AI_AGENT=name)
 
     def use_search_model(self):
         """Goes back to the product's own model, which the first use downloads into the cache."""
@@ -74,6 +103,16 @@ class Crib:
             f"{words} exited with {done.returncode}\n{done.stdout[:6000]}\n{done.stderr[-2000:]}"
         )
         return json.loads(done.stdout)
+
+    def refusal(self, *words, stdin=None):
+        """The error of a command that must fail."""
+        return self.run(*words, stdin=stdin, code=1)["error"]
+
+    def diagnosis(self, name):
+        """One of the checks of `doctor`."""
+        checks = self.run("doctor", code=None)["checks"]
+        (found,) = (check for check in checks if check["name"] == name)
+        return found
 
     def shell(self, line):
         """What a line of bash prints, with `toolcrib` on its path. It must succeed."""

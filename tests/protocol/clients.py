@@ -18,9 +18,15 @@ ACCEPT = {"Accept": "application/json, text/event-stream"}
 
 
 def listen(crib, *options, address=0):
-    """Starts a server, and gives its URL."""
+    """Starts a server, and gives its URL. It is open, unless the library has a token."""
+    access = [] if crib.run("token", "list") else ["--no-token"]
+    return announcement(crib, address, *access, *options)["url"]
+
+
+def announcement(crib, address=0, *options):
+    """Starts a server, and gives the line that it prints."""
     process = crib.start("--json", "serve", "--http", address, *options)
-    return json.loads(process.stdout.readline())["url"]
+    return json.loads(process.stdout.readline())
 
 
 def bearer(token):

@@ -1,10 +1,9 @@
 """Versions of one tool that tell which they are, and what must hold of a library of them."""
 
-import contextlib
-import sqlite3
 import tempfile
 from pathlib import Path
 
+from harness.database import rows
 from harness.specs import read_files, tool
 
 
@@ -16,11 +15,6 @@ def numbered(number, name="which"):
         examples=[{"args": {}, "result": number}],
         files={f"notes/{letter}.txt": f"{number}\n" for letter in "abcdefgh"},
     )
-
-
-def rows(crib, sql, file="library.db"):
-    with contextlib.closing(sqlite3.connect(crib.home / file, timeout=60)) as database:
-        return database.execute(sql).fetchall()
 
 
 def live_version(crib, name="which"):

@@ -1,6 +1,5 @@
 """One library under many processes, a long life, and backups taken meanwhile."""
 
-import json
 import os
 import threading
 import zipfile
@@ -9,6 +8,8 @@ from pathlib import Path
 
 import pytest
 from harness.crib import Crib
+from harness.processes import megabytes
+from harness.served import Served
 from harness.specs import shout
 from harness.waiting import until
 from harness.window import Window
@@ -17,30 +18,10 @@ from reliability.numbered import assert_whole, numbered
 CALLS = int(os.environ.get("TOOLCRIB_SOAK_CALLS", "3000"))
 
 
-class Served:
-    """`serve`, with a client that costs next to nothing."""
-
-    def __init__(self, crib):
-        self.process = crib.start("serve")
-        client = {"name": "soak", "version": "1"}
-        self.ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
-        self.send(method="notifications/initialized")
-
-    def send(self, **message):
-        print(json.dumps({"jsonrpc": "2.0", **message}), file=self.process.stdin, flush=True)
-
-    def ask(self, method, **params):
-        self.send(id=1, method=method, params=params)
-        return next(reply for reply in map(json.loads, self.process.stdout) if "id" in reply)
-
-    def answer(self, name):
-        return self.ask("tools/call", name=name)["result"]["structuredContent"]["result"]
-
-    def held(self):
-        """Megabytes of its own memory, and open files."""
-        folder = Path(f"/proc/{self.process.pid}")
-        status = dict(line.split(":", 1) for line in (folder / "status").read_text().splitlines())
-        return int(status["RssAnon"].split()[0]) / 1024, len(list((folder / "fd").iterdir()))
+def held(served):
+    """Megabytes of its own memory, and open files."""
+    pid = served.process.pid
+    return megabytes(pid, "RssAnon"), len(list(Path(f"/proc/{pid}/fd").iterdir()))
 
 
 def test_eight_processes_change_one_library_at_once(crib):
@@ -63,7 +44,7 @@ def test_memory_and_open_files_stay_flat(crib):
     served, samples = Served(crib), []
     for _ in range(10):
         assert {served.answer("which") for _ in range(CALLS // 10)} == {7}
-        samples.append(served.held())
+        samples.append(held(served))
     print("\nMB and open files after each tenth:", [(round(mb, 1), files) for mb, files in samples])
     (early_mb, early_files), (late_mb, late_files) = samples[3], samples[-1]
     assert late_mb < early_mb + 8

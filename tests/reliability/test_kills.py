@@ -10,8 +10,8 @@ import time
 
 import pytest
 from harness.crib import Crib
-from harness.database import execute
-from reliability.numbered import assert_whole, live_version, numbered, rows
+from harness.database import execute, rows
+from reliability.numbered import assert_whole, live_version, numbered
 
 KILLS = int(os.environ.get("TOOLCRIB_KILLS", "15"))
 TO_FORMAT_2 = """DROP TABLE messages; DROP TABLE conversations; DROP TABLE tasks;
