@@ -98,6 +98,10 @@ test('what is typed goes into an open comment that has lost the focus, and decid
   await dialog().waitFor({ state: 'detached' });
   expect(made).toEqual([]);
 
+  await press('x', 'Shift+A');
+  await textOf(dialog()).toContain('Leaves out your unsent comments');
+  await button('Cancel').click();
+
   await button('Edit', group('Unsent comment on line 2')).click();
   await field.fill('');
   await press('Escape', 'a');
@@ -142,7 +146,10 @@ test('clicking Approve again and again approves one proposal', async () => {
   const id = await queueOf(multiplier('clicked'), multiplier('after_clicked'));
   const made = decisions();
   const [x, y] = await centreOf('Approve');
-  for (let clicks = 0; clicks < 6; clicks++) await page.mouse.click(x, y, { delay: REPEAT_MS });
+  for (let clicks = 0; clicks < 6; clicks++) {
+    await page.mouse.click(x, y);
+    await page.waitForTimeout(REPEAT_MS);
+  }
   await decidable('after_clicked');
   expect(made).toEqual(['approve']);
   expect(await stateOf(id)).toBe('approved');
@@ -178,6 +185,7 @@ test('a revision that has only just been shown is neither approved nor ticked un
   await core.propose(multiplier('replaced', 9));
   await button('Show it').waitFor();
   await expect.poll(() => rows('Proposals').getByRole('checkbox').count()).toBe(0);
+  await textOf(rows('Proposals')).toContain('Nothing to flag');
   await press('x');
   await textOf(messages()).toContain('Read it before you tick it');
 

@@ -9,6 +9,7 @@
   import Text from '../text/Text.svelte';
   import { count } from '../text/units';
   import { remember } from './decisions';
+  import { hasUnsentWork } from './drafts.svelte';
   import FlagBadge from './FlagBadge.svelte';
   import { tonedFlags } from './flags';
   import type { Queue } from './queue.svelte';
@@ -16,7 +17,8 @@
   let { rows, queue, onclose }: { rows: ProposalSummary[]; queue: Queue; onclose: () => void } = $props();
 
   // Whatever is flagged must not be among those left for "Show more".
-  const flaggedFirst = $derived([...rows].sort((a, b) => b.flags.length - a.flags.length));
+  const warnings = (row: ProposalSummary) => row.flags.length + Number(hasUnsentWork(row.id));
+  const flaggedFirst = $derived([...rows].sort((a, b) => warnings(b) - warnings(a)));
 
   async function submit() {
     const outcomes = await backend.call('approve_many', { items: rows.map(({ id, digest }) => ({ id, digest })) });
@@ -44,9 +46,10 @@
           <b>{row.tool}</b>
           <span class="grow truncate muted"><Text of={row.description} /></span>
         </div>
-        {#if row.flags.length}
+        {#if warnings(row)}
           <div class="row wrapping">
             {#each tonedFlags(row) as flag, index (index)}<FlagBadge {flag} />{/each}
+            {#if hasUnsentWork(row.id)}<span class="badge warn">Leaves out your unsent comments or edits</span>{/if}
           </div>
         {/if}
       {/snippet}

@@ -93,3 +93,6 @@ export function draftOf({ id, revision, files }: Review) {
   drafts[id] = { draft, base: now };
   return draft;
 }
+
+/** Whether the reviewer has written something on a proposal that approving it would drop. */
+export const hasUnsentWork = (id: ProposalId) => !!drafts[id]?.draft.leftOutOfApproval.length;
