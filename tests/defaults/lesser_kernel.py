@@ -9,8 +9,8 @@ import struct
 import sys
 
 CALLS = {
-    "x86_64": {"clone": 56, "unshare": 272, "mount": 165, "pivot_root": 155},
-    "aarch64": {"clone": 220, "unshare": 97, "mount": 40, "pivot_root": 41},
+    "x86_64": {"clone": 56, "unshare": 272, "mount": 165, "pivot_root": 155, "seccomp": 317},
+    "aarch64": {"clone": 220, "unshare": 97, "mount": 40, "pivot_root": 41, "seccomp": 277},
 }.get(platform.machine())
 CLONE3, LANDLOCK_CREATE_RULESET, LANDLOCK_RESTRICT_SELF = 435, 444, 446
 NEWER_MOUNT_CALLS = [428, 429, 430, 442]
@@ -42,6 +42,8 @@ def rules(lack):
                 yield refuse(call, errno.EACCES)
         case "landlock":
             yield refuse(LANDLOCK_CREATE_RULESET, errno.ENOSYS)
+        case "seccomp":
+            yield refuse(CALLS["seccomp"], errno.ENOSYS)
         case "enforcement":
             yield refuse(LANDLOCK_RESTRICT_SELF, 0)
         case _:

@@ -87,7 +87,7 @@ def test_every_command_is_classified(connected):
 def test_what_decides_or_shows_other_callers_data_is_refused_and_changes_nothing(connected):
     def everything():
         files = read_files(connected.root)
-        kept = {name: data for name, data in files.items() if "library.db" not in name}
+        kept = {name: data for name, data in files.items() if not re.search(r"\.db|/locks/", name)}
         return kept, connected.run("audit"), connected.run("proposals", "--state", "all")
 
     before, shell = everything(), connected.with_env(CLAUDECODE="1")

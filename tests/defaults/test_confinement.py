@@ -115,15 +115,18 @@ def test_an_allowance_does_not_reach_code_that_nobody_approved(crib):
     assert "confine" in str(proposal["checks"])
 
 
+@needs_landlock
 def test_the_doctor_gives_the_remedy(crib):
+    detail = without(crib, "mounts").diagnosis("confinement")["detail"]
+    assert "AppArmor" in detail or "user.max_user_namespaces" in detail
     detail = without(crib, "mounts", "landlock").diagnosis("confinement")["detail"]
-    assert "namespaces" in detail and "unconfined" in detail
+    assert "Landlock" in detail and "toolcrib unconfined" in detail
 
 
 def test_the_shell_still_runs_where_nothing_confines_it_and_the_doctor_says_so(crib):
-    machine = without(crib, "namespaces", "landlock")
+    machine = without(crib, "namespaces", "landlock", "seccomp")
     machine.install(spec("bash", 'cat "$text"', permissions=FOLDERS))
     write_files(crib.project, FILES)
     assert machine.answer("subject", {"text": "in/note"}) == "in"
     assert machine.error("subject", {"text": "private/note"})["code"] == "PERMISSION_DENIED"
-    assert machine.diagnosis("shell") != crib.diagnosis("shell")
+    assert machine.diagnosis("shell")["status"] == "warned"

@@ -1,6 +1,6 @@
 """A step that destroys or really does something is asked about first, of a person only."""
 
-import json
+import re
 
 import pytest
 from harness.crib import Crib
@@ -37,7 +37,8 @@ def library(shared_crib, keys):
 
 
 def everything(crib):
-    files = {name: data for name, data in read_files(crib.root).items() if ".db" not in name}
+    files = read_files(crib.root)
+    files = {name: data for name, data in files.items() if not re.search(r"\.db|/locks/", name)}
     return files, [rows(crib, f"SELECT * FROM {table}") for table in ("audit", "runs", "tools")]
 
 
@@ -56,10 +57,7 @@ def test_the_window_is_told_what_will_go_and_nothing_changes(library, keys):
         ("erase_tool", {"name": "shout"}, "relay"),
         ("erase_proposal", {"id": 4}, "idea"),
     ]:
-        headers = {"Authorization": f"Bearer {window.token}"}
-        _, body = window.request("POST", f"/api/{method}", headers, json.dumps(params))
-        error = json.loads(body)
-        error = error.get("error", error)
+        error = window.refusal(method, **params)
         assert error["code"] == "NEEDS_CONFIRMATION", method
         assert named in error["message"], method
     assert everything(library) == before

@@ -49,4 +49,5 @@ def test_going_without_is_asked_for_at_each_start(crib):
 @pytest.mark.parametrize("host", ["0.0.0.0", "[::]"])
 def test_going_without_is_for_loopback_only(crib, server, host):
     # The port is taken, so that not even a failure of this test opens a server to the network.
-    assert "loopback" in str(announcement(crib, f"{host}:{server.port}", "--no-token")["error"])
+    error = announcement(crib, f"{host}:{server.port}", "--no-token")["error"]
+    assert error["code"] == "REFUSED" and "127.0.0.1" in error["hint"]

@@ -37,8 +37,9 @@ def test_a_folder_that_was_open_is_closed_at_the_first_start(crib):
 
 def test_modes_that_were_loosened_are_set_again(crib):
     Served(crib)
-    for path in (crib.home, *crib.home.glob("library.db*")):
-        path.chmod(0o755)
+    crib.home.chmod(0o755)
+    for path in crib.home.glob("library.db*"):
+        path.chmod(0o666)
     crib.run("list")
     assert modes(crib) == (0o700, {0o600})
 

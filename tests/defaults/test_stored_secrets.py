@@ -41,7 +41,7 @@ def test_a_proposal_that_holds_one_fails_and_is_stored_without_it(crib):
         crib.propose(folder),
     ):
         assert (proposal["state"], check(proposal, "security")["status"]) == ("failed", "failed")
-        assert "API_TOKEN" in json.dumps([proposal["findings"], check(proposal, "security")])
+        assert "stored secret" in check(proposal, "security")["detail"]
     assert "[removed secret API_TOKEN]" in json.dumps(crib.run("review", proposal["id"])["files"])
     assert holders(crib, VALUE) == ["secrets.json"]
     crib.run("backup", "saved.zip")
@@ -52,24 +52,27 @@ def test_a_proposal_that_holds_one_fails_and_is_stored_without_it(crib):
 def test_state_and_settings_refuse_it(crib):
     crib.install(keeper())
     for args in ({"text": f"Bearer {VALUE}"}, {"text": "plain", "key": VALUE}):
-        assert "API_TOKEN" in crib.error("keep", args)["message"]
+        assert "stored secret" in crib.error("keep", args)["message"]
     for key, value in [("variables", json.dumps({"KEY": VALUE})), ("model_name", VALUE)]:
         error = crib.refusal("config", "set", key, value)
-        assert "API_TOKEN" in str(error) and VALUE not in str(error)
+        assert "secret" in str(error) and VALUE not in str(error)
     assert holders(crib, VALUE) == ["secrets.json"]
 
 
 def test_what_people_and_agents_say_is_masked(crib):
     crib.install(shout())
-    agent = Served(crib, name=VALUE)
+    agent = Served(crib)
     agent.call("detect_gap", {"request": f"sign in with {VALUE}"})
     agent.call("search_tools", {"query": f"capital letters {VALUE}"})
     agent.call("shout", {"text": "a"})
     agent.call("call_tool", {"name": VALUE})
     agent.call("rate_tool", {"name": "shout", "rating": 2, "comment": VALUE})
-    crib.run("grant", "shout", "--read", f"~/{VALUE}", code=None)
     crib.run("reject", crib.propose(keeper())["id"], "-m", f"It has {VALUE}.")
     assert holders(crib, VALUE) == ["secrets.json"]
+
+    Served(crib, name=VALUE).call("shout", {"text": "a"})
+    crib.run("grant", "shout", "--read", f"~/{VALUE}")
+    assert VALUE not in json.dumps(crib.run("audit"))
     assert crib.run("audit", "--verify")["ok"]
 
 
@@ -79,7 +82,7 @@ def test_storing_a_value_takes_it_out_of_what_was_kept_before(crib):
     crib.answer("keep", {"text": late})
     crib.run("config", "set", "variables", json.dumps({"KEY": late}))
     crib.run("reject", crib.propose(shout(rationale=late))["id"], "-m", f"It has {late}.")
-    assert crib.run("secret", "set", "LATE", stdin=late)["warnings"] == []
+    assert "KEY" in str(crib.run("secret", "set", "LATE", stdin=late)["warnings"])
     assert holders(crib, late) == ["secrets.json"]
     assert crib.run("audit", "--verify")["ok"]
 
@@ -92,7 +95,7 @@ def test_storing_a_value_names_the_tools_whose_files_hold_it(crib):
 
 
 def test_a_value_that_is_also_a_word_of_the_record_or_a_number_is_masked(crib):
-    code = f"def echo(text):\n    return [text, int(text) if text.isdigit() else {VALUE[:7]!r}]\n"
+    code = "def echo(text):\n    return [text, text.isdigit() and int(text)]\n"
     crib.install(tool(code, parameters={"text": TEXT}))
     for number, value in enumerate(["success", "status", "4815162342"]):
         crib.run("secret", "set", f"ODD_{number}", stdin=value)

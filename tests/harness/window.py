@@ -30,6 +30,13 @@ class Window:
         assert response.status == status, body
         return json.loads(body)
 
+    def refusal(self, method, **params):
+        """The error of a method that must fail."""
+        headers = {"Authorization": f"Bearer {self.token}"}
+        response, body = self.request("POST", f"/api/{method}", headers, json.dumps(params))
+        assert response.status >= 400, body
+        return json.loads(body)["error"]
+
     def pending(self):
         """Unlike `toolcrib proposals`, this reads no folder: what it shows, the watcher filed."""
         return self.ask("proposals", states=["pending"])
