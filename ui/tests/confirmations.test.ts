@@ -107,15 +107,15 @@ test('a shorter retention asks first, and a no puts the number back', async () =
   const before = await field.inputValue();
   await field.fill('0');
   await press('Enter');
-  await question(/setting/).waitFor();
+  await question('Keep fewer runs?').waitFor();
   await expectAccessible();
-  await decline(/setting/);
+  await decline('Keep fewer runs?');
   await expect.poll(() => field.inputValue()).toBe(before);
   expect(await core.cli(['config', 'get'])).toMatchObject({ retention_days: Number(before) });
 
   await field.fill('0');
   await press('Enter');
-  await agree(/setting/);
+  await agree('Keep fewer runs?');
   await textOf(messages()).toContain('Saved');
   await open('runs?tool=kept');
   await textOf(main()).toContain('Accesses Not recorded');
@@ -154,6 +154,7 @@ test('a new secret warns of files that hold its value, and one that cannot be re
   await addSecret('PASTED', 'a-pasted-value');
   await textOf(messages()).toMatch(/also kept elsewhere.*careless/);
   await textOf(section('Secrets')).toMatch(/PASTED.*The keyring is locked/);
+  await section('Variables').scrollIntoViewIfNeeded();
   await expectAccessible();
 });
 

@@ -19,6 +19,7 @@ import {
   press,
   question,
   rows,
+  section,
   tab,
   textOf,
   useWindow,
@@ -57,7 +58,7 @@ test('what the library granted shows on the next version, and wherever permissio
   const { id } = await core.propose({ ...first, code: `# Doubles.\n${first.code}` });
   await open(`review/${id}`);
   await textOf(group('Verdict')).toMatch(/1 granted/);
-  await textOf(group('Granted in this library')).toContain('api.example.com');
+  await textOf(section('Proposal')).toMatch(/library granted.*api\.example\.com/);
   await textOf(row('reaching')).toMatch(/grant/i);
   expect(await row('reaching').getByRole('checkbox').count()).toBe(0);
   await expectAccessible();
@@ -149,7 +150,7 @@ test('a changed answer to a recorded call is marked private, and kept out of the
 });
 
 test('running unconfined is offered only where the machine cannot confine, and is asked about', async () => {
-  await core.install(multiplier('hosted', 2, { runtime: 'native-python', permissions: { native: true } }));
+  await core.install(multiplier('hosted', 2, { implementation: 'native-python', permissions: { native: true } }));
   const allow = button('Let it run unconfined');
   await open('tool/reaching/permissions');
   await group('It may').waitFor();

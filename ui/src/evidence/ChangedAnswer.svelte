@@ -116,7 +116,7 @@
   }
 
   button .row {
-    gap: 2px;
+    gap: 3px;
   }
 
   .whole {

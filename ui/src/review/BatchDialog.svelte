@@ -47,7 +47,7 @@
           <span class="grow truncate muted"><Text of={row.description} /></span>
         </div>
         {#if warnings(row)}
-          <div class="row wrapping">
+          <div class="row wrapping warnings">
             {#each tonedFlags(row) as flag, index (index)}<FlagBadge {flag} />{/each}
             {#if hasUnsentWork(row.id)}<span class="badge warn">Leaves out your unsent comments or edits</span>{/if}
           </div>
@@ -56,3 +56,10 @@
     </Few>
   </div>
 </FormDialog>
+
+<style>
+  .warnings {
+    gap: 4px;
+    margin-top: 4px;
+  }
+</style>

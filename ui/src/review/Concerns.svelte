@@ -5,7 +5,6 @@
   import Package from '@lucide/svelte/icons/package';
   import ScanSearch from '@lucide/svelte/icons/scan-search';
   import ShieldAlert from '@lucide/svelte/icons/shield-alert';
-  import ShieldPlus from '@lucide/svelte/icons/shield-plus';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import type { Review } from '../backend/types';
   import Button from '../design/Button.svelte';
@@ -15,12 +14,11 @@
   import CheckLine from '../evidence/CheckLine.svelte';
   import Losses from '../evidence/Losses.svelte';
   import TestLine from '../evidence/TestLine.svelte';
-  import { parseEntry, written } from '../permissions/entries';
+  import { parseEntry } from '../permissions/entries';
   import Entry from '../permissions/Entry.svelte';
   import OverrideBadge from '../permissions/OverrideBadge.svelte';
   import SimilarTools from '../search/SimilarTools.svelte';
   import { runById } from '../shell/commands.svelte';
-  import { to } from '../shell/route';
   import Text from '../text/Text.svelte';
   import { count } from '../text/units';
   import FindingLine from './FindingLine.svelte';
@@ -69,12 +67,6 @@
         {#if review.observed.unused.includes(entry)}<span class="badge warn">No example or test used it</span>{/if}
       </div>
     {/each}
-  </Card>
-{/if}
-{#if review.granted.length}
-  <Card tone="warn" icon={ShieldPlus} title="Granted in this library" note="every version of the tool keeps these">
-    {#snippet actions()}<a class="button compact" href={to.tool(review.tool, 'permissions')}>Change</a>{/snippet}
-    {#each review.granted as entry (written(entry))}<div class="card-row"><Entry of={entry} /></div>{/each}
   </Card>
 {/if}
 {#if findings.length}

@@ -18,7 +18,7 @@
   const erase = () => eraseTool(name).then(onerased);
 </script>
 
-{#if query.failure?.code === 'UNKNOWN_TOOL'}
+{#if query.failure?.code === 'NOT_FOUND'}
   <Notice tone="warn">
     <b>{review.version} is no longer live.</b> The tool is not in the library.
     {#snippet actions()}<ActionButton compact kind="danger" action={erase}>Erase the tool</ActionButton>{/snippet}

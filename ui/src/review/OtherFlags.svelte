@@ -1,4 +1,4 @@
-<!-- The flags that no card or notice spells out, so that the page leaves out nothing that the queue marks. -->
+<!-- The flags that have no card of their own name, so that the page leaves out nothing that the queue marks. -->
 <script lang="ts">
   import type { FlagKind, Review } from '../backend/types';
   import FlagBadge from './FlagBadge.svelte';
@@ -8,7 +8,6 @@
 
   const SPELLED_OUT: FlagKind[] = [
     'permissions',
-    'granted',
     'changed_answers',
     'removed_tests',
     'breaking_changes',

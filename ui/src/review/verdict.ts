@@ -83,7 +83,8 @@ function tests({ tests, checks, changes, coverage, flags }: Evidence): Answer {
   if (removed) return answer('warning', `${removed} removed`, `${passed} passed`);
   if (!passed && having(checks, 'failed')) return answer('skipped', 'Not run', 'A check failed first');
   if (!passed) return answer('warning', 'None', 'Nothing is asserted');
-  if (flags.some(({ kind }) => kind === 'untested')) return answer('warning', `${passed} passed`, 'No result asserted');
+  const untested = flags.find(({ kind }) => kind === 'untested');
+  if (untested) return answer('warning', `${passed} passed`, words(untested.text));
   return answer(
     'passed',
     `${passed} passed`,

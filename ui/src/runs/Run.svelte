@@ -67,10 +67,7 @@
             <Block label="Arguments" of={pretty(run.args)} />
           </div>
         {:else if !run.recorded}
-          <p class="muted">
-            This run was not recorded, or its record was erased: its arguments, result, output and accesses are not
-            kept.
-          </p>
+          <p class="muted">Its arguments, result, output and accesses were not recorded, or have been erased.</p>
         {:else if run.kind === 'call' && !isUnderWay(run)}
           <p class="muted">Its arguments were too large to keep.</p>
         {/if}

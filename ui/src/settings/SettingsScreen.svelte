@@ -121,7 +121,7 @@
           >
             <Clients clients={settings.clients} onconnect={query.refresh} />
           </Section>
-          <Section title="Policy" about="What may go live without you. No agent can change this.">
+          <Section title="Policy" about="What may go live without you, and who may decide.">
             <Policy policy={settings.policy} onsaved={(policy) => query.amend((now) => ({ ...now, policy }))} />
             <AgentShells trusted={settings.trust_agent_shells} />
           </Section>

@@ -26,7 +26,8 @@ const WORDING: { [M in Confirmable]: (params: Params<M>) => [title: string, acti
   remove_tool: ({ name }) => [`Remove ${name} from the library?`, 'Remove'],
   set_recording: ({ name }) => [`Stop recording ${name}?`, 'Stop recording'],
   set_secret: ({ name }) => [`Replace ${name}?`, 'Replace'],
-  set_setting: () => ['Change this setting?', 'Change it'],
+  set_setting: ({ key }) =>
+    key.startsWith('retention_') ? ['Keep fewer runs?', 'Erase them'] : ['Change this setting?', 'Change it'],
   set_unconfined: ({ name }) => [`Let ${name} run unconfined?`, 'Allow'],
   trust: ({ name, key }) =>
     key ? [`Trust this key as ${name}?`, 'Trust it'] : [`Stop trusting ${name}?`, 'Stop trusting'],

@@ -9,7 +9,7 @@ export async function askToRollBack({ name, live_version: live }: ToolDetail, ve
   const reach = reachInWords(permissions, granted);
   ask({
     title: `Make ${name} ${version} live?`,
-    body: `${live} is kept, and you can return to it. The next call runs ${version}, which ${reach.length ? 'may:' : 'has no permissions.'}`,
+    body: `The next call runs ${version}. ${live} is kept, and you can return to it.\n${version} ${reach.length ? 'may:' : 'has no permissions.'}`,
     quote: reach.join('\n'),
     action: 'Make live',
     async submit() {
