@@ -42,6 +42,7 @@ fn started_again(app: &AppHandle, words: Vec<String>, folder: String) {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    toolcrib_workbench::run_if_worker();
     let Arguments { home, project } = Arguments::parse();
     let filter = EnvFilter::try_from_env("TOOLCRIB_LOG").unwrap_or_else(|_| EnvFilter::new("error,toolcrib=warn"));
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
@@ -64,7 +65,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ])
         .on_menu_event(menu::chosen)
         .setup(move |app| {
-            match Workbench::open(Options { home, project, profile: None }) {
+            match Workbench::open(Options { home, project, ..Options::default() }) {
                 Ok(workbench) => {
                     open_window(app, &workbench)?;
                     tasks.spawn(follow(app.handle().clone(), workbench));

@@ -34,7 +34,7 @@ impl Announcer {
         else {
             return;
         };
-        queue.retain(|proposal| !proposal.headline.idea_accepted);
+        queue.retain(|proposal| proposal.waits_for_reviewer);
         let before = self.0.replace(queue.iter().map(|proposal| (proposal.id, proposal.revision)).collect());
         if before.as_ref().map(HashSet::len) != Some(queue.len()) {
             let _ = window.set_badge_count(Some(queue.len() as i64).filter(|count| *count > 0));

@@ -1,11 +1,13 @@
 //! What comes from a file, standard input or the keyboard.
 
-use std::io::Read;
+use std::io::{IsTerminal, Read};
 use std::path::Path;
 
 use serde_json::Value;
 use toolcrib_format::{RunControl, Spec, document};
-use toolcrib_workbench::{Control, Error, ErrorCode, Result, Workbench};
+use toolcrib_workbench::{Control, Error, ErrorCode, Result, RiskyStep, Workbench};
+
+use crate::output::{Output, remark};
 
 const MAX_ARGUMENTS: usize = 32 << 20;
 
@@ -61,4 +63,20 @@ pub fn stopped_by_ctrl_c() -> Control {
         tokio::spawn(async move { interrupts.recv().await.map(|()| stopper.set(RunControl::Stop)) });
     }
     control
+}
+
+/// Asks a person at a terminal before a step that destroys something or has a real effect. Scripts are not asked.
+pub fn confirm(workbench: &Workbench, step: RiskyStep, output: Output) -> Result<()> {
+    if output.json || !std::io::stdin().is_terminal() || !std::io::stderr().is_terminal() {
+        return Ok(());
+    }
+    let Some(consequences) = workbench.consequences(step)? else { return Ok(()) };
+    remark(&consequences);
+    eprint!("Go on? [y/N] ");
+    let mut answer = String::new();
+    std::io::stdin().read_line(&mut answer)?;
+    if ["y", "yes"].contains(&answer.trim().to_lowercase().as_str()) {
+        return Ok(());
+    }
+    Err(Error::new(ErrorCode::Refused, "nothing was done"))
 }

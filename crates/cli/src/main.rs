@@ -16,6 +16,7 @@ use toolcrib_workbench::Error;
 use tracing_subscriber::EnvFilter;
 
 fn main() -> ExitCode {
+    toolcrib_workbench::run_if_worker();
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
         Err(error) if error.use_stderr() && std::env::args_os().any(|word| word == "--json") => {

@@ -22,6 +22,8 @@ pub struct Evidence {
     pub observed: Observed,
     /// The call that the agent means to make, run on fixtures.
     pub request_call: Option<RequestCall>,
+    /// It has code that could not be run here, such as another server's.
+    pub not_run: bool,
     /// From the start of the checks to the verdict.
     pub seconds: f64,
 }
@@ -92,6 +94,8 @@ pub struct Changes {
     pub behaviour: Vec<ChangedCall>,
     /// How many calls ran on both versions.
     pub compared: u32,
+    /// How many of those are `private`.
+    pub compared_private: u32,
     pub not_comparable: Vec<UncomparedCall>,
     /// Such as `net: api.example.com`.
     pub permissions_added: Vec<String>,
@@ -112,6 +116,8 @@ pub struct ChangedCall {
     pub before: Value,
     pub after: Value,
     pub source: InputSource,
+    /// It is a recorded call, or was made from one. Only a person is shown it.
+    pub private: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -119,6 +125,8 @@ pub struct UncomparedCall {
     pub function: String,
     pub args: Value,
     pub reason: String,
+    /// It is a recorded call, or was made from one. Only a person is shown it.
+    pub private: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

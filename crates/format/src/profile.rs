@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Problem, document};
+use crate::{CallName, Problem, SkillName, document};
 
 pub const PROFILE_FILE: &str = "profile.yaml";
 
@@ -33,6 +33,14 @@ pub struct Hooks {
     pub tool_execute_before: Vec<String>,
     pub tool_execute_after: Vec<String>,
     pub hist_add_tool_result: Vec<String>,
+}
+
+impl Hooks {
+    /// The skills of all of them.
+    pub fn skills(&self) -> impl Iterator<Item = SkillName> {
+        let all = self.tool_execute_before.iter().chain(&self.tool_execute_after).chain(&self.hist_add_tool_result);
+        all.filter_map(|hook| Some(CallName::parse(hook).ok()?.skill))
+    }
 }
 
 fn plain(name: &str) -> String {

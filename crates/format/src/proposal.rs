@@ -136,8 +136,37 @@ pub struct ProposalSummary {
     pub stale: bool,
     pub created_at: Millis,
     pub updated_at: Millis,
+    pub waits_for_reviewer: bool,
+    /// What a reviewer should look at. A pending proposal with none has nothing to flag.
+    pub flags: Vec<Flag>,
     #[serde(flatten)]
     pub headline: Headline,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Flag {
+    pub kind: FlagKind,
+    /// Such as `2 new permissions`.
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum FlagKind {
+    Permissions,
+    /// It keeps what this library granted to the tool.
+    Granted,
+    ChangedAnswers,
+    NotComparable,
+    RemovedTests,
+    BreakingChanges,
+    Findings,
+    /// A check warned.
+    Check,
+    Untested,
+    /// It acts on other tools' calls.
+    Hook,
+    Stale,
 }
 
 /// What the queue shows of a revision without loading its evidence.
@@ -157,6 +186,11 @@ pub struct Headline {
     pub new_permissions: u32,
     pub removed_tests: u32,
     pub breaking_changes: u32,
+    pub not_comparable: u32,
+    /// The names of the checks that warned.
+    pub warned_checks: Vec<String>,
+    /// Its code could not be run here.
+    pub untested: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]

@@ -15,12 +15,15 @@ pub mod codes {
     pub const EXECUTION_FAILED: &str = "EXECUTION_FAILED";
     pub const FILE_ERROR: &str = "FILE_ERROR";
     pub const FILE_NOT_FOUND: &str = "FILE_NOT_FOUND";
+    /// Only in the audit: the process ended during the call.
+    pub const INTERRUPTED: &str = "INTERRUPTED";
     pub const INVALID_INPUT: &str = "INVALID_INPUT";
     pub const INVALID_TYPE: &str = "INVALID_TYPE";
     pub const MISSING_PARAMETER: &str = "MISSING_PARAMETER";
     pub const OUT_OF_MEMORY: &str = "OUT_OF_MEMORY";
     pub const OUT_OF_RANGE: &str = "OUT_OF_RANGE";
     pub const PERMISSION_DENIED: &str = "PERMISSION_DENIED";
+    pub const STATE_CONFLICT: &str = "STATE_CONFLICT";
     pub const TIMEOUT: &str = "TIMEOUT";
     pub const UNKNOWN_TOOL: &str = "UNKNOWN_TOOL";
     pub const VALIDATION_FAILED: &str = "VALIDATION_FAILED";

@@ -56,6 +56,13 @@ pub struct RunSummary {
     pub memory_used: u64,
     pub memory_limit: u64,
     pub error_code: Option<String>,
+    /// False if its arguments, result, output and accesses were not kept, or were erased.
+    #[serde(default = "recorded_by_default")]
+    pub recorded: bool,
+}
+
+fn recorded_by_default() -> bool {
+    true
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -126,13 +133,44 @@ pub struct AuditEntry {
     pub at: Millis,
     /// `person:NAME`, `agent:NAME`, `tool:NAME`, `policy:RULE` or `toolcrib`.
     pub actor: String,
-    /// `propose`, `approve`, `reject`, `request_changes`, `reopen`, `accept_idea`, `undo`, `withdraw`, `waive`, `rollback`,
-    /// `enable`, `disable`, `grant`, `revoke`, `call`, `trial`, `deny`, `rate`, `displace`, `setting`, `secret`,
-    /// `token`, `trust`, `sync` or `restore`.
+    /// The word of an [`AuditAction`]. It is text here, so that an entry that was tampered with can still be shown.
     pub action: String,
     pub subject: String,
     pub detail: Value,
     pub hash: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AuditAction {
+    Propose,
+    Approve,
+    Reject,
+    RequestChanges,
+    Reopen,
+    AcceptIdea,
+    Undo,
+    Withdraw,
+    Waive,
+    Rollback,
+    Enable,
+    Disable,
+    Remove,
+    /// Content was erased. Its `redacted` vouches for the earlier entries that were rewritten.
+    Erase,
+    Grant,
+    Revoke,
+    Call,
+    Trial,
+    /// A tool was refused something.
+    Deny,
+    Rate,
+    /// An edit in a tool's folder was moved aside.
+    Displace,
+    Notify,
+    Setting,
+    Secret,
+    Restore,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]

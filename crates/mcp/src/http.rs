@@ -39,6 +39,8 @@ pub struct HttpServer {
 struct Doors {
     desk: AgentDesk,
     fixed_only: bool,
+    /// A request with no token is let in.
+    is_open: bool,
     origins: Origins,
     /// By the token's digest.
     open: Mutex<HashMap<Option<Digest>, Arc<Door>>>,
@@ -63,26 +65,35 @@ fn with_host(address: &str) -> String {
     }
 }
 
-fn may_bind(address: SocketAddr, wants_token: bool) -> Result<()> {
-    if wants_token || address.ip().is_loopback() {
+fn may_bind(address: SocketAddr, is_open: bool) -> Result<()> {
+    if !is_open || address.ip().is_loopback() {
         return Ok(());
     }
-    Err(Error::new(ErrorCode::Refused, format!("other machines can reach {address}, and this library has no token"))
-        .hint("Make one with: toolcrib token add NAME"))
+    Err(Error::new(
+        ErrorCode::Refused,
+        format!("other machines can reach {address}, so it cannot be served without a token"),
+    )
+    .hint("Leave --no-token out, or serve on 127.0.0.1."))
 }
 
 impl HttpServer {
-    /// `origins` are those of web pages that may call it.
-    pub async fn bind(desk: AgentDesk, address: &str, origins: Vec<String>, fixed_only: bool) -> Result<Self> {
+    /// `origins` are those of web pages that may call it. With `is_open`, it needs no token, and binds only loopback.
+    pub async fn bind(
+        desk: AgentDesk,
+        address: &str,
+        origins: Vec<String>,
+        fixed_only: bool,
+        is_open: bool,
+    ) -> Result<Self> {
         let origins = Origins::parse(&origins)?;
         let unusable = |error| {
             Error::new(ErrorCode::Io, format!("{address} cannot be used: {error}")).hint("Give a port, or HOST:PORT.")
         };
         let mut found: Vec<_> = tokio::net::lookup_host(with_host(address)).await.map_err(unusable)?.collect();
         found.sort_by_key(SocketAddr::is_ipv6);
-        found.iter().try_for_each(|address| may_bind(*address, desk.wants_token()?))?;
+        found.iter().try_for_each(|address| may_bind(*address, is_open))?;
         let listener = TcpListener::bind(&found[..]).await.map_err(unusable)?;
-        Ok(Self { listener, doors: Doors { desk, fixed_only, origins, open: Mutex::default() } })
+        Ok(Self { listener, doors: Doors { desk, fixed_only, is_open, origins, open: Mutex::default() } })
     }
 
     pub fn url(&self) -> Result<String> {
@@ -125,7 +136,7 @@ impl Doors {
             Some((_, value)) => self.desk.token(value.trim())?,
             None => None,
         };
-        if token.is_none() && self.desk.wants_token()? {
+        if token.is_none() && (!self.is_open || bearer.is_some()) {
             return Ok(None);
         }
         let (mut open, key) = (self.open.lock(), token.as_ref().map(|token| token.digest.clone()));
@@ -272,8 +283,8 @@ async fn let_in(doors: &Doors, request: Request) -> Response {
 }
 
 #[test]
-fn only_a_library_with_a_token_listens_beyond_loopback() {
-    let allowed = |address, wants_token| may_bind(with_host(address).parse().unwrap(), wants_token).is_ok();
+fn only_a_server_that_needs_a_token_listens_beyond_loopback() {
+    let allowed = |address, wants_token| may_bind(with_host(address).parse().unwrap(), !wants_token).is_ok();
     assert!(["8080", ":8080", "127.0.0.2:1", "[::1]:1"].iter().all(|address| allowed(address, false)));
     assert!(
         ["0.0.0.0:1", "[::]:1", "192.0.2.1:1"].iter().all(|address| !allowed(address, false) && allowed(address, true))

@@ -34,6 +34,15 @@ impl Control {
         CallError::new(codes::CANCELLED, "the run was stopped")
     }
 
+    /// Calls `on_pause` with whether the job is paused, now and at each change. It never returns.
+    pub(crate) async fn follow_pauses(&self, on_pause: impl Fn(bool)) {
+        let mut states = self.0.subscribe();
+        loop {
+            on_pause(*states.borrow_and_update() == RunControl::Pause);
+            let _ = states.changed().await;
+        }
+    }
+
     /// For getting ready, which is not the time of a tool but can be stopped.
     pub async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Result<T, CallError> {
         self.supervise(900.0, work, |_| {}).await

@@ -25,6 +25,8 @@ pub(crate) struct Host {
     /// Weak, since the sandbox keeps spare instances, and each of those has a host.
     sandbox: std::sync::Weak<Sandbox>,
     pub clients: Arc<http::Clients>,
+    pub shells: Arc<bash::Pool>,
+    pub memory: Arc<crate::memory::Account>,
     pub sockets: http::Sockets,
     pub questions: std::sync::atomic::AtomicU32,
 }
@@ -141,9 +143,20 @@ impl Host {
     pub fn new(job: Job, sandbox: &Arc<Sandbox>) -> Self {
         let places = job.world.places();
         let journal = Arc::new(Journal::new(job.services.clone()));
-        let disk = Arc::new(Disk::new(&job, places.clone(), journal.clone()));
-        let (clients, sandbox) = (sandbox.clients.clone(), Arc::downgrade(sandbox));
-        Self { job, places, journal, disk, sandbox, clients, sockets: Default::default(), questions: 0.into() }
+        let memory = sandbox.memory.account(job.limits.memory_bytes());
+        let disk = Arc::new(Disk::new(&job, places.clone(), journal.clone(), memory.reservation()));
+        Self {
+            job,
+            places,
+            journal,
+            disk,
+            memory,
+            sandbox: Arc::downgrade(sandbox),
+            clients: sandbox.clients.clone(),
+            shells: sandbox.shells.clone(),
+            sockets: Default::default(),
+            questions: 0.into(),
+        }
     }
 
     /// Runs another job for this one. It is boxed because a job that runs a job has no size.
@@ -195,6 +208,11 @@ impl Host {
     }
 
     pub fn out_of_memory(&self) -> CallError {
+        if let Some(budget) = self.memory.exhausted_budget() {
+            let message = format!("the calls that run now have used up the {} MB that they share", budget >> 20);
+            return CallError::new(codes::OUT_OF_MEMORY, message)
+                .suggest("Call it again when fewer run, or have a person raise the setting memory_budget_mb.");
+        }
         CallError::new(
             codes::OUT_OF_MEMORY,
             format!("the tool needed more than its limit of {} MB", self.job.limits.memory_mb),
@@ -244,7 +262,8 @@ impl Host {
             Request::Call { name, args } => return Ok(json!(self.call(&name, args).await?)),
             Request::StateGet(at) => {
                 return Ok(services
-                    .state_get(at.shared, &at.key)?
+                    .state_get(at.shared, &at.key)
+                    .await?
                     .map_or(Value::Null, |value| json!({"value": value})));
             }
             Request::StateSet(at) => services.state_set(at.shared, &at.key, Some(at.value))?,

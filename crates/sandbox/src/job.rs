@@ -51,6 +51,8 @@ pub enum World {
         places: Places,
         /// Folders that no grant opens, such as the library itself. They must be canonical.
         protected: Vec<PathBuf>,
+        /// A person allowed this tool to run as a process even where it cannot be confined.
+        unconfined: bool,
     },
 }
 
@@ -109,7 +111,7 @@ pub trait Services: Send + Sync {
         Vec::new()
     }
     /// `shared` state is the conversation's, and any other is the tool's.
-    fn state_get(&self, _shared: bool, _key: &str) -> Result<Option<Value>, CallError> {
+    async fn state_get(&self, _shared: bool, _key: &str) -> Result<Option<Value>, CallError> {
         not_offered()
     }
     /// `None` deletes the key.

@@ -11,6 +11,7 @@ mod isolated;
 mod job;
 mod journal;
 mod knowledge;
+mod memory;
 mod model;
 mod native;
 mod packages;
@@ -25,11 +26,15 @@ mod workflow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use bash::shell_confinement;
 pub use control::Control;
 pub use host::self_reported;
 pub use job::{Ambient, FileLines, Job, Marks, Outcome, Services, Task, World};
+pub use memory::DEFAULT_MEMORY_BUDGET_MB;
+pub use native::Confinement;
 pub use program::Program;
 use toolcrib_format::{CallError, Runtime, codes};
+pub use toolcrib_shell::run_if_worker;
 pub use uv::find_uv;
 
 use crate::cache::Cache;
@@ -41,6 +46,8 @@ pub struct Sandbox {
     native: native::Interpreter,
     packages: packages::Shelf,
     clients: Arc<http::Clients>,
+    shells: Arc<bash::Pool>,
+    memory: Arc<memory::Budget>,
 }
 
 impl Sandbox {
@@ -52,6 +59,8 @@ impl Sandbox {
             native: native::Interpreter::default(),
             packages: packages::Shelf::default(),
             clients: Arc::default(),
+            shells: Arc::default(),
+            memory: memory::Budget::new(),
             cache,
         })
     }
@@ -59,6 +68,11 @@ impl Sandbox {
     /// Runs one job in a fresh instance. Whatever the code does, this gives an outcome.
     pub async fn run(self: &Arc<Self>, job: Job) -> Outcome {
         let host = Arc::new(Host::new(job, self));
+        if !host.memory.has_room_to_start()
+            && let Err(stopped) = host.job.control.unless_stopped(host.memory.wait_for_room()).await
+        {
+            return stopped.into();
+        }
         let reply = match host.job.program.runtime() {
             Runtime::Python | Runtime::Hybrid | Runtime::Javascript => wasm::run(self, &host).await,
             Runtime::Bash => Box::pin(bash::run(&host)).await,
@@ -78,6 +92,11 @@ impl Sandbox {
         self.wasm.keep_warm();
     }
 
+    /// Sets how much memory all calls may hold together.
+    pub fn set_memory_budget(&self, megabytes: u32) {
+        self.memory.set_total(u64::from(megabytes) << 20);
+    }
+
     /// Whether an interpreter is being compiled for this machine.
     pub fn compiling(&self) -> bool {
         self.wasm.compiling()
@@ -91,4 +110,8 @@ impl Sandbox {
 
 fn failed(message: impl Into<String>) -> CallError {
     CallError::new(codes::EXECUTION_FAILED, message)
+}
+
+fn stack_overflow() -> CallError {
+    failed("the tool recursed until its stack ran out").suggest("Give the recursion an end, or use a loop.")
 }

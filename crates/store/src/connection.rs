@@ -3,19 +3,19 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use rusqlite::{Connection, OptionalExtension, Params, Row, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
-use crate::{Error, Result};
+use crate::{Error, Result, waiting};
 
 /// Append only: a released migration is never edited.
 const MIGRATIONS: &[M] = &[
     M::up(include_str!("migrations/001-first.sql")),
     M::up(include_str!("migrations/002-search.sql")),
     M::up(include_str!("migrations/003-agent.sql")),
+    M::up(include_str!("migrations/004-defaults.sql")),
 ];
-const PATIENCE: Duration = Duration::from_secs(20);
 
 pub struct Store {
     path: PathBuf,
@@ -39,12 +39,7 @@ impl<'a> std::ops::Deref for Tx<'a> {
 
 fn connect(path: &Path) -> Result<Connection> {
     let mut connection = Connection::open(path)?;
-    // SQLite's own handler sleeps a millisecond and more, which is many times what a write takes.
-    connection.busy_handler(Some(|tries: i32| {
-        let pause = Duration::from_micros(if tries < 200 { 50 } else { 2000 });
-        std::thread::sleep(pause);
-        pause * tries.unsigned_abs() < PATIENCE
-    }))?;
+    connection.busy_handler(Some(waiting::on_busy))?;
     connection.set_prepared_statement_cache_capacity(64);
     connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")?;
     // On macOS a plain fsync stops at the drive's cache.
@@ -79,6 +74,17 @@ impl Store {
         Ok(Self { path: path.to_owned(), writer: Mutex::new(writer), readers: Mutex::default() })
     }
 
+    fn writer(&self) -> Result<MutexGuard<'_, Connection>> {
+        let at_once = self.writer.try_lock_for(Duration::from_millis(2));
+        at_once.or_else(|| waiting::blocking(|| self.writer.try_lock_for(waiting::lock_timeout()))).ok_or(Error::Busy)
+    }
+
+    /// Gives the space of what was deleted back to the disk.
+    pub fn compact(&self) -> Result<()> {
+        let writer = self.writer()?;
+        Ok(waiting::blocking(|| writer.execute_batch("VACUUM"))?)
+    }
+
     pub fn read<T, E: From<Error>>(
         &self,
         work: impl FnOnce(&Db) -> std::result::Result<T, E>,
@@ -95,11 +101,11 @@ impl Store {
     }
 
     /// A write that outlives a crash of the process, though not a power cut. For records of runs.
-    pub fn record<T, E: From<Error>>(
+    pub fn write_unsynced<T, E: From<Error>>(
         &self,
         work: impl FnOnce(&Tx) -> std::result::Result<T, E>,
     ) -> std::result::Result<T, E> {
-        transact(&mut self.writer.lock(), work)
+        transact(&mut *self.writer()?, work)
     }
 
     /// Writes a consistent copy, while others go on writing.
@@ -111,7 +117,7 @@ impl Store {
     /// Takes the whole content of `other` in one step, which every process sees at once.
     pub fn replace_with(&self, other: &Self) -> Result<()> {
         let seq = self.read(|db| db.last_change())?;
-        other.write(|tx| tx.change_everything(seq))?;
+        other.write_durable(|tx| tx.change_everything(seq))?;
         let (source, mut writer) = (other.writer.lock(), self.writer.lock());
         Ok(rusqlite::backup::Backup::new(&source, &mut writer)?.run_to_completion(
             i32::MAX,
@@ -129,17 +135,17 @@ impl Store {
             if !connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0))? {
                 return Ok(true);
             }
-            std::thread::sleep(Duration::from_millis(20));
+            waiting::blocking(|| std::thread::sleep(Duration::from_millis(20)));
         }
         Ok(false)
     }
 
     /// A write that is on the disk when this returns.
-    pub fn write<T, E: From<Error>>(
+    pub fn write_durable<T, E: From<Error>>(
         &self,
         work: impl FnOnce(&Tx) -> std::result::Result<T, E>,
     ) -> std::result::Result<T, E> {
-        let mut writer = self.writer.lock();
+        let mut writer = self.writer()?;
         writer.pragma_update(None, "synchronous", "FULL").map_err(Error::from)?;
         let answer = transact(&mut writer, work);
         // If this fails, later writes are only slower.
@@ -224,7 +230,7 @@ mod tests {
     fn a_migration_keeps_the_data_and_a_backup_and_older_releases_refuse_the_file() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("library.db");
-        Store::open(&path).unwrap().write(|tx| tx.set_note("kept", &7)).unwrap();
+        Store::open(&path).unwrap().write_durable(|tx| tx.set_note("kept", &7)).unwrap();
 
         let later = [MIGRATIONS, &[M::up("CREATE TABLE later (x)")]].concat();
         let kept = Store::open_with(&path, &later).unwrap().read(|db| db.note::<i32>("kept")).unwrap();
@@ -242,7 +248,7 @@ mod tests {
     fn a_scrub_that_a_reader_holds_up_says_so() {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(&folder.path().join("library.db")).unwrap();
-        store.write(|tx| tx.set_note("secret", &1)).unwrap();
+        store.write_durable(|tx| tx.set_note("secret", &1)).unwrap();
         assert!(!store.read(|db| db.note::<i32>("secret").and_then(|_| store.scrub())).unwrap());
         assert!(store.scrub().unwrap());
         assert_eq!(folder.path().join("library.db-wal").metadata().unwrap().len(), 0);
@@ -261,7 +267,8 @@ mod tests {
     fn a_failed_write_leaves_nothing() {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(&folder.path().join("library.db")).unwrap();
-        let failed: Result<()> = store.write(|tx| tx.set_note("half", &1).and(Err(Error::Damaged(String::new()))));
+        let failed: Result<()> =
+            store.write_durable(|tx| tx.set_note("half", &1).and(Err(Error::Damaged(String::new()))));
         assert!(failed.is_err());
         assert_eq!(store.read(|db| db.note::<i32>("half")).unwrap(), None);
     }

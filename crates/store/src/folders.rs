@@ -34,4 +34,8 @@ impl Tx<'_> {
         )
         .map(drop)
     }
+
+    pub fn forget_folder(&self, path: &str) -> Result<()> {
+        self.execute("DELETE FROM folders WHERE path = ?", [path]).map(drop)
+    }
 }

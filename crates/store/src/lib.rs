@@ -8,6 +8,7 @@ mod chunks;
 mod columns;
 mod connection;
 mod conversations;
+mod erasure;
 mod folders;
 mod gaps;
 mod kept_results;
@@ -18,17 +19,20 @@ mod runs;
 mod tool_state;
 mod tools;
 mod usage;
+mod waiting;
 
 use std::path::PathBuf;
 
 pub use audit::AuditFilter;
 pub use connection::{Db, Store, Tx};
 pub use conversations::state_owner;
+pub use erasure::MaskedRows;
 pub use folders::FolderState;
-pub use proposals::{ProposalRow, Revision};
+pub use proposals::{ProposalRow, QueueRow, Revision};
 pub use runs::{RecordedCall, RunFilter};
 pub use tools::{LiveTool, Overrides, VersionRow};
 pub use usage::UsageRow;
+pub use waiting::{blocking, with_lock_timeout};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -38,8 +42,10 @@ pub enum Error {
     Newer { path: PathBuf, found: usize, known: usize },
     #[error("the library's database is damaged: {0}")]
     Damaged(String),
+    #[error("the library's database is locked by another program")]
+    Busy,
     #[error("the library's database failed: {0}")]
-    Sqlite(rusqlite::Error),
+    Sqlite(#[source] rusqlite::Error),
     #[error("the library's database could not be migrated: {0}")]
     Migration(#[from] rusqlite_migration::Error),
     #[error("the library's database could not be migrated: {0}")]
@@ -52,6 +58,7 @@ impl From<rusqlite::Error> for Error {
             Some(rusqlite::ErrorCode::DatabaseCorrupt | rusqlite::ErrorCode::NotADatabase) => {
                 Self::Damaged(error.to_string())
             }
+            Some(rusqlite::ErrorCode::DatabaseBusy) => Self::Busy,
             _ => Self::Sqlite(error),
         }
     }

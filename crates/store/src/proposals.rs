@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use rusqlite::Row;
 use toolcrib_format::{
-    ChangeKind, Digest, Evidence, Feedback, FeedbackKind, Headline, Millis, Origin, ProposalId, ProposalState,
-    ProposalSummary, RunId, SkillName,
+    ChangeKind, Digest, Evidence, Feedback, FeedbackKind, Headline, Millis, Origin, ProposalId, ProposalState, RunId,
+    SkillName,
 };
 
 use crate::columns::{Columns, Json, Word};
-use crate::{Db, Result, Tx, now};
+use crate::{Db, Overrides, Result, Tx, now};
 
 #[derive(Clone, Debug)]
 pub struct ProposalRow {
@@ -18,10 +18,27 @@ pub struct ProposalRow {
     /// The name that it is shown under.
     pub tool: String,
     pub state: ProposalState,
-    pub seen_revision: Option<u32>,
+
     pub created_at: Millis,
     pub updated_at: Millis,
     pub newest: Revision,
+}
+
+/// A proposal without its evidence.
+#[derive(Clone, Debug)]
+pub struct QueueRow {
+    pub id: ProposalId,
+    pub skill: SkillName,
+    pub tool: String,
+    pub state: ProposalState,
+    pub revision: u32,
+    pub digest: Digest,
+    /// It is open, and was made against a version that is not live.
+    pub stale: bool,
+    pub created_at: Millis,
+    pub updated_at: Millis,
+    pub headline: Headline,
+    pub overrides: Overrides,
 }
 
 #[derive(Clone, Debug)]
@@ -63,7 +80,7 @@ fn id(row: &Row) -> rusqlite::Result<ProposalId> {
 impl Db<'_> {
     pub fn proposal(&self, id: ProposalId) -> Result<Option<ProposalRow>> {
         let sql = "SELECT proposal, number, digest, base, filed_by, r.created_at, run, unfinished, headline, origin, evidence,
-                skill, tool, state, seen_revision, p.created_at, updated_at
+                skill, tool, state, p.created_at, updated_at
             FROM proposals p JOIN revisions r ON proposal = id AND number = revision WHERE id = ?";
         self.one(sql, [id.0], |row| {
             Ok(ProposalRow {
@@ -72,9 +89,8 @@ impl Db<'_> {
                 skill: row.word(11)?,
                 tool: row.get(12)?,
                 state: row.word(13)?,
-                seen_revision: row.get(14)?,
-                created_at: row.get(15)?,
-                updated_at: row.get(16)?,
+                created_at: row.get(14)?,
+                updated_at: row.get(15)?,
             })
         })
     }
@@ -110,15 +126,16 @@ impl Db<'_> {
         self.all(sql, (skill.as_str(), digest.as_str()), id)
     }
 
-    pub fn proposal_summaries(&self, states: &[ProposalState]) -> Result<Vec<ProposalSummary>> {
+    pub fn proposal_summaries(&self, states: &[ProposalState]) -> Result<Vec<QueueRow>> {
         let sql =
-            "SELECT id, tool, state, p.revision, r.digest, r.base IS NOT v.digest, p.created_at, updated_at, headline
+            "SELECT id, tool, state, p.revision, r.digest, r.base IS NOT v.digest, p.created_at, updated_at, headline,
+                p.skill, coalesce(overrides, '{}')
             FROM proposals p JOIN revisions r ON r.proposal = id AND number = p.revision
             LEFT JOIN tools t ON t.skill = p.skill LEFT JOIN versions v ON v.skill = t.skill AND version = live
             WHERE state IN (SELECT value FROM json_each(?)) ORDER BY id";
         self.all(sql, [Json(states)], |row| {
             let state: ProposalState = row.word(2)?;
-            Ok(ProposalSummary {
+            Ok(QueueRow {
                 id: id(row)?,
                 tool: row.get(1)?,
                 state,
@@ -128,15 +145,23 @@ impl Db<'_> {
                 created_at: row.get(6)?,
                 updated_at: row.get(7)?,
                 headline: row.json(8)?,
+                skill: row.word(9)?,
+                overrides: row.json(10)?,
             })
         })
     }
 
-    /// Proposals that are pending, and ideas that nobody has answered.
-    pub fn waiting_count(&self) -> Result<u32> {
-        let sql = "SELECT count(*) FROM proposals JOIN revisions ON proposal = id AND number = revision
-            WHERE state = 'pending' OR state = 'needs_code' AND headline ->> 'idea_accepted' IS NOT 1";
-        self.count(sql, [])
+    /// The state of each open proposal, and whether it is an idea that was accepted.
+    pub fn open_states(&self) -> Result<Vec<(ProposalState, bool)>> {
+        let sql = "SELECT state, headline ->> 'idea_accepted' IS 1 FROM proposals JOIN revisions ON proposal = id AND number = revision
+            WHERE state IN ('checking', 'needs_code', 'failed', 'pending', 'changes_requested')";
+        self.all(sql, [], |row| Ok((row.word(0)?, row.get(1)?)))
+    }
+
+    /// The newest revision that this reviewer was shown.
+    pub fn seen_revision(&self, id: ProposalId, reviewer: &str) -> Result<Option<u32>> {
+        let sql = "SELECT max(revision) FROM seen WHERE proposal = ? AND reviewer IN (?, '')";
+        Ok(self.one(sql, (id.0, reviewer), |row| row.get(0))?.flatten())
     }
 
     /// Proposals whose checks have not ended, then those whose mutation run has not.
@@ -237,8 +262,9 @@ impl Tx<'_> {
         self.changed(ChangeKind::Proposal, id)
     }
 
-    pub fn set_seen_revision(&self, id: ProposalId, revision: u32) -> Result<()> {
-        self.execute("UPDATE proposals SET seen_revision = min(?, revision) WHERE id = ?", (revision, id.0)).map(drop)
+    pub fn set_seen_revision(&self, id: ProposalId, reviewer: &str, revision: u32) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO seen SELECT id, ?, min(?, revision) FROM proposals WHERE id = ?";
+        self.execute(sql, (reviewer, revision, id.0)).map(drop)
     }
 
     pub fn add_feedback(&self, id: ProposalId, feedback: &Feedback) -> Result<()> {

@@ -74,6 +74,20 @@ impl Db<'_> {
         Ok(self.count(sql, [time])? > 0)
     }
 
+    /// How many ended runs started before `time`, or are beyond their skill's newest `keep`.
+    pub fn count_expiring_runs(&self, time: Millis, keep: u32) -> Result<u32> {
+        let sql = "SELECT count(*) FROM (SELECT started_at, heartbeat, row_number() OVER (PARTITION BY skill ORDER BY id DESC) AS place FROM runs)
+            WHERE heartbeat IS NULL AND (started_at < ? OR place > ?)";
+        self.count(sql, (time, keep))
+    }
+
+    /// How many of a skill's calls have their arguments or their result kept.
+    pub fn count_recorded_calls(&self, skill: &SkillName) -> Result<u32> {
+        let sql =
+            "SELECT count(*) FROM runs WHERE skill = ? AND kind = 'call' AND (args IS NOT NULL OR result IS NOT NULL)";
+        self.count(sql, [skill.as_str()])
+    }
+
     /// Successful calls with different arguments, newest first.
     pub fn recorded_calls(&self, skill: &SkillName, limit: u32) -> Result<Vec<RecordedCall>> {
         let sql = "SELECT summary ->> 'function' AS function, args FROM
@@ -143,18 +157,19 @@ impl Tx<'_> {
         let sql = "DELETE FROM runs WHERE heartbeat IS NULL
             AND id < coalesce((SELECT id FROM runs WHERE started_at >= ?1 ORDER BY id LIMIT 1), (SELECT max(id) FROM runs))";
         self.execute(sql, [time])?;
-        let newest = "id = (SELECT max(id) FROM runs) AND started_at < ?";
-        self.execute(&format!("DELETE FROM run_events WHERE run IN (SELECT id FROM runs WHERE {newest})"), [time])?;
-        self.execute(&format!("UPDATE runs SET args = NULL, result = NULL WHERE {newest}"), [time]).map(drop)
+        self.empty_runs("id = (SELECT max(id) FROM runs) AND started_at < ?", [time]).map(drop)
     }
 
     /// Erases the arguments, results and output of a skill's calls.
     pub fn forget_calls(&self, skill: &SkillName) -> Result<()> {
-        self.execute(
-            "DELETE FROM run_events WHERE run IN (SELECT id FROM runs WHERE skill = ? AND kind = 'call')",
-            [skill.as_str()],
-        )?;
-        self.execute("UPDATE runs SET args = NULL, result = NULL WHERE skill = ? AND kind = 'call'", [skill.as_str()])?;
+        self.empty_runs("skill = ? AND kind = 'call'", [skill.as_str()])?;
         self.changed(ChangeKind::Run, "")
+    }
+
+    /// Leaves only the fact of the runs that meet `condition`, and answers with their number.
+    pub(crate) fn empty_runs(&self, condition: &str, params: impl rusqlite::Params + Copy) -> Result<usize> {
+        self.execute(&format!("DELETE FROM run_events WHERE run IN (SELECT id FROM runs WHERE {condition})"), params)?;
+        let emptied = "args = NULL, result = NULL, summary = json_set(summary, '$.recorded', json('false'))";
+        self.execute(&format!("UPDATE runs SET {emptied} WHERE {condition}"), params)
     }
 }

@@ -16,6 +16,8 @@ pub struct VersionRow {
     pub revision: u32,
     pub approved_by: String,
     pub approved_at: Millis,
+    /// No approval of these files stands any more. Not stored: it follows from the proposals.
+    pub withdrawn: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -33,6 +35,8 @@ pub struct LiveTool {
 pub struct Overrides {
     pub granted: Vec<Permission>,
     pub revoked: Vec<Permission>,
+    /// It may run as a process even where the machine cannot confine one.
+    pub unconfined: bool,
 }
 
 fn live_tool(row: &Row) -> rusqlite::Result<LiveTool> {
@@ -69,7 +73,11 @@ impl Db<'_> {
 
     /// Newest first.
     pub fn versions(&self, skill: &SkillName) -> Result<Vec<VersionRow>> {
-        let sql = "SELECT version, digest, bump, proposal, revision, approved_by, approved_at FROM versions WHERE skill = ? ORDER BY rowid DESC";
+        let sql = "SELECT version, digest, bump, proposal, revision, approved_by, approved_at,
+                version IS NOT (SELECT live FROM tools WHERE skill = ?1)
+                AND digest NOT IN (SELECT r.digest FROM proposals p JOIN revisions r ON r.proposal = p.id AND number = p.revision
+                    WHERE p.skill = ?1 AND +state = 'approved')
+            FROM versions WHERE skill = ?1 ORDER BY rowid DESC";
         self.all(sql, [skill.as_str()], |row| {
             Ok(VersionRow {
                 version: row.word(0)?,
@@ -79,6 +87,7 @@ impl Db<'_> {
                 revision: row.get(4)?,
                 approved_by: row.get(5)?,
                 approved_at: row.get(6)?,
+                withdrawn: row.get(7)?,
             })
         })
     }
@@ -105,6 +114,14 @@ impl Tx<'_> {
             "INSERT INTO tools (skill, live) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET live = ?2",
             (skill.as_str(), Word(version)),
         )?;
+        self.changed(ChangeKind::Tool, skill)
+    }
+
+    /// Takes the skill out of the library, with its switches, its grants and its state. Its versions stay.
+    pub fn remove_tool(&self, skill: &SkillName) -> Result<()> {
+        for table in ["tools", "tool_state", "kept_results"] {
+            self.execute(&format!("DELETE FROM {table} WHERE skill = ?"), [skill.as_str()])?;
+        }
         self.changed(ChangeKind::Tool, skill)
     }
 

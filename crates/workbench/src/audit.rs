@@ -1,10 +1,34 @@
-//! Reading, checking and exporting the audit.
+//! Writing, reading, checking and exporting the audit.
 
-use toolcrib_format::{AuditEntry, AuditVerdict};
+use serde_json::Value;
+use toolcrib_format::{AuditAction, AuditEntry, AuditVerdict};
+use toolcrib_store::Tx;
 
-use crate::{AuditFilter, Result, Workbench};
+use crate::{Actor, AuditFilter, Result, Workbench};
 
 impl Workbench {
+    /// Adds an entry in this actor's name.
+    pub(crate) fn audit_in(&self, tx: &Tx, action: AuditAction, subject: &str, detail: Value) -> Result<()> {
+        self.audit_as(tx, &self.actor, action, subject, detail)
+    }
+
+    /// Adds an entry, with no secret's value in it.
+    pub(crate) fn audit_as(
+        &self,
+        tx: &Tx,
+        actor: &Actor,
+        action: AuditAction,
+        subject: &str,
+        mut detail: Value,
+    ) -> Result<()> {
+        let secrets = self.secret_values()?;
+        // Its own keys are Toolcrib's words, and `redacted` holds digests that must stay whole.
+        for (_, value) in detail.as_object_mut().into_iter().flatten().filter(|(key, _)| *key != "redacted") {
+            *value = secrets.masked(value.take());
+        }
+        Ok(tx.audit(&secrets.masked(actor.to_string()), action, &secrets.masked(subject.to_owned()), detail)?)
+    }
+
     /// Newest first.
     pub fn audit(&self, filter: &AuditFilter) -> Result<Vec<AuditEntry>> {
         self.read(|db| Ok(db.audit_entries(filter)?))

@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::sync::broadcast;
 use toolcrib_format::{Change, ChangeKind, Runtime};
 
-use crate::{Result, Workbench};
+use crate::{Actor, Result, Workbench};
 
 const FOLLOW_EVERY: Duration = Duration::from_millis(40);
 const TIDY_EVERY: Duration = Duration::from_secs(5);
@@ -74,7 +74,7 @@ impl Workbench {
     pub fn start_background(&self) {
         self.shared.background.started.store(true, Ordering::Relaxed);
         self.shared.sandbox.keep_warm();
-        let own = self.acting_as("toolcrib");
+        let own = self.acting_as(Actor::Toolcrib);
         tokio::spawn(own.clone().watch_folders());
         tokio::spawn(own.clone().keep_schedule());
         tokio::spawn(own.clone().keep_in_sync());
@@ -113,6 +113,7 @@ impl Workbench {
         if self.read(|db| Ok(db.unended_runs(silent_since)?))? > 0 {
             self.write(|tx| Ok(tx.stop_abandoned_runs(silent_since)?))?;
         }
+        self.audit_interrupted_calls()?;
         self.expire_runs()?;
         for id in self.read(|db| Ok(db.unfinished_proposals()?))? {
             note_failure("checking a proposal", self.check_if_unattended(id).await);
@@ -125,7 +126,7 @@ impl Workbench {
 
     /// For a short-lived process that is about to show the queue: files the edits made while nothing ran, and finishes checks.
     pub async fn catch_up(&self) -> Result<()> {
-        let own = self.acting_as("toolcrib");
+        let own = self.acting_as(Actor::Toolcrib);
         own.scan_folders().await?;
         own.take_up_work(false).await
     }

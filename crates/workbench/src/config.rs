@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -12,6 +11,7 @@ use serde_json::Value;
 use toolcrib_format::{document, nearest};
 use ts_rs::TS;
 
+use crate::files::Stamp;
 use crate::{Error, ErrorCode, KnowledgeBackend, ModelProvider, Result, ToolCalling};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -27,6 +27,10 @@ pub enum Policy {
 #[serde(default)]
 pub struct Config {
     pub policy: Policy,
+    /// Lets commands in an agent's shell decide, grant and configure, as a person's do.
+    pub trust_agent_shells: bool,
+    /// The memory that all calls of one process may hold together.
+    pub memory_budget_mb: NonZeroU32,
     /// Recorded calls are kept for this many days, and at most this many per tool.
     pub retention_days: u32,
     pub retention_runs: u32,
@@ -71,6 +75,12 @@ pub struct Config {
     pub team_needs_second_person: bool,
     /// How often the window and servers sync by themselves; 0 is never.
     pub team_sync_minutes: u32,
+    /// The keys that the file holds.
+    #[serde(skip)]
+    pub(crate) written_keys: Vec<String>,
+    /// One of them is no setting, and so may be a setting that was misspelt.
+    #[serde(skip)]
+    pub(crate) has_unknown_keys: bool,
 }
 
 impl Default for Config {
@@ -78,6 +88,8 @@ impl Default for Config {
         let positive = |number| NonZeroU32::new(number).unwrap_or(NonZeroU32::MIN);
         Self {
             policy: Policy::Review,
+            trust_agent_shells: false,
+            memory_budget_mb: positive(toolcrib_sandbox::DEFAULT_MEMORY_BUDGET_MB),
             retention_days: 30,
             retention_runs: 1000,
             proposals_per_minute: positive(30),
@@ -107,6 +119,8 @@ impl Default for Config {
             team_remote: String::new(),
             team_needs_second_person: false,
             team_sync_minutes: 0,
+            written_keys: Vec::new(),
+            has_unknown_keys: false,
         }
     }
 }
@@ -130,8 +144,6 @@ impl Config {
         })
     }
 }
-
-type Stamp = Option<(SystemTime, u64)>;
 
 pub(crate) struct ConfigFile {
     path: PathBuf,
@@ -157,18 +169,21 @@ impl ConfigFile {
     }
 
     pub fn load(&self) -> Result<Arc<Config>> {
-        let stamp = self.path.metadata().ok().and_then(|meta| Some((meta.modified().ok()?, meta.len())));
+        let stamp = crate::files::stamp(&self.path)?;
         let mut read = self.read.lock();
         if let Some((_, config)) = read.as_ref().filter(|(known, _)| *known == stamp) {
             return Ok(config.clone());
         }
-        let file: toml_edit::DocumentMut = self.text()?.parse().map_err(|error| self.invalid(error))?;
+        let text = self.text()?;
+        let file: toml_edit::DocumentMut = text.parse().map_err(|error| self.invalid(error))?;
+        let mut config: Config = toml_edit::de::from_str(&text).map_err(|error| self.invalid(error))?;
+        config.written_keys = file.iter().map(|(key, _)| key.to_owned()).collect();
         // Only a warning, since a later release may have written it.
         for unknown in file.iter().filter_map(|(key, _)| Config::default().get(key).err()) {
-            tracing::warn!("{}", unknown.in_file(&self.path));
+            tracing::warn!("{} No run is deleted until that is mended.", unknown.in_file(&self.path));
+            config.has_unknown_keys = true;
         }
-        let config: Arc<Config> =
-            Arc::new(toml_edit::de::from_str(&self.text()?).map_err(|error| self.invalid(error))?);
+        let config = Arc::new(config);
         *read = Some((stamp, config.clone()));
         Ok(config)
     }

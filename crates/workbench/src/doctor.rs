@@ -2,6 +2,8 @@
 
 use toolcrib_format::{Check, CheckStatus, Runtime, document};
 
+use toolcrib_sandbox::Confinement;
+
 use crate::folders::read_folder;
 use crate::views::SecretPlace;
 use crate::{Error, ErrorCode, Result, Workbench};
@@ -32,9 +34,17 @@ impl Workbench {
             refused("uv was not found, so packages and native tools cannot be used".to_owned())
                 .hint("Install it, or name its file in TOOLCRIB_UV.")
         };
-        let confinement =
-            self.shared.sandbox.cannot_confine().map_or(Ok("native tools can be confined".to_owned()), |why| {
-                Err(refused(why).hint("Native tools run only after approval, unconfined."))
+        let exposed: Vec<_> = self.shared.home.exposed_paths().iter().map(|path| path.display().to_string()).collect();
+        let privacy = match exposed.as_slice() {
+            [] => Ok("only you can read the library".to_owned()),
+            paths => Err(refused(format!("other users can reach {}", paths.join(", ")))
+                .hint("Make yourself their owner, or use a disk that keeps modes.")),
+        };
+        let shell =
+            toolcrib_sandbox::shell_confinement().await.map_err(Error::from).and_then(|unconfined| match unconfined {
+                None => Ok("it runs in a worker that the kernel confines".to_owned()),
+                Some(why) => Err(refused(format!("its worker is not confined by the kernel ({why})"))
+                    .hint("Bash tools still run, since the shell starts no program.")),
             });
         let mut checks = vec![
             check("home", CheckStatus::Failed, writable(self.home())),
@@ -48,7 +58,9 @@ impl Workbench {
             check("audit", CheckStatus::Failed, audit),
             check("folders", CheckStatus::Warned, folders.map(|count| format!("{count} can be read"))),
             check("uv", CheckStatus::Warned, uv.ok_or_else(no_uv)),
-            check("confinement", CheckStatus::Warned, confinement),
+            check("privacy", CheckStatus::Warned, privacy),
+            check("shell", CheckStatus::Warned, shell),
+            check("confinement", CheckStatus::Warned, self.confinement_health()),
             check("search", CheckStatus::Warned, self.search_health().await),
             check("secrets", CheckStatus::Warned, self.secrets_health()),
         ];
@@ -68,14 +80,25 @@ impl Workbench {
         checks
     }
 
+    fn confinement_health(&self) -> Result<String> {
+        match self.shared.sandbox.confinement() {
+            Confinement::Namespaces | Confinement::Seatbelt => Ok("native tools can be confined: a probe was refused a file and a socket".to_owned()),
+            Confinement::Landlock { why } => {
+                let message = format!("native tools are confined by Landlock and seccomp alone, so they get no file fixtures ({why})");
+                Err(Error::new(ErrorCode::Unavailable, message).hint(namespace_remedy()))
+            }
+            Confinement::None { why } => Err(Error::new(ErrorCode::Unavailable, why.clone()).hint(
+                "Native tools do not run here. Use Linux 6.2 or newer with Landlock on, or allow one all of your rights: toolcrib unconfined NAME on",
+            )),
+        }
+    }
+
     fn secrets_health(&self) -> Result<String> {
-        let (secrets, values) = (self.secrets()?, self.secret_values()?);
-        if let Some(missing) = secrets.iter().find(|secret| !values.0.contains_key(&secret.name)) {
-            return Err(Error::new(
-                ErrorCode::NotFound,
-                format!("{} is not set, or its keyring is locked", missing.name),
-            )
-            .hint(format!("Run: toolcrib secret set {}", missing.name)));
+        let secrets = self.secrets()?;
+        self.secret_values()?.require_all()?;
+        if let Some(missing) = secrets.iter().find(|secret| secret.kept_in.is_none()) {
+            return Err(Error::new(ErrorCode::NotFound, format!("{} is not set", missing.name))
+                .hint(format!("Run: toolcrib secret set {}", missing.name)));
         }
         let filed = secrets.iter().filter(|secret| secret.kept_in == Some(SecretPlace::File)).count();
         Ok(format!("{} in the keyring, {filed} in a file that only you can read", secrets.len() - filed))
@@ -95,5 +118,14 @@ impl Workbench {
                 result.error.map_or(format!("a call gave {}", result.result), |error| error.to_string()),
             )),
         }
+    }
+}
+
+fn namespace_remedy() -> &'static str {
+    let restriction = std::fs::read_to_string("/proc/sys/kernel/apparmor_restrict_unprivileged_userns");
+    if restriction.is_ok_and(|setting| setting.trim() == "1") {
+        "AppArmor forbids user namespaces here. Install the .deb, whose profile allows them for Toolcrib, or load packaging/apparmor/toolcrib for this program."
+    } else {
+        "Allow user namespaces: set the sysctl user.max_user_namespaces above 0 and kernel.unprivileged_userns_clone to 1, or in a container relax its seccomp profile."
     }
 }

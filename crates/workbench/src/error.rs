@@ -1,6 +1,7 @@
 //! Errors with a code that a face can act on, and a hint for the person.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::Serialize;
 use toolcrib_format::{CallError, Problem, codes};
@@ -14,6 +15,8 @@ pub struct Error {
     pub code: ErrorCode,
     pub message: String,
     pub hint: Option<String>,
+    #[serde(skip)]
+    pub source: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -26,6 +29,8 @@ pub enum ErrorCode {
     Stale,
     RateLimited,
     Refused,
+    /// The step destroys something, or has a real effect. The message says what, for a person to confirm.
+    NeedsConfirmation,
     /// A server or a model that the settings name did not do its part.
     Unavailable,
     Storage,
@@ -34,11 +39,21 @@ pub enum ErrorCode {
 
 impl Error {
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), hint: None }
+        Self { code, message: message.into(), hint: None, source: None }
     }
 
     pub fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
+    }
+
+    /// An error with the message of `source`, which it keeps.
+    pub fn caused_by(code: ErrorCode, source: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self { code, message: source.to_string(), hint: None, source: Some(Arc::new(source)) }
+    }
+
+    /// Whether it gave up waiting for another's lock on the database.
+    pub fn is_busy(&self) -> bool {
+        matches!(self.source.as_ref().and_then(|source| source.downcast_ref()), Some(toolcrib_store::Error::Busy))
     }
 
     pub fn in_file(self, path: &Path) -> Self {
@@ -58,7 +73,11 @@ impl std::fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.source.as_deref().map(|source| source as _)
+    }
+}
 
 impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
@@ -68,16 +87,14 @@ impl From<Problem> for Error {
 
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
-        Self::new(
-            if error.kind() == std::io::ErrorKind::NotFound { ErrorCode::NotFound } else { ErrorCode::Io },
-            error.to_string(),
-        )
+        let code = if error.kind() == std::io::ErrorKind::NotFound { ErrorCode::NotFound } else { ErrorCode::Io };
+        Self::caused_by(code, error)
     }
 }
 
 impl From<serde_json::Error> for Error {
     fn from(error: serde_json::Error) -> Self {
-        Self::new(ErrorCode::InvalidInput, error.to_string())
+        Self::caused_by(ErrorCode::InvalidInput, error)
     }
 }
 
@@ -89,20 +106,20 @@ impl From<tokio::task::JoinError> for Error {
 
 impl From<toolcrib_store::Error> for Error {
     fn from(error: toolcrib_store::Error) -> Self {
-        let own = Self::new(ErrorCode::Storage, error.to_string());
-        match error {
-            toolcrib_store::Error::Newer { .. } => own.hint("Update Toolcrib. The library was not touched."),
-            toolcrib_store::Error::Damaged(_) => own.hint(
+        let hint = match error {
+            toolcrib_store::Error::Newer { .. } => Some("Update Toolcrib. The library was not touched."),
+            toolcrib_store::Error::Damaged(_) => Some(
                 "Run `toolcrib restore BACKUP`; or move library.db away, and the folders in skills/ come back as proposals.",
             ),
-            _ => own,
-        }
+            _ => None,
+        };
+        Self { hint: hint.map(str::to_owned), ..Self::caused_by(ErrorCode::Storage, error) }
     }
 }
 
 impl From<toolcrib_search::Error> for Error {
     fn from(error: toolcrib_search::Error) -> Self {
-        Self::new(ErrorCode::Unavailable, error.to_string())
+        Self::caused_by(ErrorCode::Unavailable, error)
     }
 }
 

@@ -60,3 +60,15 @@ pub(crate) fn read_whole(path: &Path) -> std::io::Result<Vec<u8>> {
         _ => Err(std::io::Error::other(format!("is over the limit of {} MB", LIMIT >> 20))),
     }
 }
+
+/// Changes whenever the file does. None if there is no such file.
+pub(crate) type Stamp = Option<(std::time::SystemTime, u64)>;
+
+pub(crate) fn stamp(path: &Path) -> Result<Stamp> {
+    match path.metadata().and_then(|found| Ok((found.modified()?, found.len()))) {
+        Ok(stamp) => Ok(Some(stamp)),
+        // A link that leads nowhere is a file that cannot be read, and not one that was never written.
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound && !path.is_symlink() => Ok(None),
+        Err(error) => Err(Error::from(error).in_file(path)),
+    }
+}

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use toolcrib_format::Places;
 use toolcrib_store::Store;
 
-use crate::{Error, ErrorCode, Result};
+use crate::{Actor, Error, ErrorCode, Result};
 
 /// On Windows, `toolcrib` beside the caches is where the installer puts the program.
 const CACHE_NAME: &str = if cfg!(windows) { "toolcrib-cache" } else { "toolcrib" };
@@ -20,6 +20,8 @@ pub struct Options {
     pub project: Option<PathBuf>,
     /// The profile that calls are made in. By default `default`.
     pub profile: Option<String>,
+    /// The agent whose shell the command was run in. By default the person who is logged in acts.
+    pub shell_agent: Option<Actor>,
 }
 
 pub(crate) struct Home(pub PathBuf);
@@ -50,12 +52,25 @@ impl Options {
             std::fs::create_dir_all(&inner).map_err(Error::at(&inner))?;
         }
         let user = dirs::home_dir().map(|user| user.canonicalize().unwrap_or(user)).unwrap_or_default();
+        home.make_private();
         Ok((
             home,
             folder(None, "TOOLCRIB_CACHE", dirs::cache_dir().map(|base| base.join(CACHE_NAME)))?,
             Places { home: as_tools_see(&user), project: as_tools_see(&project) },
         ))
     }
+}
+
+const OTHER_USERS: u32 = 0o077;
+const STICKY: u32 = 0o1000;
+
+/// None for a link, and where files have no modes.
+fn mode(path: &Path) -> Option<u32> {
+    let _found = path.symlink_metadata().ok().filter(|found| !found.is_symlink())?;
+    #[cfg(unix)]
+    return Some(std::os::unix::fs::MetadataExt::mode(&_found) & 0o7777);
+    #[cfg(not(unix))]
+    None
 }
 
 /// With `/` between folders, and a Windows drive as the first folder.
@@ -98,6 +113,48 @@ impl Home {
         self.0.join("library.db")
     }
 
+    /// The home and what Toolcrib keeps directly in it. A folder that others use too, such as `/tmp`, is left out.
+    fn private_paths(&self) -> Vec<PathBuf> {
+        const NAMES: [&str; 11] = [
+            "library.",
+            "config.toml",
+            "secrets.json",
+            "team",
+            "skills",
+            "profiles",
+            "locks",
+            "packs",
+            "displaced",
+            "before-restore-",
+            "logs",
+        ];
+        let is_own =
+            |entry: &std::fs::DirEntry| NAMES.iter().any(|name| entry.file_name().to_string_lossy().starts_with(name));
+        let mut paths: Vec<_> =
+            self.0.read_dir().into_iter().flatten().flatten().filter(is_own).map(|entry| entry.path()).collect();
+        if mode(&self.0).is_some_and(|mode| mode & STICKY == 0) {
+            paths.push(self.0.clone());
+        }
+        paths
+    }
+
+    /// Takes other users' rights away, whoever made the folder. What this cannot change, `exposed_paths` names.
+    pub fn make_private(&self) {
+        #[cfg(unix)]
+        for path in self.private_paths() {
+            if let Some(mode) = mode(&path).filter(|mode| mode & OTHER_USERS != 0) {
+                let _ =
+                    std::fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(mode & !OTHER_USERS));
+            }
+        }
+    }
+
+    /// Those that other users can still reach.
+    pub fn exposed_paths(&self) -> Vec<PathBuf> {
+        let is_open = |path: &PathBuf| mode(path).is_some_and(|mode| mode & OTHER_USERS != 0);
+        if is_open(&self.0) { self.private_paths().into_iter().filter(is_open).collect() } else { Vec::new() }
+    }
+
     pub fn config(&self) -> PathBuf {
         self.0.join("config.toml")
     }
@@ -122,7 +179,9 @@ impl Home {
     /// Waits for a lock that all processes share. It ends with the file, or with the process.
     pub fn lock(&self, name: &str) -> Result<File> {
         let file = self.lock_file(name)?;
-        file.lock()?;
+        if file.try_lock().is_err() {
+            toolcrib_store::blocking(|| file.lock())?;
+        }
         Ok(file)
     }
 

@@ -4,8 +4,6 @@ use toolcrib_format::{CallName, RunControl, RunDetail, RunId, RunKind, RunSummar
 
 use crate::{Error, ErrorCode, Result, RunFilter, Workbench};
 
-const DAY: i64 = 86_400_000;
-
 impl Workbench {
     /// Newest first.
     pub fn runs(&self, mut filter: RunFilter) -> Result<Vec<RunSummary>> {
@@ -41,22 +39,4 @@ impl Workbench {
             _ => self.start_test(&summary.tool),
         }
     }
-
-    pub(crate) fn expire_runs(&self) -> Result<()> {
-        let Ok(time) = self.shared.config.load().map(|config| expiry(config.retention_days)) else { return Ok(()) };
-        if self.read(|db| Ok(db.has_runs_before(time)?))? { self.write(|tx| Ok(tx.expire_runs(time)?)) } else { Ok(()) }
-    }
-
-    pub(crate) fn apply_retention(&self) -> Result<()> {
-        let (config, catalog) = (self.shared.config.load()?, self.catalog()?);
-        self.write(|tx| {
-            catalog.keys().try_for_each(|skill| tx.trim_runs(skill, config.retention_runs.max(1)))?;
-            Ok(tx.expire_runs(expiry(config.retention_days))?)
-        })
-    }
-}
-
-/// Runs that started before this are no longer kept.
-pub(crate) fn expiry(days: u32) -> i64 {
-    toolcrib_store::now() - i64::from(days) * DAY
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use toolcrib_format::{ChangeKind, document};
+use toolcrib_format::{AuditAction, ChangeKind, document};
 
 use crate::views::{Overview, Settings};
 use crate::{Error, ErrorCode, Result, Workbench};
@@ -22,11 +22,16 @@ impl Workbench {
 
     pub fn overview(&self) -> Result<Overview> {
         self.read(|db| {
-            let (tools, queue) = (db.live_count()?, db.waiting_count()?);
+            let tools = db.live_count()?;
+            let queue = db
+                .open_states()?
+                .into_iter()
+                .filter(|(state, accepted)| crate::review::waits_for_reviewer(*state, *accepted))
+                .count() as u32;
             Ok(Overview {
                 home: self.home().display().to_string(),
                 version: env!("CARGO_PKG_VERSION").to_owned(),
-                reviewer: self.actor.trim_start_matches("person:").to_owned(),
+                reviewer: self.actor.signature(),
                 queue,
                 tools,
                 running: db.unended_runs(i64::MAX)?,
@@ -64,11 +69,17 @@ impl Workbench {
             variables.retain(|_, value| !value.is_empty());
             return self.set_setting("variables", json!(variables));
         }
+        if key == "trust_agent_shells" && self.actor.is_agent() {
+            return Err(crate::authority::needs_person(&self.actor));
+        }
+        if !key.ends_with("_secret") {
+            self.secret_values()?.refuse_to_store(&value, &format!("the setting {key}"))?;
+        }
         if key == "variables" {
             check_variables(&value)?;
         }
         if key == "own_folders" {
-            let kept = self.shared.config.load().map(|config| config.own_folders.clone()).unwrap_or_default();
+            let kept = self.shared.config.load()?.own_folders.clone();
             let folders: Vec<PathBuf> = document::typed(if value.is_string() { json!([value]) } else { value })?;
             let real = |folder: PathBuf| {
                 if kept.contains(&folder) { Ok(folder) } else { folder.canonicalize().map_err(Error::at(&folder)) }
@@ -79,7 +90,7 @@ impl Workbench {
             value = self.checked_text(key, text)?.into();
         }
         self.write(|tx| {
-            tx.audit(&self.actor, "setting", key, json!({"value": value}))?;
+            self.audit_in(tx, AuditAction::Setting, key, json!({"value": value}))?;
             tx.changed(ChangeKind::Settings, key)?;
             self.shared.config.set(key, &value)
         })?;
@@ -92,8 +103,7 @@ impl Workbench {
             return crate::git::address(text);
         }
         let has_password = text.contains("password=") || crate::git::holds_password(text);
-        let is_unknown_secret =
-            key.ends_with("_secret") && !text.is_empty() && !self.secret_values()?.0.contains_key(text);
+        let is_unknown_secret = key.ends_with("_secret") && !text.is_empty() && !self.secret_values()?.contains(text);
         if key.ends_with("_url") && has_password || is_unknown_secret {
             let setting = key.replace("_url", "_secret");
             let hint = format!("Store it with `toolcrib secret set NAME`, and set {setting} to that NAME.");

@@ -2,12 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use toolcrib_format::{ChangeKind, Digest, Millis, SkillName};
+use toolcrib_format::{AuditAction, ChangeKind, Digest, Millis, SkillName};
 use ts_rs::TS;
 
 use crate::{AgentDesk, Error, ErrorCode, Result, Workbench};
 
-const NOTE: &str = "tokens";
+pub(crate) const NOTE: &str = "tokens";
+
+/// Requests per minute.
+pub const DEFAULT_RATE: u32 = 600;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Token {
@@ -42,7 +45,7 @@ impl Workbench {
             let mut tokens = tx.note(NOTE)?.unwrap_or_default();
             change(&mut tokens)?;
             tx.set_note(NOTE, &tokens)?;
-            tx.audit(&self.actor, "setting", &format!("token {name}"), json!({"value": detail}))?;
+            self.audit_in(tx, AuditAction::Setting, &format!("token {name}"), json!({"value": detail}))?;
             Ok(tx.changed(ChangeKind::Settings, NOTE)?)
         })
     }
@@ -89,6 +92,16 @@ impl Workbench {
         Ok(NewToken { name, token })
     }
 
+    /// Makes the token `default` in a library that has never had one. One that had its last removed stays closed.
+    pub fn add_first_token(&self) -> Result<Option<NewToken>> {
+        let _lock = self.shared.home.lock("first-token")?;
+        if self.read(|db| Ok(db.note::<Vec<Token>>(NOTE)?))?.is_some() {
+            return Ok(None);
+        }
+        self.require_authority()?;
+        self.add_token("default", None, DEFAULT_RATE, None).map(Some)
+    }
+
     pub fn remove_token(&self, name: &str) -> Result<()> {
         let name = SkillName::parse(name)?.to_string();
         self.change_tokens(&name, json!(null), |tokens| match tokens.iter().position(|token| token.name == name) {
@@ -102,11 +115,6 @@ impl Workbench {
 }
 
 impl AgentDesk {
-    /// Once a library has had a token it always wants one, so that removing the last opens nothing.
-    pub fn wants_token(&self) -> Result<bool> {
-        Ok(self.0.read(|db| Ok(db.note::<Vec<Token>>(NOTE)?))?.is_some())
-    }
-
     pub fn token(&self, value: &str) -> Result<Option<Token>> {
         let digest = Digest::of(value.as_bytes());
         Ok(self.0.tokens()?.into_iter().find(|token| token.digest == digest))

@@ -13,7 +13,7 @@ use ts_rs::TS;
 
 use crate::proposals::{Submission, open_row, row};
 use crate::views::ItemOutcome;
-use crate::{Error, ErrorCode, Result, Workbench};
+use crate::{Actor, Error, ErrorCode, Result, Workbench};
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[ts(optional_fields)]
@@ -112,7 +112,7 @@ impl Workbench {
         self.propose_listed(&name, server, &listed, limits).await
     }
 
-    fn upstream_of(&self, name: &SkillName) -> Result<(Upstream, Limits)> {
+    pub(crate) fn upstream_of(&self, name: &SkillName) -> Result<(Upstream, Limits)> {
         let loaded = self.load(name, &self.live(name.as_str())?.1.digest)?;
         Ok((Upstream::of(&loaded.program.skill.bundle)?, loaded.program.skill.limits()))
     }
@@ -188,7 +188,7 @@ impl Workbench {
         let (listed, secrets) = (connection.tools(true).await?, self.secret_values()?);
         let same_name: Vec<_> = listed.iter().filter(|tool| tool["name"] == pinned["name"]).collect();
         if same_name.is_empty() || same_name.iter().any(|tool| secrets.masked(Upstream::pinned(tool)) != *pinned) {
-            let proposal = self.acting_as("toolcrib").propose_change(name, &listed).await?;
+            let proposal = self.acting_as(Actor::Toolcrib).propose_change(name, &listed).await?;
             return Err(CallError::new(
                 codes::VALIDATION_FAILED,
                 format!("the server has changed or removed {} since it was approved", name.served(function)),

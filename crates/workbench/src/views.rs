@@ -36,6 +36,11 @@ pub struct Review {
     pub proposal: Proposal,
     pub runtime: Option<Runtime>,
     pub limits: Limits,
+    /// What the tool could reach once approved: the declared permissions after this library's grants and revocations.
+    pub effective_permissions: Permissions,
+    pub granted: Vec<Permission>,
+    pub revoked: Vec<Permission>,
+    pub flags: Vec<toolcrib_format::Flag>,
     pub functions: Vec<Function>,
     pub packages: Vec<LockedPackage>,
     /// Every file, against the live version or the revision that was asked for. The code comes first.
@@ -43,7 +48,7 @@ pub struct Review {
     /// `SKILL.md` as sanitized HTML. Links carry their address in `data-href`.
     pub docs_html: String,
     pub revisions: Vec<RevisionSummary>,
-    /// The revision that the reviewer last marked as seen.
+    /// The revision that this reviewer last marked as seen.
     pub seen_revision: Option<u32>,
     pub similar: Vec<SimilarTool>,
     /// Live tools that call this one or use it as a library.
@@ -167,6 +172,10 @@ pub struct ToolDetail {
     pub digest: Digest,
     pub enabled: bool,
     pub recording: bool,
+    /// A person allowed it to run where it cannot be confined.
+    pub unconfined: bool,
+    /// For a native tool: why this machine cannot confine it.
+    pub cannot_confine: Option<String>,
     /// The declared permissions after this library's grants and revocations.
     pub effective_permissions: Permissions,
     pub granted: Vec<Permission>,
@@ -207,6 +216,8 @@ pub struct VersionSummary {
     pub version: Version,
     pub digest: Digest,
     pub live: bool,
+    /// Its approval was taken back, so it needs a new one to go live.
+    pub withdrawn: bool,
     /// Null for the first.
     pub bump: Option<Bump>,
     pub proposal: ProposalId,
@@ -269,6 +280,8 @@ pub struct SecretSummary {
     /// Null for one that a live tool asks for and nobody has set.
     pub kept_in: Option<SecretPlace>,
     pub used_by: Vec<String>,
+    /// Why its value cannot be read just now, such as a locked keyring.
+    pub problem: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -6,9 +6,12 @@ use clap::{Args, Subcommand};
 
 #[derive(Args)]
 pub struct Serving {
-    /// Serve streamable HTTP at /mcp. A port alone is on loopback; any other host needs a token
+    /// Serve streamable HTTP at /mcp. A port alone is on loopback. The first start makes a token
     #[arg(long, value_name = "ADDR", num_args = 0..=1, default_missing_value = "7412")]
     pub http: Option<String>,
+    /// Let any program on this machine call it with no token; on loopback only
+    #[arg(long, requires = "http")]
+    pub no_token: bool,
     /// Let web pages of this origin call it, such as https://app.example.com
     #[arg(long, value_name = "ORIGIN", requires = "http")]
     pub allow_origin: Vec<String>,
@@ -72,7 +75,7 @@ pub enum TokenCommand {
     Add {
         name: String,
         /// Requests per minute
-        #[arg(long, default_value_t = 600)]
+        #[arg(long, default_value_t = toolcrib_workbench::DEFAULT_RATE)]
         rate: u32,
         /// Take its value from standard input, to give replicas the same one
         #[arg(long)]

@@ -34,9 +34,25 @@ pub enum LibraryCommand {
     Enable { name: String },
     /// Stop offering a tool
     Disable { name: String },
-    /// Give a tool a folder or a host, in this library only
+    /// Take a tool out of the library, with its grants and its state; its history stays
+    Remove { name: String },
+    /// Erase all that the library holds of a tool, or of one proposal, for good
+    Erase {
+        #[arg(required_unless_present = "proposal")]
+        name: Option<String>,
+        /// One that never became a version
+        #[arg(long, value_name = "ID", conflicts_with = "name")]
+        proposal: Option<i64>,
+    },
+    /// Choose whether a native tool may run with all of your rights where it cannot be confined
+    Unconfined {
+        name: String,
+        #[arg(value_parser = ["on", "off"])]
+        setting: String,
+    },
+    /// Give a tool a folder, a file or a host, in this library only
     Grant(Grants),
-    /// Take a folder or a host from a tool, in this library only
+    /// Take a folder, a file or a host from a tool, in this library only
     Revoke(Grants),
     /// Choose whether a tool's arguments and results are kept; off also erases them
     Recording {

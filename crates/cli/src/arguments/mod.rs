@@ -5,6 +5,7 @@ mod agent;
 mod author;
 mod discovery;
 mod exchange;
+mod harmless;
 mod knowledge;
 mod library;
 mod review;

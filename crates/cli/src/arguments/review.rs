@@ -30,7 +30,7 @@ pub enum ReviewCommand {
     /// Make a proposal live
     Approve {
         id: i64,
-        /// Refuse unless this is the newest revision's digest (12 digits or more)
+        /// Refuse unless this is the newest revision's digest (12 digits or more). Without it, refuse a revision that you have not seen
         #[arg(long)]
         digest: Option<String>,
     },

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::json;
-use toolcrib_workbench::{Checked, Error, ErrorCode, FolderSaves, Result, Workbench, sarif};
+use toolcrib_workbench::{Checked, Error, ErrorCode, FolderSaves, Result, RiskyStep, Workbench, sarif};
 
 use crate::arguments::AuthorCommand;
 use crate::output::{Output, Report, remark};
@@ -49,6 +49,7 @@ pub async fn run(workbench: &Workbench, command: AuthorCommand, output: Output) 
             }
         }
         AuthorCommand::Bench { name, args, runs } => {
+            input::confirm(workbench, RiskyStep::Bench { tool: &name, real: args.is_some(), runs }, output)?;
             let figures = workbench.bench(&name, args.as_deref().map(input::arguments).transpose()?, runs).await?;
             Report::new(&figures, render::tool::benchmark(&figures))
         }

@@ -15,7 +15,8 @@ pub async fn fill(workbench: &Workbench) -> Result<Report> {
 
 pub async fn tour(output: Output) -> Result<Report> {
     let home = tempfile::tempdir()?;
-    let workbench = super::open(Options { home: Some(home.path().to_owned()), ..Options::default() })?;
+    let workbench = Workbench::open(Options { home: Some(home.path().to_owned()), ..Options::default() })?;
+    tokio::spawn(super::explain_waits(workbench.clone()));
     let mut steps = Vec::new();
     let mut step = |title: &str, report: Report| {
         output

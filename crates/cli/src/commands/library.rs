@@ -4,9 +4,11 @@ use std::io::IsTerminal;
 use std::sync::Arc;
 
 use serde_json::json;
-use toolcrib_format::{CallError, CallResult, Permission, PermissionKind, Permissions, RunEvent, RunId, codes};
+use toolcrib_format::{
+    CallError, CallResult, Permission, PermissionKind, Permissions, ProposalId, RunEvent, RunId, codes,
+};
 use toolcrib_workbench::views::ToolSummary;
-use toolcrib_workbench::{Error, ErrorCode, Listener, Result, RunFilter, Workbench};
+use toolcrib_workbench::{Erased, Error, ErrorCode, Listener, Result, RiskyStep, RunFilter, Workbench};
 
 use crate::arguments::{Grants, LibraryCommand, word};
 use crate::output::{Output, Report, remark};
@@ -49,11 +51,36 @@ pub async fn run(workbench: &Workbench, command: LibraryCommand, output: Output)
         LibraryCommand::Grant(grants) => may(workbench.grant(&grants.name, &entries(&grants)?)?),
         LibraryCommand::Revoke(grants) => may(workbench.revoke(&grants.name, &entries(&grants)?)?),
         LibraryCommand::Recording { name, setting } => {
+            input::confirm(workbench, RiskyStep::SetRecording { tool: &name, recording: setting == "on" }, output)?;
             workbench.set_recording(&name, setting == "on")?;
             Report::new(
                 json!({"name": name, "recording": setting == "on"}),
                 format!("Recording is {setting} for {name}."),
             )
+        }
+        LibraryCommand::Unconfined { name, setting } => {
+            let allowed = setting == "on";
+            input::confirm(workbench, RiskyStep::SetUnconfined { tool: &name, allowed }, output)?;
+            workbench.set_unconfined(&name, allowed)?;
+            let verb = if allowed { "runs with all of your rights" } else { "does not run" };
+            Report::new(
+                json!({"name": name, "unconfined": allowed}),
+                format!("Where it cannot be confined, {name} {verb}."),
+            )
+        }
+        LibraryCommand::Remove { name } => {
+            input::confirm(workbench, RiskyStep::RemoveTool { tool: &name }, output)?;
+            workbench.remove_tool(&name).await?;
+            Report::removed(&name)
+        }
+        LibraryCommand::Erase { proposal: Some(id), .. } => {
+            input::confirm(workbench, RiskyStep::EraseProposal { id: ProposalId(id) }, output)?;
+            erased(&workbench.erase_proposal(ProposalId(id))?)
+        }
+        LibraryCommand::Erase { name, .. } => {
+            let name = name.unwrap_or_default();
+            input::confirm(workbench, RiskyStep::EraseTool { tool: &name }, output)?;
+            erased(&workbench.erase_tool(&name)?)
         }
         LibraryCommand::Export { name, dir } => workbench.export(&name, &dir).map(Report::path)?,
 
@@ -74,6 +101,16 @@ pub async fn run(workbench: &Workbench, command: LibraryCommand, output: Output)
             .runs(RunFilter { limit: 50, ..RunFilter::default() })
             .map(|runs| Report::new(&runs, render::tool::runs(&runs)))?,
     })
+}
+
+fn erased(erased: &Erased) -> Report {
+    let copies = erased.copies.iter().map(|path| path.display().to_string());
+    let text = format!(
+        "It is erased, and the database is {} KB smaller. Backups that you made earlier still hold it.\n{}",
+        erased.freed_bytes >> 10,
+        render::section("These copies in the home may too; delete those that you do not need", copies)
+    );
+    Report::new(erased, text)
 }
 
 /// Ctrl-C stops the tool, and the call is recorded as cancelled.

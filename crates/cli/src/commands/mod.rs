@@ -19,8 +19,7 @@ use std::io::IsTerminal;
 use std::time::Duration;
 
 use clap::CommandFactory;
-use serde_json::json;
-use toolcrib_workbench::{Error, Options, Result, Workbench};
+use toolcrib_workbench::{Actor, Error, Options, Result, Workbench};
 
 use crate::arguments::{Arguments, Command};
 use crate::output::{Output, Report, remark};
@@ -35,9 +34,22 @@ pub async fn run(arguments: Arguments, output: Output) -> Result<Report> {
 }
 
 async fn dispatch(arguments: Arguments, output: Output, opened: &OnceLock<Workbench>) -> Result<Report> {
-    let noted = |workbench: &Workbench| drop(opened.set(workbench.clone()));
-    let open = |options| open(options).inspect(noted);
-    let options = Options { home: arguments.home, project: arguments.project, profile: arguments.profile };
+    let is_harmless = arguments.command.is_harmless();
+    let open_quietly = |options| {
+        let workbench = Workbench::open(options)?;
+        if !is_harmless {
+            workbench.require_authority()?;
+        }
+        Ok::<_, Error>(opened.get_or_init(|| workbench).clone())
+    };
+    let open =
+        |options| open_quietly(options).inspect(|workbench| drop(tokio::spawn(explain_waits(workbench.clone()))));
+    let options = Options {
+        home: arguments.home,
+        project: arguments.project,
+        profile: arguments.profile,
+        shell_agent: Actor::shell_agent(),
+    };
     match arguments.command {
         Command::Demo { keep: false } => demo::tour(output).await,
         Command::Demo { keep: true } => demo::fill(&open(options)?).await,
@@ -49,20 +61,15 @@ async fn dispatch(arguments: Arguments, output: Output, opened: &OnceLock<Workbe
         Command::Setup(command) => setup::run(&open(options)?, command, output).await,
         Command::Ui { port } => crate::web::serve(open(options)?, port, output).await.map(|()| Report::default()),
         Command::Exchange(command) => exchange::run(&open(options)?, command).await,
-        Command::Team(command) => team::run(&open(options)?, command).await,
+        Command::Team(command) => team::run(&open(options)?, command, output).await,
         Command::Agent(command) => agent::run(&open(options)?, command, output).await,
         Command::Access(command) => {
             access::run(&open(Options { profile: None, ..options.clone() })?, command, options.profile)
         }
         Command::Serve(serving) => {
-            serve::run(&Workbench::open(options).inspect(noted)?, serving, output).await.map(|()| Report::default())
+            serve::run(&open_quietly(options)?, serving, output).await.map(|()| Report::default())
         }
-        Command::Restore { file } => Workbench::restore(options, &file).map(|kept| {
-            Report::new(
-                json!({"restored": true, "replaced": kept.to_string_lossy()}),
-                format!("It is restored. What it replaced is in {}.", kept.display()),
-            )
-        }),
+        Command::Restore { file } => Workbench::restore(options, &file).map(|restored| setup::restored(&restored)),
         Command::Man { dir } => {
             std::fs::create_dir_all(&dir)
                 .and_then(|()| clap_mangen::generate_to(Arguments::command(), &dir))
@@ -76,12 +83,6 @@ async fn dispatch(arguments: Arguments, output: Output, opened: &OnceLock<Workbe
             Ok(Report::new(&script, script.clone()))
         }
     }
-}
-
-fn open(options: Options) -> Result<Workbench> {
-    let workbench = Workbench::open(options)?;
-    tokio::spawn(explain_waits(workbench.clone()));
-    Ok(workbench)
 }
 
 /// Says why a first run is slow: at a terminal on one line that is redrawn, and elsewhere only of a download, once.

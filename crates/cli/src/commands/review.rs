@@ -2,6 +2,7 @@
 
 use serde_json::json;
 use toolcrib_format::{Digest, Proposal, ProposalId, ProposalState};
+use toolcrib_workbench::views::Review;
 use toolcrib_workbench::{Result, Workbench};
 
 use crate::arguments::{Decision, ReviewCommand};
@@ -21,9 +22,16 @@ fn decided(workbench: &Workbench, proposal: Proposal) -> Report {
     Report::new(&proposal, render::proposal::heading(&proposal) + &next)
 }
 
+/// The review that is about to be printed, which counts as seen.
+fn show(workbench: &Workbench, id: ProposalId) -> Result<Review> {
+    let review = workbench.review(id, None)?;
+    workbench.mark_seen(id, review.proposal.revision)?;
+    Ok(review)
+}
+
 /// It ends with the command that approves it, so it shows all that `review` does.
 pub fn proposed(workbench: &Workbench, proposal: &Proposal) -> Result<Report> {
-    let text = render::proposal::review(&workbench.review(proposal.id, None)?, false);
+    let text = render::proposal::review(&show(workbench, proposal.id)?, false);
     Ok(Report::new(proposal, text).failed_if(matches!(proposal.state, ProposalState::Failed | ProposalState::Rejected)))
 }
 
@@ -45,7 +53,7 @@ pub async fn run(workbench: &Workbench, command: ReviewCommand) -> Result<Report
         ReviewCommand::Review { id, code } => {
             workbench.catch_up().await?;
             workbench.finish_mutation(ProposalId(id), true).await?;
-            let review = workbench.review(ProposalId(id), None)?;
+            let review = show(workbench, ProposalId(id))?;
             Report::new(render::without_markup(json!(review)), render::proposal::review(&review, code))
         }
         ReviewCommand::Approve { id, digest } => decided(

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use serde_json::{Value, json};
 use toolcrib_format::{CheckStatus, document};
 use toolcrib_workbench::views::SecretPlace;
-use toolcrib_workbench::{AuditFilter, Connecting, Result, Workbench};
+use toolcrib_workbench::{AuditFilter, Connecting, Restored, Result, RiskyStep, Workbench};
 
 use crate::arguments::{Clients, ConfigCommand, SecretCommand, SetupCommand};
 use crate::output::{Output, Report, remark};
@@ -24,35 +24,38 @@ pub async fn run(workbench: &Workbench, command: SetupCommand, output: Output) -
         }
         SetupCommand::Config(ConfigCommand::Set { key, value }) => {
             let is_text = workbench.setting(Some(&key)).is_ok_and(|now| now.is_string());
-            workbench.set_setting(
-                &key,
-                serde_json::from_str(&value)
-                    .ok()
-                    .filter(|parsed: &Value| !is_text || parsed.is_string())
-                    .unwrap_or(value.into()),
-            )?;
+            let parsed = serde_json::from_str(&value).ok().filter(|parsed: &Value| !is_text || parsed.is_string());
+            let value = parsed.unwrap_or(value.into());
+            input::confirm(workbench, RiskyStep::SetSetting { key: &key, value: &value }, output)?;
+            workbench.set_setting(&key, value)?;
             workbench
                 .setting(Some(&key))
                 .map(|value| Report::new(json!({"key": key, "value": value}), format!("{key} = {}", plain(&value))))?
         }
         SetupCommand::Secret(SecretCommand::Set { name }) => {
+            input::confirm(workbench, RiskyStep::SetSecret { name: &name }, output)?;
             if std::io::stdin().is_terminal() {
                 remark("Paste the value, then press Enter and Ctrl-D. Piping it in keeps it off the screen.");
             }
-            let place = workbench.set_secret(&name, &document::decode(&input::standard_input()?)?)?;
-            let kept = if place == SecretPlace::File {
+            let stored = workbench.set_secret(&name, &document::decode(&input::standard_input()?)?)?;
+            let kept = if stored.kept_in == SecretPlace::File {
                 "a file that only you can read, since there is no keyring here"
             } else {
                 "the system's keyring"
             };
-            Report::new(json!({"name": name, "kept_in": place}), format!("{name} is in {kept}."))
+            let json = json!({"name": name, "kept_in": stored.kept_in, "warnings": stored.warnings});
+            Report { remarks: stored.warnings.join("\n"), ..Report::new(json, format!("{name} is in {kept}.")) }
         }
         SetupCommand::Secret(SecretCommand::List) => {
             let secrets = workbench.secrets()?;
             let rows = secrets.iter().map(|secret| {
                 [
                     secret.name.clone(),
-                    secret.kept_in.map_or("not set".to_owned(), |place| document::word(&place)),
+                    secret
+                        .problem
+                        .clone()
+                        .or(secret.kept_in.as_ref().map(document::word))
+                        .unwrap_or_else(|| "not set".to_owned()),
                     secret.used_by.join(", "),
                 ]
             });
@@ -66,6 +69,7 @@ pub async fn run(workbench: &Workbench, command: SetupCommand, output: Output) -
             )
         }
         SetupCommand::Secret(SecretCommand::Remove { name }) => {
+            input::confirm(workbench, RiskyStep::RemoveSecret { name: &name }, output)?;
             workbench.remove_secret(&name).map(|()| Report::removed(&name))?
         }
         SetupCommand::Audit { verify: true, .. } => {
@@ -107,4 +111,19 @@ pub async fn run(workbench: &Workbench, command: SetupCommand, output: Output) -
             .failed_if(failed)
         }
     })
+}
+
+pub fn restored(restored: &Restored) -> Report {
+    let mut json = json!(restored);
+    json["restored"] = true.into();
+    let text = format!(
+        "It is restored. What it replaced is in {}.\n{}{}",
+        restored.replaced.display(),
+        render::section("This is now so, and was not before", restored.turned_on.clone()),
+        render::section(
+            "These were not brought back, since they may have been removed since",
+            restored.left_out.clone()
+        )
+    );
+    Report::new(json, text)
 }

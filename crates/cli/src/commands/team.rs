@@ -2,16 +2,16 @@
 
 use serde_json::json;
 use toolcrib_workbench::views::ItemOutcome;
-use toolcrib_workbench::{Result, Workbench};
+use toolcrib_workbench::{Result, RiskyStep, Workbench};
 
 use crate::arguments::{PackCommand, SharingCommand, TeamCommand};
-use crate::output::Report;
-use crate::render;
+use crate::output::{Output, Report};
+use crate::{input, render};
 
-pub async fn run(workbench: &Workbench, command: SharingCommand) -> Result<Report> {
+pub async fn run(workbench: &Workbench, command: SharingCommand, output: Output) -> Result<Report> {
     match command {
         SharingCommand::Sync { remote } => workbench.sync(remote.as_deref()).await.map(|done| news(&done)),
-        SharingCommand::Team(command) => team(workbench, command),
+        SharingCommand::Team(command) => team(workbench, command, output),
         SharingCommand::Pack(command) => pack(workbench, command).await,
     }
 }
@@ -20,12 +20,18 @@ pub fn news(outcomes: &[ItemOutcome]) -> Report {
     if outcomes.is_empty() { Report::new(outcomes, "Nothing is new.") } else { render::outcomes(outcomes) }
 }
 
-fn team(workbench: &Workbench, command: TeamCommand) -> Result<Report> {
+fn team(workbench: &Workbench, command: TeamCommand, output: Output) -> Result<Report> {
     match command {
         TeamCommand::Show => {}
         TeamCommand::Key => return workbench.team().map(|team| Report::new(json!({"key": team.key}), team.key)),
-        TeamCommand::Trust { name, key } => workbench.trust(&name, Some(&key))?,
-        TeamCommand::Untrust { name } => workbench.trust(&name, None)?,
+        TeamCommand::Trust { name, key } => {
+            input::confirm(workbench, RiskyStep::Trust { name: &name, key: Some(&key) }, output)?;
+            workbench.trust(&name, Some(&key))?;
+        }
+        TeamCommand::Untrust { name } => {
+            input::confirm(workbench, RiskyStep::Trust { name: &name, key: None }, output)?;
+            workbench.trust(&name, None)?;
+        }
     }
     let team = workbench.team()?;
     let rows = team.trusted.iter().map(|member| [member.name.clone(), member.key.clone()]);

@@ -9,18 +9,7 @@ use super::{diff, evidence, section, table};
 pub fn queue(proposals: &[ProposalSummary]) -> String {
     let row = |proposal: &ProposalSummary| {
         let line = &proposal.headline;
-        let counts = [
-            (line.new_permissions, "new permission"),
-            (line.changed_answers, "changed answer"),
-            (line.removed_tests, "removed test"),
-            (line.breaking_changes, "breaking change"),
-            (line.finding_count, "finding"),
-        ];
-        let notes = counts
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, noun)| format!("{count} {noun}{}", if *count == 1 { "" } else { "s" }));
-        let notes: Vec<String> = notes.chain(proposal.stale.then(|| "stale".to_owned())).collect();
+        let notes: Vec<&str> = proposal.flags.iter().map(|flag| flag.text.as_str()).collect();
         [
             proposal.id.to_string(),
             proposal.tool.clone(),
@@ -46,7 +35,8 @@ pub fn heading(proposal: &Proposal) -> String {
     )
 }
 
-fn body(proposal: &Proposal) -> String {
+/// `permissions` are those that it would have.
+fn body(proposal: &Proposal, permissions: &toolcrib_format::Permissions) -> String {
     let origin = &proposal.origin;
     let facts = [
         Some(format!("does       {}", proposal.description)),
@@ -58,7 +48,7 @@ fn body(proposal: &Proposal) -> String {
         )),
         origin.rationale.as_ref().map(|why| format!("because    {why}")),
         origin.request.as_ref().map(|words| format!("asked for  {words}")),
-        Some(format!("may touch  {}", super::permissions(&proposal.permissions))),
+        Some(format!("may touch  {}", super::permissions(permissions))),
     ];
     let feedback = proposal.feedback.iter().map(|said| {
         let comments: String = said
@@ -88,7 +78,7 @@ fn next(proposal: &Proposal) -> String {
 }
 
 pub fn full(proposal: &Proposal) -> String {
-    body(proposal) + &next(proposal)
+    body(proposal, &proposal.permissions) + &next(proposal)
 }
 
 pub fn review(review: &Review, with_code: bool) -> String {
@@ -97,7 +87,7 @@ pub fn review(review: &Review, with_code: bool) -> String {
         review.runtime == Some(Runtime::Upstream) && file.path == UPSTREAM_FILE && file.status == FileStatus::Modified
     };
     [
-        body(&review.proposal),
+        body(&review.proposal, &review.effective_permissions),
         section("Take care", review.cautions.clone()),
         section("Similar live tools", review.similar.iter().map(|tool| format!("{}: {}", tool.name, tool.description))),
         section("Tools that depend on it", review.dependents.clone()),

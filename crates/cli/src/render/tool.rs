@@ -102,7 +102,14 @@ pub fn detail(tool: &ToolDetail) -> String {
 
 pub fn history(versions: &[VersionSummary]) -> String {
     let row = |known: &VersionSummary| {
-        let version = format!("{}{}", known.version, if known.live { " (live)" } else { "" });
+        let mark = if known.live {
+            " (live)"
+        } else if known.withdrawn {
+            " (withdrawn)"
+        } else {
+            ""
+        };
+        let version = format!("{}{mark}", known.version);
         [
             version,
             time(known.approved_at),

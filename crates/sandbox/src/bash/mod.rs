@@ -1,9 +1,9 @@
-//! The bash runtime, and the shell behind hybrid tools: an interpreter over the job's disk that starts no host process.
+//! The bash runtime, and the shell behind hybrid tools: an interpreter in a worker process, over the job's disk.
 
-mod bc;
-mod careful;
 mod curl;
 mod files;
+mod pause;
+mod pool;
 mod shell;
 mod testing;
 mod toolcrib;
@@ -12,10 +12,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use base64::prelude::*;
+pub(crate) use pool::Pool;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use shell::{Ended, Script};
+use shell::Ended;
 use toolcrib_format::{CallError, codes, schema};
+use toolcrib_shell::protocol::Script;
 
 use crate::Task;
 use crate::host::{Host, from_base64};
@@ -35,9 +37,8 @@ pub(crate) async fn run(host: &Arc<Host>) -> Result<Reply, CallError> {
     let program = &host.job.program;
     match &host.job.task {
         Task::Load => {
-            bashkit::Bash::new()
-                .analyze(&program.entry_source().replace("\r\n", "\n"))
-                .map_err(|error| shell::explain(host, error))?;
+            let script = Script { parse_only: true, ..shell::script(host, program.entry(), program.entry_source()) };
+            host.timed(shell::execute(host, script, &[]), |_| {}).await??;
             let open = program.skill.functions().iter().map(|function| (function.identifier(), json!({"open": true})));
             Ok(Ok(open.collect()).into())
         }
@@ -51,7 +52,7 @@ async fn call(host: &Arc<Host>, function: &str, args: &Map<String, Value>) -> Re
     let declared = program.skill.function(Some(function));
     // Within functions, the interpreter knows a script's file only if it read that itself.
     let source = if program.entry_source().contains("BASH_SOURCE") { r#"source "$0""# } else { program.entry_source() };
-    let mut script = Script::new(host, program.entry(), source.to_owned());
+    let mut script = shell::script(host, program.entry(), source);
     // A parameter that was left out is empty, so that `set -u` does not trip on it.
     let names = declared.iter().flat_map(|function| schema::properties(&function.parameters)).map(|(name, _)| name);
     for name in names {
@@ -63,8 +64,7 @@ async fn call(host: &Arc<Host>, function: &str, args: &Map<String, Value>) -> Re
         script.env.insert(name.replace('-', "_"), text);
     }
     script.env.insert("TOOL_FUNCTION".to_owned(), function.to_owned());
-    script.stdin = format!("{}\n", json!(args)).into_bytes();
-    let ended = shell::execute(host, script).await?;
+    let ended = shell::execute(host, script, format!("{}\n", json!(args)).as_bytes()).await?;
     host.journal.output(&ended.stderr)?;
     let is_json = declared
         .and_then(|function| function.returns.as_ref())
@@ -92,12 +92,17 @@ fn result(ended: &Ended, is_json: bool) -> Result<Value, CallError> {
 
 /// Runs a guest's `sh` request.
 pub(crate) async fn answer(host: &Arc<Host>, request: WireRequest) -> Result<Value, CallError> {
-    let mut script = Script::new(host, "sh", request.script);
+    let mut script = shell::script(host, "sh", &request.script);
     script.args = request.args;
-    script.stdin = from_base64(request.stdin.as_deref().unwrap_or_default())?;
+    let stdin = from_base64(request.stdin.as_deref().unwrap_or_default())?;
     script.env = request.env.unwrap_or(script.env);
     script.cwd = request.cwd.map_or(script.cwd, |cwd| host.places.expand(&cwd));
-    let ended = shell::execute(host, script).await?;
+    let ended = shell::execute(host, script, &stdin).await?;
     let encode = |bytes| BASE64_STANDARD.encode(bytes);
     Ok(json!({"code": ended.code, "stdout": encode(ended.stdout), "stderr": encode(ended.stderr)}))
+}
+
+/// Starts a worker, and answers with why the kernel does not confine it, if it does not.
+pub async fn shell_confinement() -> std::io::Result<Option<String>> {
+    Ok(pool::Worker::start().await?.unconfined)
 }

@@ -1,37 +1,28 @@
-//! One run of the interpreter, on a thread of its own, under the job's limits.
+//! One script in a worker, whose requests are answered here under the job's permissions.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::io;
 
-use bashkit::hooks::HookAction;
-use bashkit::{
-    Bash, ExecOptions, ExecutionBudgetExceeded, ExecutionLimits, LimitExceeded, MemoryLimits, SessionLimits,
-};
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
 use parking_lot::Mutex;
 use toolcrib_format::document::clip;
-use toolcrib_format::{CallError, RunControl, codes};
+use toolcrib_format::{CallError, codes};
+use toolcrib_shell::protocol::{Answer, CommandExit, Exit, Failure, HostCommand, Order, Report, Request, Script};
 
-use super::bc::Bc;
-use super::careful::{Move, Tee, without_unheeded_options};
-use super::curl::Curl;
 use super::files::Files;
-use super::toolcrib::{Hit, Said, Toolcrib};
-use crate::cache::on_thread;
+use super::pause::PauseRelay;
+use super::pool::{Death, Owner, Worker};
+use super::{curl, toolcrib};
 use crate::host::Host;
 use crate::journal::MAX_OUTPUT;
 use crate::protocol::{MAX_RESULT, too_large};
-use crate::{FileLines, failed};
+use crate::{FileLines, World, failed};
 
-pub(super) struct Script {
-    pub name: String,
-    pub source: String,
-    pub args: Vec<String>,
-    pub stdin: Vec<u8>,
-    pub env: BTreeMap<String, String>,
-    pub cwd: String,
-}
+/// Requests of one script that the host works on at once.
+const MAX_OPEN_REQUESTS: usize = 16;
+/// A worker that has held more is not kept, so that the memory goes back to the system.
+const MAX_REUSED_BYTES: u64 = 32 << 20;
 
 pub(super) struct Ended {
     pub code: i32,
@@ -43,20 +34,36 @@ pub(super) struct Ended {
     pub coverage: BTreeMap<String, FileLines>,
 }
 
-impl Script {
-    pub fn new(host: &Host, name: &str, source: String) -> Self {
-        let mut env = host.environment();
-        env.insert("TOOL_DIR".to_owned(), "/tool".to_owned());
+/// What the host's commands told of themselves, beside their output.
+#[derive(Default)]
+struct CommandErrors {
+    raised: Option<CallError>,
+    /// The last one that failed, with its status.
+    last_failure: Option<(i32, CallError)>,
+}
+
+/// The host's side of one script.
+struct Session<'a> {
+    host: &'a Host,
+    files: Files,
+    errors: Mutex<CommandErrors>,
+}
+
+/// The script `name` of the skill, with the job's environment and limits.
+pub(super) fn script(host: &Host, name: &str, source: &str) -> Script {
+    let mut env = host.environment();
+    env.insert("TOOL_DIR".to_owned(), "/tool".to_owned());
+    Script {
+        name: format!("/tool/{name}"),
         // A script saved on Windows would otherwise end each of its words in a carriage return.
-        let source = source.replace("\r\n", "\n");
-        Self {
-            name: format!("/tool/{name}"),
-            source,
-            args: Vec::new(),
-            stdin: Vec::new(),
-            env,
-            cwd: host.places.project.clone(),
-        }
+        source: source.replace("\r\n", "\n"),
+        env,
+        cwd: host.places.project.clone(),
+        fixed_time: host.job.ambient.map(|ambient| ambient.epoch_seconds as i64),
+        memory_bytes: host.job.limits.memory_bytes(),
+        max_stdout: MAX_RESULT,
+        max_stderr: MAX_OUTPUT + 1,
+        ..Script::default()
     }
 }
 
@@ -86,116 +93,128 @@ impl Ended {
     }
 }
 
-/// Ends the interpreter when the job stops waiting for it.
-struct Leash(
-    Arc<AtomicBool>,
-    #[expect(dead_code, reason = "dropping it wakes a sleeping script")] tokio::sync::oneshot::Sender<()>,
-);
-
-impl Drop for Leash {
-    fn drop(&mut self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-}
-
-pub(super) async fn execute(host: &Arc<Host>, script: Script) -> Result<Ended, CallError> {
-    let said = Arc::new(Mutex::new(Said::default()));
-    let mut bash = build(host, &script, &said);
-    let (held, released) = tokio::sync::oneshot::channel();
-    let _leash = Leash(bash.cancellation_token(), held);
-    let runtime = tokio::runtime::Handle::current();
-    let options = ExecOptions::new().arg0(script.name).positional(script.args).stdin(script.stdin);
-    let run = move || {
-        runtime.block_on(async {
-            tokio::select! {
-                done = bash.exec_with_options(&script.source, options) => done,
-                _ = released => Err(bashkit::Error::Cancelled),
-            }
-        })
+/// Runs a script to its end. If this is dropped first, as at a timeout or a stop, the worker is killed.
+pub(super) async fn execute(host: &Host, script: Script, stdin: &[u8]) -> Result<Ended, CallError> {
+    let on_fixtures = matches!(host.job.world, World::Fixtures(_));
+    let owner = Owner { skill: host.job.program.skill.name.clone(), on_fixtures };
+    let started = host.shells.take(&owner).await;
+    let mut worker = started.map_err(|error| failed(format!("the shell could not be started: {error}")))?;
+    let session = Session { host, files: Files::new(host.disk.clone()), errors: Mutex::default() };
+    let (exit, mut output, peak_memory) = match session.converse(&mut worker, script, stdin).await {
+        Ok(ended) => ended,
+        Err(error) => return Err(crash(host, worker.cause_of_death(error).await)),
     };
-    let done = on_thread(run).await?.map_err(|error| explain(host, error))?;
-    if done.stdout_truncated {
-        return Err(too_large());
+    host.journal.memory(peak_memory);
+    let exit = exit.map_err(|failure| explain(host, failure))?;
+    if peak_memory <= MAX_REUSED_BYTES {
+        host.shells.give_back(owner, worker);
     }
-    let said = std::mem::take(&mut *said.lock());
-    let raised = said.raised.is_some();
-    let unhandled = said.last_failure.filter(|(status, _)| *status == done.exit_code).map(|(_, error)| error);
+
+    let stderr = output.split_off(exit.stdout_len.min(output.len()));
+    let CommandErrors { raised, last_failure } = session.errors.into_inner();
+    let unhandled = last_failure.filter(|(status, _)| *status == exit.status).map(|(_, error)| error);
+    let lines = |hit| FileLines { lines: Vec::new(), hit: Vec::from_iter(hit) };
     Ok(Ended {
-        code: done.exit_code,
-        stdout: done.stdout.into_bytes(),
-        stderr: done.stderr.into_bytes(),
-        error: said.raised.or(unhandled),
-        raised,
-        coverage: said.coverage,
+        code: exit.status,
+        stdout: output,
+        stderr,
+        raised: raised.is_some(),
+        error: raised.or(unhandled),
+        coverage: exit.lines_hit.into_iter().map(|(file, hit)| (clip(&file, 300), lines(hit))).collect(),
     })
 }
 
-fn build(host: &Arc<Host>, script: &Script, said: &Arc<Mutex<Said>>) -> Bash {
-    let memory = host.job.limits.memory_bytes();
-    // The job's own clock bounds the work, so counts of commands and loops need not.
-    let limits = ExecutionLimits {
-        max_work_units: u64::MAX,
-        max_aggregate_input_bytes: u64::MAX,
-        max_live_intermediate_bytes: memory / 4,
-        max_commands: usize::MAX,
-        max_loop_iterations: usize::MAX,
-        max_total_loop_iterations: usize::MAX,
-        timeout: Duration::from_secs(86_400),
-        max_stdout_bytes: MAX_RESULT,
-        max_stderr_bytes: MAX_OUTPUT + 1,
-        ..ExecutionLimits::default()
-    };
-    let control = host.job.control.clone();
-    let mut builder = Bash::builder()
-        .fs(Arc::new(Files::new(host.disk.clone())))
-        .rootfs(false)
-        // These would need a network client of their own. `curl` goes through the host.
-        .builtin_filter(|name| !["wget", "http"].contains(&name))
-        .cwd(&script.cwd)
-        // The interpreter sets this only for a script that it read from a file itself.
-        .env("BASH_SOURCE", &script.name)
-        .limits(limits)
-        .session_limits(SessionLimits { max_total_commands: u64::MAX, max_exec_calls: u64::MAX })
-        .memory_limits(MemoryLimits {
-            max_total_variable_bytes: (memory / 4) as usize,
-            max_array_entries: 1 << 20,
-            ..MemoryLimits::default()
-        })
-        .builtin("toolcrib", Box::new(Toolcrib { host: host.clone(), said: said.clone() }))
-        .builtin("curl", Box::new(Curl { host: host.clone(), said: said.clone() }))
-        .builtin("bc", Box::new(Bc))
-        .builtin("mv", Box::new(Move))
-        .builtin("tee", Box::new(Tee))
-        .builtin("__toolcrib_hit", Box::new(Hit(said.clone())))
-        .before_tool(Box::new(move |command| {
-            while control.state() == RunControl::Pause {
-                std::thread::sleep(Duration::from_millis(20));
+impl Session<'_> {
+    /// Answers with how the script ended, its output, and the most memory that it held.
+    async fn converse(
+        &self,
+        worker: &mut Worker,
+        script: Script,
+        stdin: &[u8],
+    ) -> io::Result<(Result<Exit, Failure>, Vec<u8>, u64)> {
+        let _pauses = PauseRelay::start(self.host.job.control.clone(), worker.id());
+        let memory = self.host.memory.reservation();
+        let mut open_requests = FuturesUnordered::new();
+        worker.send(&Order::Run(script), stdin).await?;
+        loop {
+            tokio::select! {
+                biased;
+                Some((order, data)) = open_requests.next() => {
+                    let (order, data): (Order, Vec<u8>) = (order, data);
+                    worker.send(&order, &data).await?;
+                }
+                report = worker.receive(), if open_requests.len() < MAX_OPEN_REQUESTS => match report? {
+                    (Report::Request { id, request }, data) => open_requests.push(self.answer(id, request, data)),
+                    (Report::Memory(bytes), _) if memory.resize(bytes) => self.host.journal.memory(bytes),
+                    (Report::Memory(bytes), _) => return Ok((Err(Failure::OutOfMemory), Vec::new(), bytes)),
+                    (Report::Ended { exit, peak_memory }, output) => return Ok((exit, output, peak_memory)),
+                    (Report::Ready { .. }, _) => return Err(io::ErrorKind::InvalidData.into()),
+                }
             }
-            HookAction::Continue(without_unheeded_options(command))
-        }));
-    if let Some(ambient) = host.job.ambient {
-        builder = builder.fixed_epoch(ambient.epoch_seconds as i64);
+        }
     }
-    script.env.iter().fold(builder, |builder, (name, value)| builder.env(name, value)).build()
+
+    async fn answer(&self, id: u64, request: Request, data: Vec<u8>) -> (Order, Vec<u8>) {
+        let answered = match request {
+            Request::File(path, operation) => self.files.perform(&path, operation, &data),
+            Request::Command { command, args, cwd } => {
+                let (exit, stdout) = match command {
+                    HostCommand::Curl => {
+                        let done = curl::run(self.host, &args, &cwd, &data).await;
+                        done.unwrap_or_else(|error| self.failure("curl", curl::status(&error), error))
+                    }
+                    HostCommand::Toolcrib => self.toolcrib(&args).await,
+                };
+                Ok((Answer::Command(exit), stdout))
+            }
+        };
+        match answered {
+            Ok((answer, data)) => (Order::Answer { id, answer: Ok(answer) }, data),
+            Err(error) => (Order::Answer { id, answer: Err(error.into()) }, Vec::new()),
+        }
+    }
+
+    async fn toolcrib(&self, args: &[String]) -> (CommandExit, Vec<u8>) {
+        let words: Vec<&str> = args.iter().map(String::as_str).collect();
+        if let Some(error) = toolcrib::raised_error(&words) {
+            let stderr = format!("{}: {}\n", error.code, error.message);
+            self.errors.lock().raised = Some(error);
+            return (CommandExit { status: 1, stderr, ends_script: true }, Vec::new());
+        }
+        match toolcrib::run(self.host, &words).await {
+            Ok(printed) => (CommandExit::default(), printed.into()),
+            Err(error) => self.failure("toolcrib", toolcrib::FAILURE_STATUS, error),
+        }
+    }
+
+    fn failure(&self, command: &str, status: i32, error: CallError) -> (CommandExit, Vec<u8>) {
+        let stderr = format!("{command}: {error}\n");
+        self.errors.lock().last_failure = Some((status, error));
+        (CommandExit { status, stderr, ends_script: false }, Vec::new())
+    }
 }
 
-pub(super) fn explain(host: &Host, error: bashkit::Error) -> CallError {
-    use bashkit::Error::{Io, Parse, ResourceLimit};
-    match error {
-        Parse { message, line, .. } => CallError {
-            file: Some(host.job.program.entry().to_owned()),
-            line: u32::try_from(line).ok().filter(|line| *line > 0),
-            ..failed(format!(
-                "syntax error: {}",
-                clip(message.trim_start_matches("syntax error").trim_start_matches([':', ' ']), 500)
-            ))
-        },
-        ResourceLimit(
-            LimitExceeded::Memory(_) | LimitExceeded::ExecutionBudget(ExecutionBudgetExceeded::LiveBytes { .. }),
-        ) => host.out_of_memory(),
-        Io(error) if error.kind() == std::io::ErrorKind::PermissionDenied => {
-            CallError::new(codes::PERMISSION_DENIED, error.to_string())
+fn crash(host: &Host, death: Death) -> CallError {
+    match death {
+        Death::OutOfMemory => host.out_of_memory(),
+        Death::StackOverflow => crate::stack_overflow(),
+        Death::Other(how) => failed(format!("the shell crashed: {how}")),
+    }
+}
+
+fn explain(host: &Host, failure: Failure) -> CallError {
+    match failure {
+        Failure::Syntax { message, line } => {
+            let message = message.trim_start_matches("syntax error").trim_start_matches([':', ' ']);
+            CallError {
+                file: Some(host.job.program.entry().to_owned()),
+                line: u32::try_from(line).ok().filter(|line| *line > 0),
+                ..failed(format!("syntax error: {}", clip(message, 500)))
+            }
         }
-        other => failed(clip(&other.to_string(), 2000)),
+        Failure::OutOfMemory => host.out_of_memory(),
+        Failure::TooMuchOutput => too_large(),
+        Failure::Denied(why) => CallError::new(codes::PERMISSION_DENIED, clip(&why, 2000)),
+        Failure::Other(why) => failed(clip(&why, 2000)),
     }
 }

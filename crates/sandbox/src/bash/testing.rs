@@ -6,7 +6,7 @@ use std::time::Instant;
 use serde_json::json;
 use toolcrib_format::{CallError, RunEvent, TestKind, TestReport, TestStatus};
 
-use super::shell::{self, Script};
+use super::shell;
 use crate::host::Host;
 use crate::protocol::Reply;
 use crate::self_reported;
@@ -34,10 +34,10 @@ pub(super) async fn run(host: &Arc<Host>, fail_fast: bool) -> Result<Reply, Call
         let functions = test_functions(source);
         // A file with no test function is run for its failure alone: ending well shows nothing.
         for (name, line) in functions.iter().copied().chain(functions.is_empty().then_some((":", 1))) {
-            let mut script = Script::new(host, &file, format!("set -e; {source}\n{name}\n"));
+            let mut script = shell::script(host, &file, &format!("set -e; {source}\n{name}\n"));
             script.cwd = "/tool".to_owned();
             let started = Instant::now();
-            let ended = shell::execute(host, script).await?;
+            let ended = shell::execute(host, script, &[]).await?;
             host.journal.output(&[&ended.stdout[..], &ended.stderr].concat())?;
             let detail = (ended.code != 0).then(|| ended.failure(host).message);
             for (file, lines) in ended.coverage {

@@ -6,8 +6,6 @@ use std::sync::Arc;
 
 use cap_std::fs::{Dir, OpenOptions};
 
-use toolcrib_format::Places;
-
 use super::{Entry, Handle, Opening, Stat};
 
 pub(crate) struct RealFolder {
@@ -32,11 +30,11 @@ pub(crate) fn led_outside(error: &io::Error) -> bool {
 }
 
 impl RealFolder {
-    pub fn open(path: &str, create: bool) -> io::Result<Self> {
+    pub fn open(path: &Path, create: bool) -> io::Result<Self> {
         if create {
-            std::fs::create_dir_all(Places::on_host(path))?;
+            std::fs::create_dir_all(path)?;
         }
-        let canonical = Places::on_host(path).canonicalize()?;
+        let canonical = path.canonicalize()?;
         Ok(Self { dir: Dir::open_ambient_dir(&canonical, cap_std::ambient_authority())?, canonical })
     }
 

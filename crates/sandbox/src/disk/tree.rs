@@ -11,6 +11,7 @@ use bytes::Bytes;
 use parking_lot::Mutex;
 
 use super::{Entry, Handle, Opening, Stat};
+use crate::memory::Reservation;
 
 /// What a file or folder costs of the quota just by existing.
 const ENTRY_COST: u64 = 4096;
@@ -29,6 +30,7 @@ enum Node {
 /// The bytes that a job may still write into memory, and the clock that dates its writes.
 pub(crate) struct Quota {
     left: AtomicU64,
+    reservation: Reservation,
     start: (SystemTime, Instant),
     writes: AtomicU64,
 }
@@ -40,8 +42,8 @@ pub(crate) struct Buffer {
 }
 
 impl Quota {
-    pub fn new(bytes: u64, now: SystemTime) -> Arc<Self> {
-        Arc::new(Self { left: bytes.into(), start: (now, Instant::now()), writes: 0.into() })
+    pub fn new(bytes: u64, now: SystemTime, reservation: Reservation) -> Arc<Self> {
+        Arc::new(Self { left: bytes.into(), reservation, start: (now, Instant::now()), writes: 0.into() })
     }
 
     /// Later each time, since programs take files of one size and date to be the same. Short runs repeat their dates.
@@ -52,10 +54,16 @@ impl Quota {
 
     fn spend(&self, bytes: u64) -> io::Result<()> {
         let spent = self.left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(bytes));
-        spent.map(drop).map_err(|_| ErrorKind::StorageFull.into())
+        spent.map_err(|_| ErrorKind::StorageFull)?;
+        if !self.reservation.grow(bytes) {
+            self.left.fetch_add(bytes, Ordering::Relaxed);
+            return Err(ErrorKind::StorageFull.into());
+        }
+        Ok(())
     }
 
     fn refund(&self, bytes: u64) {
+        self.reservation.shrink(bytes);
         self.left.fetch_add(bytes, Ordering::Relaxed);
     }
 }

@@ -1,5 +1,6 @@
 //! The native runtime: the Python runner in a process on the host, confined by the kernel where that can be done.
 
+mod grants;
 #[cfg(target_os = "linux")]
 mod linux;
 mod python;
@@ -7,7 +8,7 @@ mod seatbelt;
 mod staged;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 pub(crate) use python::Interpreter;
@@ -37,6 +38,22 @@ struct Started {
     job: Value,
     /// Dropping it ends every process in it.
     tree: Box<dyn ProcessTree>,
+    /// A copy of the tool's files, which is deleted with this.
+    files: Option<tempfile::TempDir>,
+}
+
+/// How this machine confines a process, as a probe saw it.
+#[derive(Clone, Debug)]
+pub enum Confinement {
+    Namespaces,
+    /// Landlock and seccomp alone, with why namespaces cannot be used.
+    Landlock {
+        why: String,
+    },
+    Seatbelt,
+    None {
+        why: String,
+    },
 }
 
 trait ProcessTree: Send + Sync {
@@ -46,12 +63,24 @@ trait ProcessTree: Send + Sync {
 }
 
 impl Sandbox {
+    /// Probes the machine the first time.
+    pub fn confinement(&self) -> &'static Confinement {
+        static PROBED: OnceLock<Confinement> = OnceLock::new();
+        PROBED.get_or_init(|| match std::env::consts::OS {
+            #[cfg(target_os = "linux")]
+            "linux" => linux::probe(&self.cache),
+            "macos" => match seatbelt::probe() {
+                Ok(()) => Confinement::Seatbelt,
+                Err(error) => Confinement::None { why: format!("Seatbelt does not work here ({error})") },
+            },
+            _ => Confinement::None { why: "this system has no way to confine a process".to_owned() },
+        })
+    }
+
     /// Why this machine cannot confine native code, if it cannot.
     pub fn cannot_confine(&self) -> Option<String> {
-        #[cfg(target_os = "linux")]
-        return linux::obstacle(&self.cache);
-        #[cfg(not(target_os = "linux"))]
-        (!cfg!(target_os = "macos")).then(|| "this system has no way to confine a process".to_owned())
+        let Confinement::None { why } = self.confinement() else { return None };
+        Some(why.clone())
     }
 
     /// Why a skill cannot be run on fixtures here, if it cannot.
@@ -67,8 +96,8 @@ impl Sandbox {
             .iter()
             .flat_map(|function| &function.examples)
             .any(|example| !example.fixtures.files.is_empty());
-        let unplaced =
-            (files && !cfg!(target_os = "linux")).then(|| "a native tool's file fixtures need Linux".to_owned());
+        let unplaced = (files && !matches!(self.confinement(), Confinement::Namespaces))
+            .then(|| "a native tool's file fixtures need Linux with user namespaces".to_owned());
         self.cannot_confine().or(unplaced)
     }
 }
@@ -86,6 +115,11 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
         host.journal.missing_fixture("a confined process");
         return Err(failed(format!("unapproved native code does not run here: {why}")));
     }
+    if let (World::Real { unconfined: false, .. }, Some(why)) = (&host.job.world, sandbox.cannot_confine()) {
+        let why = format!("the tool would run with all of the user's rights, because {why}");
+        let remedy = format!("A person can allow that with: toolcrib unconfined {} on", host.job.program.skill.name);
+        return Err(host.journal.forbid(PermissionKind::Native, "an unconfined process", why, &remedy));
+    }
     host.journal.allow(PermissionKind::Native, "a process", &native);
     let prepare = async {
         let locked = &host.job.program.packages;
@@ -94,7 +128,7 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
     };
     let setting = host.job.control.unless_stopped(prepare).await??;
     let started = start(sandbox, host, &setting).await;
-    let Started { stdin, stdout, stderr, job, tree } =
+    let Started { stdin, stdout, stderr, job, tree, files } =
         started.map_err(|error| failed(format!("the process could not be started: {error}")))?;
 
     let printing = tokio::spawn(relay_output(host.clone(), stderr));
@@ -106,17 +140,23 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
     };
     let reply = host.timed(work, |paused| tree.pause(paused)).await.flatten();
     host.journal.memory(tree.usage().1);
-    drop(tree);
+    drop((tree, files));
     let _ = tokio::time::timeout(Duration::from_secs(1), printing).await;
     reply
 }
 
 async fn start(sandbox: &Sandbox, host: &Host, setting: &Setting<'_>) -> std::io::Result<Started> {
-    #[cfg(target_os = "linux")]
-    if sandbox.cannot_confine().is_none() {
-        return linux::start(&sandbox.cache, host, setting).await;
+    let cache = &sandbox.cache;
+    match sandbox.confinement() {
+        #[cfg(target_os = "linux")]
+        Confinement::Namespaces => linux::start_in_namespaces(cache, host, setting).await,
+        #[cfg(target_os = "linux")]
+        Confinement::Landlock { .. } => linux::start_under_landlock(cache, host, setting).await,
+        other => {
+            let layout = staged::Layout::new(cache, host, setting)?;
+            staged::start(layout, setting, matches!(other, Confinement::Seatbelt))
+        }
     }
-    staged::start(&sandbox.cache, host, setting)
 }
 
 /// Variables that keep numerical libraries to one thread and its buffers, and text in UTF-8.
@@ -160,6 +200,7 @@ async fn relay_output(host: Arc<Host>, mut stderr: impl AsyncRead + Unpin) {
 
 /// Ends only when the tree passes a limit.
 async fn watch(host: &Host, tree: &dyn ProcessTree) -> CallError {
+    let reservation = host.memory.reservation();
     loop {
         tokio::time::sleep(WATCH_EVERY).await;
         let (processes, memory) = tree.usage();
@@ -167,7 +208,7 @@ async fn watch(host: &Host, tree: &dyn ProcessTree) -> CallError {
         if processes > MAX_PROCESSES {
             return failed(format!("the tool started more than {MAX_PROCESSES} processes"));
         }
-        if memory > host.job.limits.memory_bytes() {
+        if memory > host.job.limits.memory_bytes() || !reservation.resize(memory) {
             return host.out_of_memory();
         }
         if let Some(flooded) = host.journal.flooded() {

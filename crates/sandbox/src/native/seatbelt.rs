@@ -1,6 +1,13 @@
 //! The Seatbelt profile that confines a native tool on macOS. It has not been tried on a Mac.
 
+use std::io;
 use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use super::grants::Closed;
+use super::staged::Layout;
+
+pub(super) const PROGRAM: &str = "/usr/bin/sandbox-exec";
 
 const BASE: &str = r#"(version 1)
 (deny default)
@@ -24,9 +31,43 @@ pub(super) fn arguments(rules: &[(&str, PathBuf)]) -> Vec<String> {
     arguments
 }
 
-pub(super) const READ: &str = "allow file-read*";
-pub(super) const WRITE: &str = "allow file-read* file-write*";
-pub(super) const HIDE: &str = "deny file-read-data file-write*";
+const READ: &str = "allow file-read*";
+const WRITE: &str = "allow file-read* file-write*";
+const HIDE: &str = "deny file-read-data file-write*";
+const PROTECT: &str = "deny file-write*";
+
+pub(super) fn rules(layout: &Layout) -> Vec<(&'static str, PathBuf)> {
+    let mut rules = Vec::new();
+    for grant in &layout.grants {
+        rules.push((if grant.writable { WRITE } else { READ }, grant.canonical.clone()));
+        for (inner, how) in &grant.closed {
+            rules.push((if *how == Closed::ReadOnly { PROTECT } else { HIDE }, grant.canonical.join(inner)));
+        }
+    }
+    rules.extend(layout.readable.iter().map(|folder| (READ, folder.clone())));
+    rules.push((WRITE, layout.scratch.clone()));
+    rules
+}
+
+/// Checks that the profile lets a program run, and refuses it a file and a connection to this process.
+pub(super) fn probe() -> io::Result<()> {
+    let succeeds = |command: &[&str]| {
+        let mut program = Command::new(PROGRAM);
+        program.args(arguments(&[])).args(command).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        program.status().map(|status| status.success())
+    };
+    let file = tempfile::NamedTempFile::new()?;
+    let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
+    let port = listener.local_addr()?.port().to_string();
+    if !succeeds(&["/bin/cat", "/dev/null"])? {
+        return Err(io::Error::other("it starts no program"));
+    }
+    if succeeds(&["/bin/cat", &file.path().to_string_lossy()])? || succeeds(&["/usr/bin/nc", "-z", "127.0.0.1", &port])?
+    {
+        return Err(io::Error::other("it did not refuse a file and a socket"));
+    }
+    Ok(())
+}
 
 #[cfg(test)]
 mod tests {

@@ -1,14 +1,16 @@
 //! Starts a native tool from a copy of its files, where there are no mount namespaces: under Seatbelt on macOS,
-//! and elsewhere unconfined, which only approved code is.
+//! and unconfined where a person allowed that.
 
 use std::io;
+use std::path::PathBuf;
 use std::process::Stdio;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::process::{Child, Command};
 
 use toolcrib_format::Places;
 
+use super::grants::{self, RealGrant};
 use super::{ENVIRONMENT, ProcessTree, Setting, Started, seatbelt};
 use crate::World;
 use crate::cache::Cache;
@@ -16,53 +18,59 @@ use crate::host::Host;
 
 struct Group {
     child: Child,
-    _files: tempfile::TempDir,
 }
 
-pub(super) fn start(cache: &Cache, host: &Host, setting: &Setting) -> io::Result<Started> {
-    let files = tempfile::tempdir_in(cache.folder("work")?.canonicalize()?)?;
-    let staged = |path: &str| files.path().join(path.trim_start_matches('/'));
-    for (path, bytes) in host.job.program.sources().files() {
-        std::fs::create_dir_all(staged(crate::disk::parent(path)))?;
-        std::fs::write(staged(path), bytes)?;
-    }
-    let scratch = staged(crate::disk::SCRATCH);
-    std::fs::create_dir(&scratch)?;
+/// A tool's files on the host's own disk, and what else its process needs there.
+pub(super) struct Layout {
+    pub files: tempfile::TempDir,
+    /// The job, with these paths in it.
+    pub job: Value,
+    pub scratch: PathBuf,
+    /// Python, the runner, the packages and the tool's files.
+    pub readable: Vec<PathBuf>,
+    pub grants: Vec<RealGrant>,
+}
 
-    let mut job = crate::protocol::job(host);
-    let place =
-        |path: &String| setting.packages.clone().filter(|_| path == "/packages").unwrap_or_else(|| staged(path));
-    job["root"] = json!(staged("/tool"));
-    job["paths"] = json!(host.job.program.import_paths().iter().map(place).collect::<Vec<_>>());
-    job["env"]["TMPDIR"] = json!(scratch);
-    let mut rules = Vec::new();
-    match &host.job.world {
-        World::Fixtures(_) => job["cwd"] = json!(scratch),
-        World::Real { protected, .. } => {
-            job["cwd"] = json!(Places::on_host(&host.places.project));
-            let grants = host
-                .disk
-                .grants
-                .iter()
-                .filter_map(|grant| Some((grant.writable, Places::on_host(&grant.folder).canonicalize().ok()?)));
-            rules.extend(
-                grants.map(|(writable, folder)| (if writable { seatbelt::WRITE } else { seatbelt::READ }, folder)),
-            );
-            rules.extend(protected.iter().map(|folder| (seatbelt::HIDE, folder.clone())));
+impl Layout {
+    pub fn new(cache: &Cache, host: &Host, setting: &Setting) -> io::Result<Self> {
+        let files = tempfile::tempdir_in(cache.folder("work")?.canonicalize()?)?;
+        let staged = |path: &str| files.path().join(path.trim_start_matches('/'));
+        for (path, bytes) in host.job.program.sources().files() {
+            std::fs::create_dir_all(staged(crate::disk::parent(path)))?;
+            std::fs::write(staged(path), bytes)?;
         }
-    }
-    let python = setting.python;
-    let needed = [python.prefix.clone(), python.runner.clone(), files.path().to_owned()]
-        .into_iter()
-        .chain(setting.packages.clone());
-    rules.extend(needed.map(|folder| (seatbelt::READ, folder)).chain([(seatbelt::WRITE, scratch.clone())]));
+        let scratch = staged(crate::disk::SCRATCH);
+        std::fs::create_dir(&scratch)?;
 
-    let mut command =
-        Command::new(if cfg!(target_os = "macos") { "/usr/bin/sandbox-exec" } else { &python.executable });
-    if cfg!(target_os = "macos") {
-        command.args(seatbelt::arguments(&rules)).arg(&python.executable);
+        let mut job = crate::protocol::job(host);
+        let place =
+            |path: &String| setting.packages.clone().filter(|_| path == "/packages").unwrap_or_else(|| staged(path));
+        job["root"] = json!(staged("/tool"));
+        job["paths"] = json!(host.job.program.import_paths().iter().map(place).collect::<Vec<_>>());
+        job["env"]["TMPDIR"] = json!(scratch);
+        let grants = match &host.job.world {
+            World::Fixtures(_) => {
+                job["cwd"] = json!(scratch);
+                Vec::new()
+            }
+            World::Real { .. } => {
+                job["cwd"] = json!(Places::on_host(&host.places.project));
+                grants::resolve(&host.disk)?
+            }
+        };
+        let mut readable = vec![setting.python.prefix.clone(), setting.python.runner.clone(), files.path().to_owned()];
+        readable.extend(setting.packages.clone());
+        Ok(Self { files, job, scratch, readable, grants })
     }
-    command.args(["-I", "-S", "-B"]).arg(python.runner.join("toolcrib_native.py")).current_dir(&scratch);
+}
+
+pub(super) fn start(layout: Layout, setting: &Setting, under_seatbelt: bool) -> io::Result<Started> {
+    let python = setting.python;
+    let mut command = Command::new(if under_seatbelt { seatbelt::PROGRAM } else { &python.executable });
+    if under_seatbelt {
+        command.args(seatbelt::arguments(&seatbelt::rules(&layout))).arg(&python.executable);
+    }
+    command.args(["-I", "-S", "-B"]).arg(python.runner.join("toolcrib_native.py")).current_dir(&layout.scratch);
     // Python cannot start on Windows without SystemRoot.
     command.env_clear().envs(ENVIRONMENT).envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
     #[cfg(unix)]
@@ -75,8 +83,9 @@ pub(super) fn start(cache: &Cache, host: &Host, setting: &Setting) -> io::Result
         stdin: Box::new(stdin),
         stdout: Box::new(stdout),
         stderr: Box::new(stderr),
-        job,
-        tree: Box::new(Group { child, _files: files }),
+        job: layout.job,
+        tree: Box::new(Group { child }),
+        files: Some(layout.files),
     })
 }
 

@@ -40,7 +40,11 @@ fn bare_host(sandbox: &Arc<Sandbox>, source: &str, cwd: String, packages: Option
         task: Task::Load,
         limits: Limits { timeout_s: 300.0, ..Limits::default() },
         permissions: Permissions::default(),
-        world: World::Real { places: Places { project: cwd, ..Places::imaginary() }, protected: Vec::new() },
+        world: World::Real {
+            places: Places { project: cwd, ..Places::imaginary() },
+            protected: Vec::new(),
+            unconfined: false,
+        },
         coverage: false,
         ambient: None,
         services: Arc::new(Nothing),

@@ -26,6 +26,8 @@ pub(super) struct State {
     pub host: Arc<Host>,
     output: Output,
     memory: u64,
+    /// None until the instance serves a job.
+    reservation: Option<crate::memory::Reservation>,
     refused_memory: bool,
 }
 
@@ -71,7 +73,15 @@ impl Instance {
         let output = Output(Arc::new(Mutex::new(host.clone())));
         let mut table = ResourceTable::new();
         table.set_max_capacity(MAX_RESOURCES);
-        let state = State { wasi: wasi(&host, &output), table, host, output, memory: 0, refused_memory: false };
+        let state = State {
+            wasi: wasi(&host, &output),
+            table,
+            host,
+            output,
+            memory: 0,
+            reservation: None,
+            refused_memory: false,
+        };
         let mut store = Store::new(guest.engine(), state);
         store.limiter(|state| state);
         store.set_epoch_deadline(1);
@@ -93,8 +103,15 @@ impl Instance {
             state.wasi = wasi(&host, &state.output);
         }
         host.journal.memory(state.memory);
+        let fits = state.memory <= host.job.limits.memory_bytes()
+            && state.reservation.insert(host.memory.reservation()).resize(state.memory);
         state.host = host;
-        if state.memory > state.host.job.limits.memory_bytes() { Err(state.host.out_of_memory()) } else { Ok(()) }
+        if fits { Ok(()) } else { Err(state.host.out_of_memory()) }
+    }
+
+    /// Gives its share of the memory budget back at the job's end, ahead of being freed.
+    pub fn release(&mut self) {
+        self.store.data_mut().reservation = None;
     }
 
     pub async fn run(&mut self, job: String, code: Vec<u8>) -> Result<String, CallError> {
@@ -110,9 +127,7 @@ impl State {
     fn explain(&self, error: &wasmtime::Error) -> CallError {
         match error.downcast_ref::<Trap>() {
             _ if self.refused_memory => self.host.out_of_memory(),
-            Some(Trap::StackOverflow) => {
-                failed("the tool recursed until its stack ran out").suggest("Give the recursion an end, or use a loop.")
-            }
+            Some(Trap::StackOverflow) => crate::stack_overflow(),
             _ if error.is::<wasmtime_wasi::I32Exit>() => {
                 failed("the tool ended its interpreter").suggest("Return a value, or raise an error.")
             }
@@ -130,7 +145,8 @@ impl WasiView for State {
 impl ResourceLimiter for State {
     fn memory_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
         let total = self.memory.saturating_add((desired - current) as u64);
-        let allowed = total <= self.host.job.limits.memory_bytes();
+        let allowed = total <= self.host.job.limits.memory_bytes()
+            && self.reservation.as_ref().is_none_or(|reservation| reservation.resize(total));
         if allowed {
             self.memory = total;
             self.host.journal.memory(total);

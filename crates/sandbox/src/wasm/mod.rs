@@ -131,7 +131,8 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
     };
     let reply = host.timed(work, |_| {}).await.flatten();
 
-    if let Some(used) = used {
+    if let Some(mut used) = used {
+        used.release();
         // A warming job imports packages, and touches pages. Where those stay in place between calls, that is no gain.
         let job = (packages.is_some() || !*engine::KEEPS_PAGES).then(|| {
             let paths = Vec::from_iter(packages.iter().map(|_| "/packages"));

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use futures::future::BoxFuture;
 use serde_json::{Map, Value, json};
 use toolcrib_format::{
-    CallError, ChangeKind, Conversation, Door, Function, Manifest, Origin, Skill, SkillName, Version, codes, document,
-    schema,
+    AuditAction, CallError, ChangeKind, Conversation, Door, Function, Manifest, Origin, Skill, SkillName, Version,
+    codes, document, schema,
 };
 use toolcrib_sandbox::{Outcome, World};
 use toolcrib_store::LiveTool;
@@ -153,7 +153,7 @@ impl Workbench {
         let text =
             self.secret_values()?.masked(title.map_or(message.to_owned(), |title| format!("{title}: {message}")));
         self.write(|tx| {
-            tx.audit(&self.actor, "notify", "the user", json!({"message": text}))?;
+            self.audit_in(tx, AuditAction::Notify, "the user", json!({"message": text}))?;
             Ok(tx.changed(ChangeKind::Notice, &text)?)
         })?;
         Ok("It is shown wherever Toolcrib is open, and kept in the audit.".into())

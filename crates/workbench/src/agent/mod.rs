@@ -161,7 +161,7 @@ impl Workbench {
     }
 
     fn change_conversation(&self, id: i64, change: impl FnOnce(&mut Conversation)) -> Result<()> {
-        self.shared.store.record(|tx| {
+        self.write_unsynced(|tx| {
             let mut conversation = Conversation { updated_at: toolcrib_store::now(), ..stored(tx, id)? };
             change(&mut conversation);
             Ok(tx.put_conversation(&conversation).map(drop)?)

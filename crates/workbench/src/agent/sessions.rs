@@ -96,7 +96,8 @@ impl Workbench {
         };
         let (permissions, world) = match (runtime, self.shared.sandbox.cannot_confine()) {
             ("terminal", None) => {
-                (json!({"tools": ["session"], "native": true, "write": ["$PROJECT"]}), self.real_world()?)
+                self.mark_served()?;
+                (json!({"tools": ["session"], "native": true, "write": ["$PROJECT"]}), self.real_world(false)?)
             }
             ("terminal", Some(why)) => {
                 return Err(CallError::new(

@@ -142,7 +142,7 @@ impl Workbench {
     }
 
     pub(super) fn put_message(&self, conversation: i64, message: &Message) -> Result<i64> {
-        self.shared.store.record(|tx| Ok(tx.put_message(conversation, message)?))
+        self.write_unsynced(|tx| Ok(tx.put_message(conversation, message)?))
     }
 
     pub(super) fn draft(&self, conversation: i64, message: Message) -> Result<Draft<'_>> {

@@ -15,7 +15,7 @@ use super::talk::{Hold, Talk, over_limit};
 use super::{ToolCalling, history, stored};
 use crate::model::Question;
 use crate::views::CallOutcome;
-use crate::{AgentDesk, Control, Error, ErrorCode, Listener, Result, Workbench};
+use crate::{Actor, AgentDesk, Control, Error, ErrorCode, Listener, Result, Workbench};
 
 const MAX_CALLS: usize = 16;
 const FORM: &str =
@@ -66,7 +66,7 @@ impl Workbench {
         hold: Hold,
         above: Option<(Option<Arc<Talk>>, Control)>,
     ) -> BoxFuture<'static, Result<String>> {
-        let own = self.acting_as(format!("agent:conversation {}", hold.id));
+        let own = self.acting_as(Actor::Conversation(hold.id));
         Box::pin(async move {
             let (superior, caller) = above.unzip();
             let (talk, conversation) =

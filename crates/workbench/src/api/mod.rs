@@ -18,9 +18,10 @@ pub use typescript::typescript;
 
 use crate::views::*;
 use crate::{
-    AuditFilter, Collection, Connecting, Creating, CreationLog, Error, ErrorCode, FoundSkill, ImportReport,
-    KnowledgeEntry, KnowledgeFilter, KnowledgeHit, NewKnowledge, NewToken, NewUpstream, ProfileView, Result, RunFilter,
-    SearchAnswer, SearchFilter, SearchStatus, Team, Token, Transcript, UpstreamView, Workbench,
+    AuditFilter, Collection, Connecting, Creating, CreationLog, Erased, Error, ErrorCode, FoundSkill, ImportReport,
+    KnowledgeEntry, KnowledgeFilter, KnowledgeHit, NewKnowledge, NewToken, NewUpstream, ProfileView, Result, RiskyStep,
+    RunFilter, SearchAnswer, SearchFilter, SearchStatus, StoredSecret, Team, Token, Transcript, UpstreamView,
+    Workbench,
 };
 
 /// Declares each method once, and makes from that its dispatch and its TypeScript signature.
@@ -127,7 +128,14 @@ methods! { w;
     compare(name: String, from: Version, to: Version) -> Comparison = w.compare(&name, from, to).await;
     rollback(name: String, version: Version) -> ToolSummary = w.rollback(&name, version).await;
     set_enabled(name: String, enabled: bool) -> ToolSummary = w.set_enabled(&name, enabled);
-    set_recording(name: String, recording: bool) -> () = w.set_recording(&name, recording);
+    set_recording(name: String, recording: bool, confirmed: Option<bool>) -> () = w.confirm(RiskyStep::SetRecording { tool: &name, recording }, confirmed).and_then(|()| w.set_recording(&name, recording));
+    /// Lets a native tool run where it cannot be confined.
+    set_unconfined(name: String, allowed: bool, confirmed: Option<bool>) -> () = w.confirm(RiskyStep::SetUnconfined { tool: &name, allowed }, confirmed).and_then(|()| w.set_unconfined(&name, allowed));
+    remove_tool(name: String, confirmed: Option<bool>) -> () = { w.confirm(RiskyStep::RemoveTool { tool: &name }, confirmed)?; w.remove_tool(&name).await };
+    /// Also one that was removed, or never approved.
+    erase_tool(name: String, confirmed: Option<bool>) -> Erased = w.confirm(RiskyStep::EraseTool { tool: &name }, confirmed).and_then(|()| w.erase_tool(&name));
+    /// Refuses one that became a version.
+    erase_proposal(id: ProposalId, confirmed: Option<bool>) -> Erased = w.confirm(RiskyStep::EraseProposal { id }, confirmed).and_then(|()| w.erase_proposal(id));
     /// For `read`, `write` and `net`.
     grant(name: String, permissions: Vec<Permission>) -> Permissions = w.grant(&name, &permissions);
     revoke(name: String, permissions: Vec<Permission>) -> Permissions = w.revoke(&name, &permissions);
@@ -136,7 +144,7 @@ methods! { w;
     /// Proposes a version that has this recorded call as an example.
     keep_example(run: RunId) -> Proposal = w.keep_example(run).await;
     /// With no `args`, calls the function's first example.
-    bench(name: String, args: Option<Value>, runs: u32) -> Benchmark = w.bench(&name, args, runs).await;
+    bench(name: String, args: Option<Value>, runs: u32, confirmed: Option<bool>) -> Benchmark = { w.confirm(RiskyStep::Bench { tool: &name, real: args.is_some(), runs }, confirmed)?; w.bench(&name, args, runs).await };
     /// Starts a live tool's checks, and answers at once.
     start_test(name: String) -> RunId = w.start_test(&name);
     packs() -> Vec<Pack> = w.packs();
@@ -187,7 +195,7 @@ methods! { w;
     remove_token(name: String) -> () = w.remove_token(&name);
     team() -> Team = w.team();
     /// With no `key`, takes the trust away.
-    trust(name: String, key: Option<String>) -> () = w.trust(&name, key.as_deref());
+    trust(name: String, key: Option<String>, confirmed: Option<bool>) -> () = w.confirm(RiskyStep::Trust { name: &name, key: key.as_deref() }, confirmed).and_then(|()| w.trust(&name, key.as_deref()));
     sync(remote: Option<String>) -> Vec<ItemOutcome> = w.sync(remote.as_deref()).await;
     /// `target` is a new file, or a folder to make one in.
     backup(target: PathBuf) -> PathBuf = w.backup(&target);
@@ -208,9 +216,9 @@ methods! { w;
 
     settings() -> Settings = w.settings();
     /// `key` is any field of the settings but `skills_folder`, `secrets` and `clients`.
-    set_setting(key: String, value: Value) -> () = w.set_setting(&key, value);
-    set_secret(name: String, value: String) -> SecretPlace = w.set_secret(&name, &value);
-    remove_secret(name: String) -> () = w.remove_secret(&name);
+    set_setting(key: String, value: Value, confirmed: Option<bool>) -> () = { w.confirm(RiskyStep::SetSetting { key: &key, value: &value }, confirmed)?; w.set_setting(&key, value) };
+    set_secret(name: String, value: String, confirmed: Option<bool>) -> StoredSecret = w.confirm(RiskyStep::SetSecret { name: &name }, confirmed).and_then(|()| w.set_secret(&name, &value));
+    remove_secret(name: String, confirmed: Option<bool>) -> () = w.confirm(RiskyStep::RemoveSecret { name: &name }, confirmed).and_then(|()| w.remove_secret(&name));
     connect(clients: Vec<String>) -> Vec<ItemOutcome> = Ok(w.connect(&clients, Default::default()));
     disconnect(clients: Vec<String>) -> Vec<ItemOutcome> = Ok(w.connect(&clients, Connecting { remove: true, ..Connecting::default() }));
 }

@@ -14,7 +14,7 @@ use crate::{Error, ErrorCode, Result, Workbench};
 
 const LONGEST: Duration = Duration::from_secs(60);
 /// The first calls load the interpreter and compile the tool.
-const WARM_UP: u32 = 2;
+pub(crate) const WARM_UP: u32 = 2;
 
 impl Workbench {
     /// With `args`, real calls. Without, its first example that succeeds, on that example's fixtures.

@@ -144,9 +144,12 @@ impl Workbench {
     }
 
     pub(crate) async fn perform(&self, loaded: &Loaded, task: Task, stage: Stage) -> Outcome {
+        if let Ok(config) = self.shared.config.load() {
+            self.shared.sandbox.set_memory_budget(config.memory_budget_mb.get());
+        }
         let services = Arc::new(ToolServices::new(self, &loaded.program.skill.name, &stage));
         let Stage { permissions, world, limits, ambient, coverage, control, .. } = stage;
-        let missed_within = services.missing_fixture.clone();
+        let own_services = services.clone();
         let job = Job {
             program: loaded.program.clone(),
             task,
@@ -160,6 +163,7 @@ impl Workbench {
             nested: 0,
         };
         let outcome = self.shared.sandbox.run(job).await;
-        Outcome { missing_fixture: outcome.missing_fixture.or(missed_within.lock().take()), ..outcome }
+        own_services.release_state();
+        Outcome { missing_fixture: outcome.missing_fixture.or(own_services.missing_fixture.lock().take()), ..outcome }
     }
 }

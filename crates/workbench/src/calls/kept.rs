@@ -37,13 +37,11 @@ impl Workbench {
         {
             let expires = toolcrib_store::now() + (seconds.min(LONGEST_S) * 1000.0) as i64;
             let keep = |result| {
-                self.shared
-                    .store
-                    .record(|tx| Ok(tx.keep_result(&key(), &loaded.program.skill.name, expires, &result)?))
+                self.write_unsynced(|tx| Ok(tx.keep_result(&key(), &loaded.program.skill.name, expires, &result)?))
             };
             note_failure(
                 "keeping a result",
-                self.secret_values().map(|secrets| secrets.masked(executed.result.clone())).and_then(keep),
+                self.secret_values().and_then(|secrets| keep(secrets.require_all()?.masked(executed.result.clone()))),
             );
         }
         executed

@@ -2,6 +2,7 @@
 
 mod bench;
 mod execute;
+mod journal;
 mod kept;
 mod programs;
 mod recorder;
@@ -11,19 +12,29 @@ mod state;
 mod trial;
 
 use std::sync::Arc;
+use std::time::Duration;
 
+pub(crate) use bench::WARM_UP as BENCH_WARM_UP;
 pub(crate) use execute::{Executed, Stage};
+pub(crate) use journal::CallJournal;
 pub(crate) use programs::{Loaded, Programs};
 pub use recorder::Listener;
 pub(crate) use recorder::Recorder;
 pub(crate) use resolve::Resolved;
-use serde_json::{Value, json};
-use toolcrib_format::{CallError, CallResult, RunId, RunKind, RunSummary};
+use serde_json::Value;
+pub(crate) use state::Values as StateValues;
+use toolcrib_format::{Access, CallError, CallResult, RunId, RunKind, RunSummary};
 use toolcrib_sandbox::{Control, World};
+
+use toolcrib_store::with_lock_timeout;
 
 use crate::library::effective_permissions;
 use crate::views::CallOutcome;
 use crate::{ErrorCode, Result, Workbench};
+
+/// A server answers after waiting this long for the database, and records the call later.
+const RECORD_TIMEOUT: Duration = Duration::from_secs(1);
+const RETRY_RECORD_EVERY: Duration = Duration::from_millis(200);
 
 pub(crate) struct Request<'a> {
     pub name: &'a str,
@@ -32,6 +43,14 @@ pub(crate) struct Request<'a> {
     pub listener: Option<Listener>,
     /// How many tools are calling above this one.
     pub depth: u32,
+}
+
+struct EndedCall {
+    recorder: Arc<Recorder>,
+    skill: toolcrib_format::SkillName,
+    result: CallResult,
+    accesses: Vec<Access>,
+    teaches_search: bool,
 }
 
 impl Workbench {
@@ -58,7 +77,8 @@ impl Workbench {
             Ok((recorder, resolved)) => self.run_call(resolved, request.args, request.depth, recorder).await,
             Err(error) => {
                 if error.code == ErrorCode::NotFound {
-                    crate::background::note_failure("recording a gap", self.record_unknown_tool(request.name));
+                    let recorded = with_lock_timeout(RECORD_TIMEOUT, || self.record_unknown_tool(request.name));
+                    crate::background::note_failure("recording a gap", recorded);
                 }
                 let code = (error.code == ErrorCode::Refused).then_some(toolcrib_format::codes::PERMISSION_DENIED);
                 let error = CallError::from(error);
@@ -87,15 +107,16 @@ impl Workbench {
             ..self.new_run(RunKind::Call, skill)
         };
         let args = resolved.tool.recording.then_some(&request.args);
-        Recorder::new(self, skill.name.clone(), summary, request.control.clone())
-            .map(|recorder| Arc::new(recorder.keeping(args).heard_by(request.listener.clone())))
+        let recorder = Recorder::new(self, skill.name.clone(), summary, request.control.clone())?;
+        let pending = self.begin_call(&skill.name, &resolved.function, resolved.tool.version)?;
+        Ok(Arc::new(recorder.keeping(args).heard_by(request.listener.clone()).auditing(pending)))
     }
 
     /// The real disk and network, but for what would let a tool approve code.
-    pub(crate) fn real_world(&self) -> Result<World> {
+    pub(crate) fn real_world(&self, unconfined: bool) -> Result<World> {
         let mut protected = vec![self.home().to_owned(), self.shared.cache.clone()];
         protected.extend(self.own_folders()?);
-        Ok(World::Real { places: self.shared.places.clone(), protected })
+        Ok(World::Real { places: self.shared.places.clone(), protected, unconfined })
     }
 
     async fn run_call(&self, resolved: Resolved, mut args: Value, depth: u32, recorder: Arc<Recorder>) -> CallOutcome {
@@ -107,7 +128,7 @@ impl Workbench {
             let permissions = effective_permissions(&skill.permissions(), &tool.overrides);
             let stage = Stage {
                 permissions,
-                world: self.real_world()?,
+                world: self.real_world(tool.overrides.unconfined)?,
                 depth,
                 approved: true,
                 ..Stage::watched(loaded, &recorder)
@@ -119,26 +140,54 @@ impl Workbench {
         });
         let executed = attended.await.unwrap_or_else(|error| recorder.secrets.masked(error).into());
         let mut result = CallResult { tool_version: Some(tool.version), ..executed.result };
-        let config = self.shared.config.load().unwrap_or_default();
-        let recorded = recorder.finish_call(&result, |tx, run| {
-            let detail = json!({"function": function, "version": tool.version, "run": run, "status": result.status, "error": result.code()});
-            tx.audit(&self.actor, "call", skill.name.as_str(), detail)?;
-            recorder.audit_denials(tx, run, &executed.accesses)?;
-            if result.error.is_none() && tool.recording && depth == 0 && !loaded.built_in {
- self.learn_from_call(tx, &skill.name)?;
-}
-            let calls = tx.count_call(&skill.name, result.error.is_some(), result.execution_time)?;
-            // Trimming in batches keeps it off most calls, at up to a twentieth over the limit.
-            if (calls - 1) % i64::from(config.retention_runs / 20).max(1) == 0 {
-                tx.trim_runs(&skill.name, config.retention_runs.max(1))?;
-                tx.expire_runs(crate::runs::expiry(config.retention_days))?;
+        if let Some(error) = recorder.secrets.require_all().err().filter(|_| tool.recording) {
+            result.warnings.push(format!("This call's arguments and result were not recorded, since {error}"));
+        }
+        let teaches_search = result.error.is_none() && tool.recording && depth == 0 && !loaded.built_in;
+        let ended =
+            EndedCall { recorder, skill: skill.name.clone(), result, accesses: executed.accesses, teaches_search };
+        self.record_call(ended)
+    }
+
+    /// The tool has run, so its answer is given even if the record has to wait, or is lost. The audit's entry is in the journal either way.
+    fn record_call(&self, call: EndedCall) -> CallOutcome {
+        let recorded = match self.is_long_lived() {
+            true => with_lock_timeout(RECORD_TIMEOUT, || self.write_call_record(&call)),
+            false => self.write_call_record(&call),
+        };
+        match recorded {
+            Ok(run) => CallOutcome { run: Some(run), result: call.result },
+            Err(error) if error.is_busy() && self.is_long_lived() => {
+                let result = call.result.clone();
+                tokio::spawn(self.clone().record_when_unlocked(call));
+                CallOutcome { run: None, result }
             }
-            Ok(())
-        });
-        // The tool has run, so its answer is given even if the record is lost.
-        let run = recorded
-            .inspect_err(|error| result.warnings.push(format!("This call could not be recorded: {error}")))
-            .ok();
-        CallOutcome { run, result }
+            Err(error) => {
+                let mut result = call.result;
+                result.warnings.push(format!("This call could not be recorded: {error}"));
+                CallOutcome { run: None, result }
+            }
+        }
+    }
+
+    async fn record_when_unlocked(self, call: EndedCall) {
+        loop {
+            tokio::time::sleep(RETRY_RECORD_EVERY).await;
+            match with_lock_timeout(RETRY_RECORD_EVERY, || self.write_call_record(&call)) {
+                Err(error) if error.is_busy() => {}
+                done => return crate::background::note_failure("recording a call", done),
+            }
+        }
+    }
+
+    fn write_call_record(&self, call: &EndedCall) -> Result<RunId> {
+        call.recorder.finish_call(&call.result, |tx, run| {
+            call.recorder.audit_denials(tx, run, &call.accesses)?;
+            if call.teaches_search {
+                self.learn_from_call(tx, &call.skill)?;
+            }
+            let calls = tx.count_call(&call.skill, call.result.error.is_some(), call.result.execution_time)?;
+            self.trim_after_call(tx, &call.skill, calls)
+        })
     }
 }

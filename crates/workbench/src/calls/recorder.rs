@@ -6,13 +6,15 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use toolcrib_format::{
-    Access, CallResult, RunControl, RunEvent, RunId, RunKind, RunState, RunSummary, Skill, SkillName, TimedEvent, codes,
+    Access, AuditAction, CallResult, RunControl, RunEvent, RunId, RunKind, RunState, RunSummary, Skill, SkillName,
+    TimedEvent, codes,
 };
 use toolcrib_sandbox::Control;
-use toolcrib_store::Tx;
+use toolcrib_store::{Tx, with_lock_timeout};
 
+use super::journal::PendingCall;
 use crate::secrets::Secrets;
-use crate::{Result, Workbench};
+use crate::{Actor, Result, Workbench};
 
 const SHOW_EVERY: Duration = Duration::from_millis(100);
 const HEARTBEAT: Duration = Duration::from_secs(2);
@@ -44,6 +46,8 @@ struct Progress {
     saved_at: Instant,
     obeyed: Option<RunControl>,
     ended: bool,
+    /// For a call, until it is in the audit.
+    pending: Option<PendingCall>,
 }
 
 impl Workbench {
@@ -62,6 +66,7 @@ impl Workbench {
             memory_used: 0,
             memory_limit: skill.limits().memory_bytes(),
             error_code: None,
+            recorded: true,
         }
     }
 }
@@ -81,6 +86,7 @@ impl Recorder {
             saved_at: started,
             obeyed: None,
             ended: false,
+            pending: None,
         });
         let secrets = workbench.secret_values()?;
         Ok(Self {
@@ -96,10 +102,18 @@ impl Recorder {
         })
     }
 
-    /// With no `args`, the result and the output are not kept either.
+    /// With no `args`, the result and the output are not kept either. Nor are they while a secret cannot be read, and so not masked.
     pub fn keeping(mut self, args: Option<&Value>) -> Self {
+        let args = args.filter(|_| self.secrets.unreadable.is_empty());
         self.keeps_content = args.is_some();
+        self.progress.get_mut().summary.recorded = self.keeps_content;
         self.args = args.filter(is_small).map(|args| self.secrets.masked(args.clone()));
+        self
+    }
+
+    /// Has the call audited when its run ends.
+    pub fn auditing(mut self, call: PendingCall) -> Self {
+        self.progress.get_mut().pending = Some(call);
         self
     }
 
@@ -144,7 +158,7 @@ impl Recorder {
     ) -> Result<RunId> {
         progress.summary.seconds = result.map_or(self.started.elapsed().as_secs_f64(), |result| result.execution_time);
         let result = result.filter(|result| self.keeps_content && is_small(result));
-        let id = self.workbench.shared.store.record(|tx| {
+        let saved = self.workbench.write_unsynced(|tx| {
             let id = tx.save_run(
                 progress.id,
                 &self.skill,
@@ -152,8 +166,19 @@ impl Recorder {
                 (self.args.as_ref(), result),
                 &progress.unsaved,
             )?;
+            if let Some(call) = progress.pending.as_ref().filter(|_| progress.ended) {
+                self.workbench.audit_call(tx, call, Some(id))?;
+            }
             also(tx, id).map(|()| id)
-        })?;
+        });
+        if progress.ended
+            && let Some(call) = progress.pending.take_if(|_| saved.is_ok())
+        {
+            self.workbench.shared.journal.finish(call);
+        } else if let Some(call) = progress.pending.as_ref().filter(|_| progress.ended) {
+            call.save()?;
+        }
+        let id = saved?;
         (progress.id, progress.saved_at) = (Some(id), Instant::now());
         progress.unsaved.clear();
         Ok(id)
@@ -164,7 +189,7 @@ impl Recorder {
         self.save(&mut self.progress.lock(), None, |_, _| Ok(()))
     }
 
-    fn keep_in_touch(&self) -> Result<()> {
+    fn heartbeat(&self) -> Result<()> {
         let mut progress = self.progress.lock();
         let asked = progress.id.map(|id| self.workbench.read(|db| Ok(db.run_control(id)?))).transpose()?.flatten();
         let is_news = std::mem::replace(&mut progress.obeyed, asked) != asked;
@@ -173,7 +198,9 @@ impl Recorder {
             progress.summary.state = if asked == RunControl::Pause { RunState::Paused } else { RunState::Running };
         }
         if is_news || progress.id.is_none() || !progress.unsaved.is_empty() || progress.saved_at.elapsed() > HEARTBEAT {
-            self.save(&mut progress, None, |_, _| Ok(()))?;
+            // The run is not polled meanwhile, so it does not wait for a lock. The next heartbeat tries again.
+            let saved = with_lock_timeout(Duration::ZERO, || self.save(&mut progress, None, |_, _| Ok(())));
+            return saved.map(drop).or_else(|error| if error.is_busy() { Ok(()) } else { Err(error) });
         }
         Ok(())
     }
@@ -184,7 +211,7 @@ impl Recorder {
         loop {
             match tokio::time::timeout(SHOW_EVERY, &mut work).await {
                 Ok(done) => return done,
-                Err(_) => crate::background::note_failure("recording a run", self.keep_in_touch()),
+                Err(_) => crate::background::note_failure("recording a run", self.heartbeat()),
             }
         }
     }
@@ -206,6 +233,9 @@ impl Recorder {
     ) -> Result<RunId> {
         let mut progress = self.progress.lock();
         progress.ended = true;
+        if let Some((call, result)) = progress.pending.as_mut().zip(result) {
+            call.set_outcome(result);
+        }
         let summary = &mut progress.summary;
         summary.state = match failed {
             true if self.control.stopped() => RunState::Stopped,
@@ -219,8 +249,15 @@ impl Recorder {
 
     pub fn audit_denials(&self, tx: &Tx, run: RunId, accesses: &[Access]) -> Result<()> {
         for access in accesses.iter().filter(|access| !access.allowed) {
-            let detail = self.secrets.masked(json!({"kind": access.kind, "target": access.target, "run": run}));
-            tx.audit(&format!("tool:{}", self.skill), "deny", self.skill.as_str(), detail)?;
+            let target = if self.secrets.unreadable.is_empty() { &access.target } else { "(not recorded)" };
+            let detail = json!({"kind": access.kind, "target": target, "run": run});
+            self.workbench.audit_as(
+                tx,
+                &Actor::Tool(self.skill.clone()),
+                AuditAction::Deny,
+                self.skill.as_str(),
+                detail,
+            )?;
         }
         Ok(())
     }
@@ -233,17 +270,12 @@ impl Drop for Recorder {
         if !progress.ended {
             (progress.summary.state, progress.summary.error_code) =
                 (RunState::Stopped, Some(codes::CANCELLED.to_owned()));
-            let (kind, caller) = (progress.summary.kind, progress.summary.caller.clone());
-            let audit = |tx: &Tx, run| match kind {
-                RunKind::Call => Ok(tx.audit(
-                    &caller,
-                    "call",
-                    self.skill.as_str(),
-                    json!({"run": run, "status": "error", "error": codes::CANCELLED}),
-                )?),
-                _ => Ok(()),
-            };
-            crate::background::note_failure("recording a run", self.save(&mut self.progress.lock(), None, audit));
+            progress.ended = true;
+            if let Some(call) = &mut progress.pending {
+                call.set_outcome(&Control::cancelled().into());
+            }
+            let saved = self.save(&mut self.progress.lock(), None, |_, _| Ok(()));
+            crate::background::note_failure("recording a run", saved);
         }
     }
 }

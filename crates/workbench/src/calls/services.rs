@@ -1,6 +1,5 @@
 //! What a running tool gets from the library: other tools, secrets, its state, knowledge and the model.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -9,14 +8,15 @@ use serde_json::{Map, Value, json};
 use toolcrib_format::{CallError, CallResult, KnowledgeStore, Message, RunEvent, SkillName, Upstream, codes};
 use toolcrib_sandbox::{Ambient, Control, Services, World};
 
-use super::state::State;
+use super::state::{State, Storage};
 use super::{Listener, Request, Stage};
-use crate::{Error, ErrorCode, KnowledgeEntry, KnowledgeFilter, NewKnowledge, Workbench};
+use crate::{Actor, Error, ErrorCode, KnowledgeEntry, KnowledgeFilter, NewKnowledge, Workbench};
 
 const MAX_DEPTH: u32 = 8;
 const MAX_PROMPT: usize = 1 << 20;
 const MAX_IMAGES: usize = 10;
 
+#[derive(Clone)]
 pub(super) struct ToolServices {
     workbench: Workbench,
     skill: SkillName,
@@ -26,12 +26,22 @@ pub(super) struct ToolServices {
     listener: Option<Listener>,
     /// What a tool that this one called found no fixture for.
     pub missing_fixture: Arc<Mutex<Option<String>>>,
-    /// The own and the shared state of unapproved code, which start empty and end with the run.
-    scratch_state: Option<[Mutex<BTreeMap<String, Value>>; 2]>,
+    approved: bool,
+    own_state: Arc<State>,
+    shared_state: Arc<State>,
 }
 
 impl ToolServices {
     pub fn new(workbench: &Workbench, skill: &SkillName, stage: &Stage) -> Self {
+        let scope = &workbench.scope;
+        let (own, shared) = match &scope.talk {
+            // The state of unapproved code starts empty, and ends with the run.
+            _ if !stage.approved => (Storage::Memory(Arc::default()), Storage::Memory(Arc::default())),
+            Some(talk) => {
+                (Storage::Tool(skill.to_string()), Storage::Conversation(toolcrib_store::state_owner(talk.id)))
+            }
+            None => (Storage::Tool(skill.to_string()), Storage::Memory(scope.memory.shared_state.clone())),
+        };
         Self {
             workbench: workbench.clone(),
             skill: skill.clone(),
@@ -40,18 +50,18 @@ impl ToolServices {
             depth: stage.depth,
             listener: stage.listener.clone(),
             missing_fixture: Arc::default(),
-            scratch_state: (!stage.approved).then(Default::default),
+            approved: stage.approved,
+            own_state: Arc::new(State::new(workbench, own)),
+            shared_state: Arc::new(State::new(workbench, shared)),
         }
     }
 
-    fn state(&self, shared: bool) -> State<'_> {
-        let (workbench, scope) = (&self.workbench, &self.workbench.scope);
-        match (&self.scratch_state, shared, &scope.talk) {
-            (Some(scratch), ..) => State::Passing(&scratch[usize::from(shared)]),
-            (None, false, _) => State::Stored(workbench, self.skill.to_string()),
-            (None, true, Some(talk)) => State::Stored(workbench, toolcrib_store::state_owner(talk.id)),
-            (None, true, None) => State::Passing(&scope.memory.shared_state),
-        }
+    fn state(&self, shared: bool) -> &State {
+        if shared { &self.shared_state } else { &self.own_state }
+    }
+
+    pub fn release_state(&self) {
+        self.own_state.release();
     }
 
     async fn call_inner(&self, name: &str, args: Value, control: Control) -> Result<CallResult, CallError> {
@@ -61,7 +71,7 @@ impl ToolServices {
                 format!("tools may call tools to a depth of {MAX_DEPTH}, and this call is deeper"),
             ));
         }
-        let (workbench, depth) = (self.workbench.acting_as(format!("tool:{}", self.skill)), self.depth + 1);
+        let (workbench, depth) = (self.workbench.acting_as(Actor::Tool(self.skill.clone())), self.depth + 1);
         let World::Fixtures(fixtures) = &self.world else {
             return Ok(workbench.call(Request { name, args, control, listener: None, depth }).await.result);
         };
@@ -85,15 +95,7 @@ impl Services for ToolServices {
 
     async fn call(&self, name: &str, args: Value, control: Control) -> CallResult {
         // On a task of its own, so that a workflow's steps use every core. Dropping the set ends it with its caller.
-        let own = Self {
-            scratch_state: None,
-            workbench: self.workbench.clone(),
-            skill: self.skill.clone(),
-            world: self.world.clone(),
-            listener: None,
-            missing_fixture: self.missing_fixture.clone(),
-            ..*self
-        };
+        let own = self.clone();
         let (mut task, name) = (tokio::task::JoinSet::new(), name.to_owned());
         task.spawn(async move { own.call_inner(&name, args, control).await });
         task.join_next()
@@ -187,15 +189,15 @@ impl Services for ToolServices {
     }
 
     fn secret(&self, name: &str) -> Result<Option<String>, CallError> {
-        Ok(self.workbench.secret_values()?.0.get(name).cloned())
+        Ok(self.workbench.secret_values()?.value(name)?.map(str::to_owned))
     }
 
-    fn state_get(&self, shared: bool, key: &str) -> Result<Option<Value>, CallError> {
-        Ok(self.state(shared).get(key)?)
+    async fn state_get(&self, shared: bool, key: &str) -> Result<Option<Value>, CallError> {
+        Ok(self.state(shared).get(key).await?)
     }
 
     fn state_set(&self, shared: bool, key: &str, value: Option<Value>) -> Result<(), CallError> {
-        Ok(self.state(shared).set(key, value)?)
+        self.state(shared).set(key, value)
     }
 
     fn state_keys(&self, shared: bool) -> Result<Vec<String>, CallError> {
@@ -212,8 +214,7 @@ impl Services for ToolServices {
     }
 
     fn agent(&self, history: bool) -> Result<Value, CallError> {
-        let unapproved =
-            self.scratch_state.is_some().then(|| self.workbench.scoped(|scope| *scope = Default::default()));
+        let unapproved = (!self.approved).then(|| self.workbench.scoped(|scope| *scope = Default::default()));
         Ok(unapproved.as_ref().unwrap_or(&self.workbench).agent_view(history)?)
     }
 }

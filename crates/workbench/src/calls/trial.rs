@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use toolcrib_format::{Digest, Permissions, ProposalId, RunKind, RunSummary};
+use toolcrib_format::{AuditAction, Digest, Permissions, ProposalId, RunKind, RunSummary};
 use toolcrib_sandbox::{Control, World};
 
 use super::{Recorder, Stage};
@@ -48,8 +48,8 @@ impl Workbench {
         if let Some(ticked) = ticked {
             // Audited first, so that a trial that takes the process down is on record.
             let detail = json!({"proposal": id, "digest": digest, "function": function, "permissions": ticked.entries().iter().map(ToString::to_string).collect::<Vec<_>>()});
-            self.write(|tx| Ok(tx.audit(&self.actor, "trial", skill.name.as_str(), detail)?))?;
-            (stage.permissions, stage.world) = (ticked, self.real_world()?);
+            self.write(|tx| self.audit_in(tx, AuditAction::Trial, skill.name.as_str(), detail))?;
+            (stage.permissions, stage.world) = (ticked, self.real_world(false)?);
         }
         let executed = recorder.attend(self.execute(&loaded, function, args, stage)).await;
         let result = recorder.secrets.masked(executed.result);

@@ -9,11 +9,12 @@ use futures::StreamExt;
 use serde_json::{Value, json};
 use toolcrib_format::document::{brief, clip};
 use toolcrib_format::{
-    CallError, ChangedCall, Changes, CheckStatus, Digest, InputSource, Skill, TestKind, TestReport, TestStatus,
-    UncomparedCall, codes, same_json, schema,
+    CallError, ChangedCall, Changes, CheckStatus, Digest, Evidence, InputSource, Skill, TestKind, TestReport,
+    TestStatus, UncomparedCall, codes, same_json, schema,
 };
 use toolcrib_sandbox::Ambient;
 
+use super::diff_inputs::Input;
 use super::{Examiner, Probe, count, in_parallel};
 use crate::calls::{Executed, Loaded};
 use crate::{Result, Workbench};
@@ -29,6 +30,8 @@ const UNSTEADY: u32 = 1 << 16;
 const ALWAYS_TRIED: usize = 70;
 const SHOWN_BYTES: usize = 16 << 10;
 const BY_CHANCE: &str = "the live version disagrees with itself here: it depends on the clock or on chance";
+
+const EFFECTS_NOT_COMPARED: &str = "; what it writes or sends was not compared";
 
 enum Verdict {
     Same,
@@ -72,6 +75,49 @@ pub(super) fn declared_changes(old: Option<&Skill>, new: &Skill) -> Changes {
 pub(super) fn bounded(value: Value) -> Value {
     let text = value.to_string();
     if text.len() > SHOWN_BYTES { clip(&text, SHOWN_BYTES).into() } else { value }
+}
+
+fn count_comparison(changes: &mut Changes, private: bool) {
+    changes.compared += 1;
+    changes.compared_private += u32::from(private);
+}
+
+/// The status and the detail of the `behaviour` check.
+fn summary(changes: &Changes) -> (CheckStatus, String) {
+    let compared = count(changes.compared as usize, "call");
+    let mut parts = vec![match changes.behaviour.len() {
+        0 => format!("the same answers on {compared}"),
+        changed => format!("the answer changed on {changed} of {compared}"),
+    }];
+    let others = [
+        (changes.not_comparable.len(), "call", " not comparable"),
+        (changes.tests_removed.len(), "test", " removed"),
+        (changes.breaking.len(), "breaking change", ""),
+    ];
+    parts.extend(
+        others.iter().filter(|(number, ..)| *number > 0).map(|(number, noun, rest)| count(*number, noun) + rest),
+    );
+    let calm = changes.behaviour.is_empty() && changes.tests_removed.is_empty() && changes.breaking.is_empty();
+    let status = match (calm, changes.compared) {
+        (false, _) => CheckStatus::Warned,
+        (true, 0) => CheckStatus::Skipped,
+        (true, _) => CheckStatus::Passed,
+    };
+    (status, parts.join("; "))
+}
+
+/// Takes out what came of recorded calls. Their number goes too, since code that is run on them could speak through it.
+pub(crate) fn without_private_calls(evidence: &mut Evidence) {
+    let changes = &mut evidence.changes;
+    changes.behaviour.retain(|call| !call.private);
+    changes.not_comparable.retain(|call| !call.private);
+    changes.compared = changes.compared.saturating_sub(std::mem::take(&mut changes.compared_private));
+    let has_run = |check: &&mut toolcrib_format::Check| check.name == "behaviour" && check.detail.starts_with("the ");
+    if let Some(check) = evidence.checks.iter_mut().find(has_run) {
+        let ending = if check.detail.ends_with(EFFECTS_NOT_COMPARED) { EFFECTS_NOT_COMPARED } else { "" };
+        let (status, detail) = summary(changes);
+        (check.status, check.detail) = (status, detail + ending);
+    }
 }
 
 /// The words of errors and warnings are left out, so that rewording them raises no alarm.
@@ -184,20 +230,21 @@ impl Examiner {
         request: Option<&Value>,
     ) -> Result<()> {
         let mut required = self.diff_inputs(old, new, request).await?;
-        if let Some((_, first)) = required.first()
+        if let Some(Input { probe: first, private, .. }) = required.first()
             && self.workbench.read(|db| Ok(db.state_bytes(old.program.skill.name.as_str())?))? > 0
         {
             self.evidence.changes.not_comparable.push(UncomparedCall {
                 function: first.function.clone(),
                 args: first.args.clone(),
                 reason: "the tool has stored state, and each call was compared without it".to_owned(),
+                private: *private,
             });
         }
-        let known = required.iter().filter(|(source, _)| *source != InputSource::Generated).count();
+        let known = required.iter().filter(|input| input.source != InputSource::Generated).count();
         let (extra, steady) =
             (required.split_off(required.len().min(known + ALWAYS_TRIED)), Arc::new(AtomicU32::new(0)));
         for (inputs, budget) in [(required, BUDGET), (extra, GENERATED_BUDGET)] {
-            let pair = |(source, probe): &(InputSource, Probe)| {
+            let pair = |Input { source, probe, .. }: &Input| {
                 let mut stage = self.stage(new, probe.stage.fixtures());
                 stage =
                     if *source == InputSource::Example { stage } else { stage.within(probe.stage.limits.timeout_s) };
@@ -211,14 +258,19 @@ impl Examiner {
             };
             let mut verdicts = in_parallel(inputs.iter().map(pair).collect(), budget);
             let changes = &mut self.evidence.changes;
-            for (source, Probe { function, args, .. }) in inputs {
+            for Input { source, private, probe: Probe { function, args, .. } } in inputs {
                 let is_generated = source == InputSource::Generated;
-                match verdicts.next().await {
-                    _ if self.control.stopped() || is_generated && changes.behaviour.len() >= LISTED => break,
-                    Some(Verdict::Same) => changes.compared += 1,
+                let verdict = verdicts.next().await;
+                // What an agent is shown does not depend on what came of recorded calls.
+                let listed = changes.behaviour.iter().filter(|call| private || !call.private).count();
+                let mut uncompared = changes.not_comparable.iter().filter(|call| private || !call.private);
+                let compared = changes.compared - if private { 0 } else { changes.compared_private };
+                match verdict {
+                    _ if self.control.stopped() || is_generated && listed >= LISTED => break,
+                    Some(Verdict::Same) => count_comparison(changes, private),
                     Some(Verdict::Changed { before, after }) => {
-                        changes.compared += 1;
-                        changes.behaviour.push(ChangedCall { function, args, before, after, source });
+                        count_comparison(changes, private);
+                        changes.behaviour.push(ChangedCall { function, args, before, after, source, private });
                         // Of made-up inputs, the shortest show best what changed.
                         changes.behaviour.sort_by_cached_key(|call| {
                             (call.source == InputSource::Generated).then(|| call.args.to_string().len())
@@ -228,17 +280,17 @@ impl Examiner {
                     // A made-up path has no fixture, and a made-up number takes too long, as a matter of course.
                     Some(Verdict::NotComparable(reason))
                         if is_generated
-                            && changes.compared + changes.not_comparable.len() as u32 > 0
-                            && (reason != BY_CHANCE
-                                || changes.not_comparable.iter().any(|call| call.reason == reason)) => {}
+                            && (compared > 0 || uncompared.clone().next().is_some())
+                            && (reason != BY_CHANCE || uncompared.any(|call| call.reason == reason)) => {}
                     Some(Verdict::NotComparable(reason)) => {
-                        changes.not_comparable.push(UncomparedCall { function, args, reason })
+                        changes.not_comparable.push(UncomparedCall { function, args, reason, private })
                     }
                     None => {
                         changes.not_comparable.push(UncomparedCall {
                             function,
                             args,
                             reason: "the time for comparing ran out before this call".to_owned(),
+                            private,
                         });
                         return Ok(());
                     }
@@ -285,33 +337,12 @@ impl Examiner {
         self.begin("behaviour");
         self.note_removed_tests(old)?;
         self.compare_calls(old, new, request).await?;
-        let changes = &self.evidence.changes;
-        let (compared, changed) = (count(changes.compared as usize, "call"), changes.behaviour.len());
-        let mut parts = vec![if changed == 0 {
-            format!("the same answers on {compared}")
-        } else {
-            format!("the answer changed on {changed} of {compared}")
-        }];
-        let others = [
-            (changes.not_comparable.len(), "call", " not comparable"),
-            (changes.tests_removed.len(), "test", " removed"),
-            (changes.breaking.len(), "breaking change", ""),
-        ];
-        parts.extend(
-            others.iter().filter(|(number, ..)| *number > 0).map(|(number, noun, rest)| count(*number, noun) + rest),
-        );
+        let (status, mut detail) = summary(&self.evidence.changes);
         let permissions = new.program.skill.permissions();
-        parts.extend(
-            (!permissions.write.is_empty() || !permissions.net.is_empty())
-                .then(|| "what it writes or sends was not compared".to_owned()),
-        );
-        let calm = changed == 0 && changes.tests_removed.is_empty() && changes.breaking.is_empty();
-        let status = match (calm, changes.compared) {
-            (false, _) => CheckStatus::Warned,
-            (true, 0) => CheckStatus::Skipped,
-            (true, _) => CheckStatus::Passed,
-        };
-        self.conclude("behaviour", status, parts.join("; "));
+        if !permissions.write.is_empty() || !permissions.net.is_empty() {
+            detail += EFFECTS_NOT_COMPARED;
+        }
+        self.conclude("behaviour", status, detail);
         Ok(())
     }
 }

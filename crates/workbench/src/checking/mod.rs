@@ -13,6 +13,7 @@ mod requests;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub(crate) use behaviour::without_private_calls;
 use futures::StreamExt;
 pub(crate) use reading::apply_waivers;
 use serde_json::Value;
@@ -78,7 +79,7 @@ struct Probe {
     stage: Stage,
 }
 
-fn count(number: usize, noun: &str) -> String {
+pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
@@ -152,6 +153,7 @@ impl Examiner {
             (None, if needs_code { "there is no code yet" } else { "it has no code" }.to_owned());
         if let Some(why) = self.workbench.shared.sandbox.cannot_test(&skill) {
             why_skipped = format!("it was not run: {why}");
+            self.evidence.not_run = true;
             if self.may_go_on() && self.lock_packages(&mut skill).await? {
                 bundle = Some(skill.bundle);
             }

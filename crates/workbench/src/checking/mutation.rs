@@ -79,7 +79,7 @@ impl Workbench {
         }
         let loaded = self.load(&proposal.skill, &proposal.newest.digest)?;
         let mutation = Examiner::new(self, Control::default(), None).mutate(&loaded, &proposal.newest.evidence).await;
-        self.shared.store.record(|tx| {
+        self.write_unsynced(|tx| {
             let mut newest = row(tx, id)?.newest;
             if newest.digest == proposal.newest.digest {
                 (newest.evidence.mutation, newest.unfinished) = (Some(mutation), false);

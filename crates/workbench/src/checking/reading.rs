@@ -12,6 +12,17 @@ fn located(finding: &Finding) -> String {
     format!("{}:{}: {}. {}", finding.file, finding.line, finding.message.trim_end_matches('.'), finding.fix)
 }
 
+/// Says where a stored secret's value was taken out of the files when they were filed, if one was.
+fn removed_secret(skill: &Skill) -> Option<String> {
+    skill.bundle.files().iter().find_map(|(path, bytes)| {
+        let at = memchr::memmem::find(bytes, crate::secrets::REMOVED_SECRET.as_bytes())?;
+        let line = memchr::memchr_iter(b'\n', &bytes[..at]).count() + 1;
+        Some(format!(
+            "{path}:{line}: it held the value of a stored secret, which was taken out. Declare the secret under `permissions: {{secrets: ...}}`, and read it from the environment."
+        ))
+    })
+}
+
 fn verdict(phase: Phase, evidence: &Evidence) -> (CheckStatus, String) {
     let in_phase = |finding: &&Finding| RULES.iter().any(|rule| rule.id == finding.rule && rule.phase == phase);
     let standing: Vec<&Finding> =
@@ -75,9 +86,11 @@ impl Examiner {
             let report = subject.check(phase, &setting);
             self.evidence.findings.extend(report.findings);
             apply_waivers(&mut self.evidence, &waivers);
-            let (status, detail) = report
-                .fatal
-                .map_or_else(|| verdict(phase, &self.evidence), |fatal| (CheckStatus::Failed, located(&fatal)));
+            let removed_secret = (phase == Phase::Security).then(|| removed_secret(skill)).flatten();
+            let (status, detail) = match removed_secret.or(report.fatal.as_ref().map(located)) {
+                Some(fatal) => (CheckStatus::Failed, fatal),
+                None => verdict(phase, &self.evidence),
+            };
             self.conclude(phase.name(), status, detail);
         }
         Ok(())

@@ -18,12 +18,15 @@ impl Workbench {
 
     /// The checks that a proposal would get, storing nothing. With `mutate`, the mutation run too.
     pub async fn check(&self, spec: Spec, mutate: bool, listener: Option<Listener>) -> Result<Checked> {
-        let mut skill = Skill::read(spec.name, spec.bundle)?;
+        let mut skill = Skill::read(spec.name, self.secret_values()?.removed_from(spec.bundle)?)?;
         let live = self.read(|db| pin(db, &mut skill).and_then(|()| Ok(db.live(&skill.name)?)))?;
         let baseline = live.map(|live| live.digest).filter(|digest| *digest != skill.bundle.digest());
-        let checked = Examiner::new(self, Control::default(), listener)
+        let mut checked = Examiner::new(self, Control::default(), listener)
             .examine(skill.clone(), &spec.origin, baseline.as_ref())
             .await?;
+        if !self.has_authority {
+            super::without_private_calls(&mut checked.evidence);
+        }
         if mutate { self.with_mutation(skill, checked, Control::default()).await } else { Ok(checked) }
     }
 
@@ -73,6 +76,9 @@ impl Workbench {
         examiner.evidence.tests = examiner.approved_tests(new)?;
         examiner.note_removed_tests(old)?;
         examiner.compare_calls(old, new, None).await?;
-        Ok(examiner.evidence.changes)
+        if !self.has_authority {
+            super::without_private_calls(&mut examiner.evidence);
+        }
+        Ok(self.secret_values()?.masked(examiner.evidence.changes))
     }
 }

@@ -168,6 +168,9 @@ impl Workbench {
         }
         let (before, command) = (read_text(&path)?, self.serve_command()?);
         let after = edited(&path, &before, client.key, (!how.remove).then_some(&command))?;
+        if !how.remove && !how.dry_run {
+            self.mark_served()?;
+        }
         if after == before {
             return Ok(format!("{} was as it should be", path.display()));
         }

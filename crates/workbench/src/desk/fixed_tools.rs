@@ -9,7 +9,7 @@ use toolcrib_format::{CallError, CallResult, ProposalId, codes, document, forgiv
 
 use crate::calls::{Listener, Request};
 use crate::views::CallOutcome;
-use crate::{AgentDesk, Control, Error, ErrorCode, Result, Workbench};
+use crate::{Actor, AgentDesk, Control, Error, ErrorCode, Result, Workbench};
 
 /// Some clients never ask for the list again, and reach new tools through these.
 pub(crate) static DEFINITIONS: LazyLock<Vec<Value>> = LazyLock::new(|| {
@@ -103,7 +103,7 @@ impl AgentDesk {
         Ok(Answer::Fixed(match name {
             "call_tool" => return Ok(self.call(text("name"), args["arguments"].clone(), control, listener).await),
             "search_tools" => {
-                let filter = serde_json::from_value(args.clone()).unwrap_or_default();
+                let filter = serde_json::from_value(args.clone()).map_err(Error::from)?;
                 self.search(text("query"), &filter, number("limit") as usize).await.map(|answer| json!(answer))
             }
             "detect_gap" => self.detect_gap(text("request")).await.map(|report| json!(report)),
@@ -132,7 +132,13 @@ impl Workbench {
         match forgiving::tool_call(text) {
             Ok(Some(call)) => {
                 CallOutcome::from(
-                    AgentDesk(self.acting_as("agent:dispatch")).ask(&call.name, call.args, control, None).await,
+                    AgentDesk(self.acting_as(if self.actor.is_agent() {
+                        self.actor.clone()
+                    } else {
+                        Actor::agent("dispatch")
+                    }))
+                    .ask(&call.name, call.args, control, None)
+                    .await,
                 )
                 .result
             }

@@ -12,7 +12,7 @@ pub use resources::Resource;
 
 use serde_json::{Value, json};
 use tokio::sync::broadcast;
-use toolcrib_format::document::clip;
+
 use toolcrib_format::{
     CallName, Change, FeedbackKind, GapReport, Proposal, ProposalId, ProposalState, Rating, SkillName, Spec,
 };
@@ -20,7 +20,7 @@ use toolcrib_store::LiveTool;
 
 use crate::calls::Loaded;
 use crate::proposals::row;
-use crate::{Error, ErrorCode, Result, SearchAnswer, SearchFilter, Workbench};
+use crate::{Actor, Error, ErrorCode, Result, SearchAnswer, SearchFilter, Workbench};
 
 const CHECKS_WAIT: Duration = Duration::from_secs(5);
 const LONGEST_WAIT: f64 = 300.0;
@@ -31,14 +31,14 @@ pub struct AgentDesk(pub(crate) Workbench);
 
 impl Workbench {
     pub fn agent_desk(&self) -> AgentDesk {
-        AgentDesk(self.acting_as("agent:unknown").scoped(|scope| scope.outside = true))
+        AgentDesk(self.acting_as(Actor::agent("unknown")).scoped(|scope| scope.outside = true))
     }
 }
 
 impl AgentDesk {
     /// The same desk, for the client of this name.
     pub fn named(&self, name: &str) -> Self {
-        Self(self.0.acting_as(format!("agent:{}", clip(name, 80))))
+        Self(self.0.acting_as(Actor::agent(name)))
     }
 
     pub fn changes(&self) -> broadcast::Receiver<Vec<Change>> {
@@ -137,7 +137,7 @@ impl AgentDesk {
     /// Waits up to `wait_s` for the checks and the reviewer's decision; or, for an idea with no code, for the first word on it.
     pub async fn proposal(&self, id: ProposalId, wait_s: f64) -> Result<Proposal> {
         let (asked, revisions) = self.0.read(|db| Ok((row(db, id)?, db.revisions(id)?)))?;
-        if revisions.iter().all(|revision| *revision.filed_by != *self.0.actor) {
+        if revisions.iter().all(|revision| Actor::parse(&revision.filed_by) != self.0.actor) {
             self.hold_to_profile(&asked.tool, &asked.skill)?;
         }
         let mut changes = self.changes();

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use toolcrib_format::{Bundle, Digest, SkillName};
+use toolcrib_format::{AuditAction, Bundle, Digest, SkillName};
 use toolcrib_store::Tx;
 
 use super::LOCK;
@@ -106,7 +106,12 @@ impl Workbench {
                 replace_file(&displaced.join(name), edit, false)?;
                 let kept = displaced.join(name).display().to_string();
                 tracing::warn!("{} had an edit that was never approved. It is now at {kept}", path.display());
-                tx.audit(&self.actor, "displace", skill.as_str(), serde_json::json!({"file": name, "kept_at": kept}))?;
+                self.audit_in(
+                    tx,
+                    AuditAction::Displace,
+                    skill.as_str(),
+                    serde_json::json!({"file": name, "kept_at": kept}),
+                )?;
             }
             put(&path, new.get(name), &folder)?;
             touched.0.push((path, there));
@@ -120,7 +125,7 @@ impl Workbench {
     }
 
     /// Relative for the library's own folders, so that a home can be moved.
-    pub(super) fn folder_key(&self, folder: &Path) -> String {
+    pub(crate) fn folder_key(&self, folder: &Path) -> String {
         folder.strip_prefix(self.shared.home.skills()).unwrap_or(folder).to_string_lossy().into_owned()
     }
 }

@@ -26,7 +26,7 @@ impl Workbench {
     /// Where a skill's working copy is: the folder that it was first edited in, while that is watched, else `skills/<name>`.
     pub(crate) fn folder_of(&self, db: &Db, skill: &SkillName) -> Result<PathBuf> {
         let skills = skill.owner().map_or_else(|| self.shared.home.skills(), |profile| self.own_skills_folder(profile));
-        let own = self.own_folders().unwrap_or_default();
+        let own = self.own_folders()?;
         let noted = db.note::<PathBuf>(&folder_note(skill))?.map(|folder| self.shared.home.skills().join(folder));
         let watched =
             |folder: &PathBuf| folder.is_dir() && own.iter().chain([&skills]).any(|root| folder.starts_with(root));

@@ -12,7 +12,7 @@ use super::folder_note;
 use super::read::Listing;
 use crate::background::note_failure;
 use crate::proposals::{Submission, merge_bundles, open_row};
-use crate::{Error, Result, Workbench};
+use crate::{Actor, Error, PolicyRule, Result, Workbench};
 
 /// A folder is read once it has been left alone for this long, so that one save is one revision.
 pub(super) const QUIET: Duration = Duration::from_millis(200);
@@ -105,7 +105,8 @@ impl Workbench {
         Ok(None)
     }
 
-    fn file_edit(&self, tx: &Tx, folder: &Path, mut bundle: Bundle, stamp: &str) -> Result<Option<ProposalId>> {
+    fn file_edit(&self, tx: &Tx, folder: &Path, bundle: Bundle, stamp: &str) -> Result<Option<ProposalId>> {
+        let mut bundle = self.secret_values()?.removed_from(bundle)?;
         let key = self.folder_key(folder);
         let last_seen = tx.folder(&key)?.map(|known| tx.bundle(&known.digest)).transpose()?;
         tx.set_folder(&key, &bundle, stamp)?;
@@ -192,7 +193,7 @@ impl Workbench {
             == without_lock(Listing::of(folder)?.read()?);
         if proposal.state == ProposalState::Pending && is_the_folder && !proposal.permissions.native {
             let reason = format!("{} is marked as the user's own, and the checks passed", folder.display());
-            self.acting_as("policy:own-folder").make_live(id, Some(&proposal.digest), &reason)?;
+            self.acting_as(Actor::Policy(PolicyRule::OwnFolder)).make_live(id, Some(&proposal.digest), &reason)?;
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ pub(crate) use reading::{Reading, url_in};
 use toolcrib_format::document::clip;
 use toolcrib_format::{Gap, GapReport, Origin, ProposalId, ProposalState, SkillName};
 use toolcrib_search::terms;
-use toolcrib_store::Tx;
+use toolcrib_store::{Db, Tx};
 pub(crate) use verdict::CERTAIN;
 
 use crate::{Error, ErrorCode, Result, Workbench};
@@ -26,9 +26,23 @@ fn likeness(one: &BTreeSet<String>, other: &str) -> f64 {
     2.0 * one.intersection(&other).count() as f64 / (one.len() + other.len()).max(1) as f64
 }
 
+/// What a request is indexed under. One with no terms is alike only to itself.
+fn index_terms(request: &str) -> Vec<String> {
+    let words: BTreeSet<String> = terms(request).into_iter().collect();
+    if words.is_empty() { vec![request.to_owned()] } else { words.into_iter().collect() }
+}
+
+fn index(tx: &Tx, id: i64, gap: &Gap) -> Result<()> {
+    Ok(tx.index_gap(id, &gap.requests.iter().flat_map(|request| index_terms(request)).collect::<Vec<_>>())?)
+}
+
 /// The gap that a request belongs to, among those that are not met yet.
-fn group_of(gaps: Vec<Gap>, request: &str) -> Option<Gap> {
-    let words = terms(request).into_iter().collect();
+fn group_of(db: &Db, request: &str) -> Result<Option<Gap>> {
+    let words: BTreeSet<String> = terms(request).into_iter().collect();
+    // With fewer in common, two requests are not alike even if the other has no further words.
+    let least = (words.len() as f64 * ALIKE_FROM / (2.0 - ALIKE_FROM)).floor() as usize;
+    let keys = index_terms(request);
+    let gaps = db.gaps_sharing(&keys.iter().collect::<Vec<_>>(), least.max(1))?;
     let best = |gap: &Gap| {
         gap.requests
             .iter()
@@ -36,7 +50,7 @@ fn group_of(gaps: Vec<Gap>, request: &str) -> Option<Gap> {
             .fold(0.0, f64::max)
     };
     let scored = gaps.into_iter().filter(|gap| gap.live_at.is_none()).map(|gap| (best(&gap), gap));
-    scored.filter(|(score, _)| *score >= ALIKE_FROM).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, gap)| gap)
+    Ok(scored.filter(|(score, _)| *score >= ALIKE_FROM).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, gap)| gap))
 }
 
 impl Workbench {
@@ -53,7 +67,7 @@ impl Workbench {
         }
         let report = self.judge(&request).await?;
         self.remember_search(&request, report.close_matches.iter().map(|close| close.name.as_str()))?;
-        if report.gap_detected && (asked_anew || self.read(|db| Ok(group_of(db.gaps()?, &request).is_none()))?) {
+        if report.gap_detected && (asked_anew || self.read(|db| Ok(group_of(db, &request)?.is_none()))?) {
             self.record_gap(&request, report.clone(), false)?;
         }
         Ok(report)
@@ -71,7 +85,7 @@ impl Workbench {
 
     fn record_gap(&self, request: &str, report: GapReport, unknown_tool: bool) -> Result<()> {
         let at = toolcrib_store::now();
-        self.shared.store.record(|tx| {
+        self.write_unsynced(|tx| {
             let new = || Gap {
                 id: 0,
                 requests: Vec::new(),
@@ -86,14 +100,15 @@ impl Workbench {
                 live_at: None,
                 reloaded: None,
             };
-            let mut gap = group_of(tx.gaps()?, request).unwrap_or_else(new);
+            tx.unindexed_gaps()?.iter().try_for_each(|gap| index(tx, gap.id, gap))?;
+            let mut gap = group_of(tx, request)?.unwrap_or_else(new);
             (gap.count, gap.last_at) = (gap.count.saturating_add(1), at);
-            for (kept, one) in [(&mut gap.requests, request), (&mut gap.askers, &self.actor)] {
+            for (kept, one) in [(&mut gap.requests, request), (&mut gap.askers, &self.actor.to_string())] {
                 if kept.len() < KEPT_EXAMPLES && !kept.iter().any(|known| known == one) {
                     kept.push(one.to_owned());
                 }
             }
-            Ok(tx.put_gap(&gap).map(drop)?)
+            index(tx, tx.put_gap(&gap)?, &gap)
         })
     }
 
@@ -114,25 +129,15 @@ impl Workbench {
     /// Later requests like it stay out of the list too, until this is taken back.
     pub fn dismiss_gap(&self, id: i64, dismissed: bool) -> Result<()> {
         self.write(|tx| {
-            let gap = tx
-                .gaps()?
-                .into_iter()
-                .find(|gap| gap.id == id)
-                .ok_or_else(|| Error::new(ErrorCode::NotFound, format!("there is no gap {id}")))?;
+            let gap = tx.gap(id)?.ok_or_else(|| Error::new(ErrorCode::NotFound, format!("there is no gap {id}")))?;
             Ok(tx.put_gap(&Gap { dismissed, ..gap }).map(drop)?)
         })
     }
 
     /// Notes which gap a proposal answers: the one of its request, or the one that suggested its name.
     pub(crate) fn link_gap(tx: &Tx, id: ProposalId, name: &SkillName, origin: &Origin) -> Result<()> {
-        let gaps = tx.gaps()?;
-        let named = gaps
-            .iter()
-            .find(|gap| {
-                gap.live_at.is_none() && gap.report.suggested_name.as_ref().is_some_and(|suggested| name.is(suggested))
-            })
-            .cloned();
-        let asked = origin.request.as_ref().and_then(|request| group_of(gaps, request));
+        let named = tx.gaps_suggesting(name)?.into_iter().find(|gap| gap.live_at.is_none());
+        let asked = origin.request.as_ref().map(|request| group_of(tx, request)).transpose()?.flatten();
         Ok(asked
             .into_iter()
             .chain(named)
@@ -147,7 +152,7 @@ impl Workbench {
         }
         let reloaded =
             Some(self.enabled(proposal.skill.as_str()).is_ok_and(|(tool, _)| tool.digest == proposal.newest.digest));
-        self.shared.store.record(|tx| {
+        self.write_unsynced(|tx| {
             let mut requests = gaps.iter().flat_map(|gap| &gap.requests).chain(&proposal.newest.origin.request);
             requests.try_for_each(|request| Self::teach(tx, &proposal.skill, request))?;
             Ok(gaps.into_iter().try_for_each(|gap| {

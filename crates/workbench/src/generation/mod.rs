@@ -123,6 +123,6 @@ impl Workbench {
 
     /// The model costs money, so an agent's idea waits until a person has it written.
     pub(crate) fn may_use_model(&self) -> bool {
-        self.actor.starts_with("person:") && self.has_model()
+        self.has_authority && self.has_model()
     }
 }

@@ -13,7 +13,7 @@ use super::ImportReport;
 use crate::files::read_bounded;
 use crate::proposals::open_row;
 
-use crate::{Error, ErrorCode, Result, Workbench};
+use crate::{Actor, Error, ErrorCode, Result, Workbench};
 
 const AGENT: &str = "context.yaml";
 const LOOK_EVERY: Duration = Duration::from_millis(300);
@@ -24,21 +24,21 @@ impl Workbench {
         let secrets = self.secret_values()?;
         let variable = |name: &str| file.and_then(|_| std::env::var(name).ok());
         let folder = file.and_then(Path::parent).map_or("$PROJECT".to_owned(), |folder| folder.display().to_string());
-        let around = Surroundings { folder, variable: &variable, has_secret: &|name| secrets.0.contains_key(name) };
+        let around = Surroundings { folder, variable: &variable, has_secret: &|name| secrets.contains(name) };
         let tool = |tool: context::ContextTool| {
             let mut adapted = tool.adapted?;
             (adapted.spec.origin.door, adapted.spec.origin.agent) = (Door::Context, AGENT.to_owned());
             let wanted = Skill::read(adapted.spec.name.clone(), adapted.spec.bundle.clone())
                 .map_or_else(|_| Permissions::default(), |skill| skill.permissions());
             for name in wanted.secrets.keys() {
-                match (variable(name), self.secret_values()?.0.contains_key(name)) {
-                    (Some(value), false) => {
+                match (variable(name), self.secret_values()?.contains(name)) {
+                    (Some(value), false) if !self.is_restricted_agent() => {
                         self.set_secret(name, &value)?;
                         adapted
                             .warnings
                             .push(format!("{name} was copied from the environment to the library's secrets"));
                     }
-                    (None, false) => {
+                    (_, false) => {
                         adapted.warnings.push(format!("It needs a secret. Run: toolcrib secret set {name}"))
                     }
                     (Some(value), true) if self.named_secret(name)?.as_deref() != Some(value.trim()) => {
@@ -76,7 +76,7 @@ impl Workbench {
     /// Disables the tools that the file no longer has. They come back with their entries.
     pub(super) fn follow_entries(&self, file: &Path, now: BTreeSet<SkillName>, report: &ImportReport) -> Result<()> {
         // A tool that is only written wrongly for now stays as it was approved.
-        if report.refused.iter().any(|refused| Path::new(&refused.path) == file) {
+        if report.refused.iter().any(|refused| Path::new(&refused.path) == file) || self.is_restricted_agent() {
             return Ok(());
         }
         let note = format!("context:{}", file.display());
@@ -109,7 +109,7 @@ impl Workbench {
                     && report.imported.iter().all(|tool| tool.proposal != open.id) =>
             {
                 let feedback = self.feedback(&open, FeedbackKind::Withdrawn, "The file no longer holds this.");
-                self.decide(tx, &open, "withdraw", ProposalState::Rejected, feedback)
+                self.decide(tx, &open, toolcrib_format::AuditAction::Withdraw, ProposalState::Rejected, feedback)
             }
             _ => Ok(()),
         })
@@ -120,7 +120,7 @@ impl Workbench {
         let file: PathBuf = file.canonicalize().map_err(Error::at(file))?;
         document::parse(&read_bounded(&file, document::MAX_BYTES)?)
             .map_err(|problem| Error::from(problem).in_file(&file))?;
-        let workbench = self.acting_as("toolcrib");
+        let workbench = self.acting_as(Actor::Toolcrib);
         tokio::spawn(async move {
             let read = || read_bounded(&file, document::MAX_BYTES).ok();
             let (mut loaded, mut last) = (None, read());

@@ -26,7 +26,7 @@ impl Backend for Embedded {
         self.0
             .shared
             .store
-            .write(|tx| chunks.iter().try_for_each(|(chunk, vector)| tx.put_chunk(key(shelf), chunk, vector)))
+            .write_durable(|tx| chunks.iter().try_for_each(|(chunk, vector)| tx.put_chunk(key(shelf), chunk, vector)))
             .map_err(failed)
     }
 
@@ -49,7 +49,7 @@ impl Backend for Embedded {
     }
 
     async fn remove(&self, shelf: &Shelf, what: Removal<'_>) -> Result<()> {
-        let removed = self.0.shared.store.write(|tx| match what {
+        let removed = self.0.shared.store.write_durable(|tx| match what {
             Removal::Entry(entry) => tx.remove_chunks(key(shelf), Some(entry)),
             Removal::All => tx.remove_chunks(key(shelf), None),
         });

@@ -79,7 +79,7 @@ impl Workbench {
 
     fn note_source(&self, collection: &str, source: &str, file: &Path) -> Result<()> {
         let file = shown(file);
-        self.shared.store.record(|tx| {
+        self.write_unsynced(|tx| {
             tx.set_note(&source_note(collection, "file", &file), &source)?;
             Ok(tx.set_note(&source_note(collection, "source", source), &file)?)
         })

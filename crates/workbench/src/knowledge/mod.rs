@@ -160,7 +160,7 @@ impl Workbench {
     }
 
     fn knowledge_changed(&self, collection: &str) -> Result<()> {
-        self.shared.store.record(|tx| Ok(tx.changed(ChangeKind::Knowledge, collection)?))
+        self.write_unsynced(|tx| Ok(tx.changed(ChangeKind::Knowledge, collection)?))
     }
 
     pub async fn collections(&self) -> Result<Vec<Collection>> {

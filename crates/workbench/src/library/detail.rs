@@ -95,6 +95,10 @@ impl Workbench {
                 digest,
                 enabled: live.enabled,
                 recording: live.recording,
+                unconfined: live.overrides.unconfined,
+                cannot_confine: (skill.runtime() == Some(toolcrib_format::Runtime::NativePython))
+                    .then(|| self.shared.sandbox.cannot_confine())
+                    .flatten(),
                 granted: live.overrides.granted,
                 revoked: live.overrides.revoked,
                 limits: skill.limits(),

@@ -1,7 +1,7 @@
 //! Folders and hosts that a person adds to or takes from one tool, in this library only.
 
 use serde_json::json;
-use toolcrib_format::{Permission, PermissionKind, Permissions};
+use toolcrib_format::{AuditAction, Permission, PermissionKind, Permissions};
 use toolcrib_store::Overrides;
 
 use crate::{Error, ErrorCode, Result, Workbench};
@@ -33,6 +33,12 @@ impl Workbench {
                     )
                     .hint("Name a folder within it."));
                 }
+                if toolcrib_format::Places::on_host(&full).starts_with(self.home()) {
+                    return Err(Error::new(
+                        ErrorCode::Refused,
+                        format!("{full} belongs to Toolcrib itself, so no tool is given it"),
+                    ));
+                }
                 if !permission.value.starts_with(['~', '$']) && !std::path::Path::new(&permission.value).is_absolute() {
                     permission.value = full;
                 }
@@ -50,7 +56,7 @@ impl Workbench {
         &self,
         name: &str,
         permissions: &[Permission],
-        action: &str,
+        action: AuditAction,
         change: fn(&mut Overrides, &[Permission], Permission) -> Result<()>,
     ) -> Result<Permissions> {
         let (skill, live) = self.live(name)?;
@@ -63,12 +69,13 @@ impl Workbench {
                 // A shell expands `~` before the command sees it, and `$PROJECT` is awkward to type.
                 let same = |known: &&Permission| {
                     known.kind == permission.kind
-                        && (known.value.starts_with('~') || known.value.starts_with('$') && action == "revoke")
+                        && (known.value.starts_with('~')
+                            || known.value.starts_with('$') && action == AuditAction::Revoke)
                         && places.expand(&known.value) == permission.value
                 };
                 let permission =
                     entries.iter().chain(&tool.overrides.granted).find(same).cloned().unwrap_or(permission.clone());
-                tx.audit(&self.actor, action, skill.as_str(), json!({"permission": permission.to_string()}))?;
+                self.audit_in(tx, action, skill.as_str(), json!({"permission": permission.to_string()}))?;
                 change(&mut tool.overrides, &entries, permission)?;
             }
             effective = effective_permissions(&declared, &tool.overrides);
@@ -79,7 +86,7 @@ impl Workbench {
 
     /// Answers with what the tool may now touch.
     pub fn grant(&self, name: &str, permissions: &[Permission]) -> Result<Permissions> {
-        self.change_grants(name, permissions, "grant", |overrides, declared, permission| {
+        self.change_grants(name, permissions, AuditAction::Grant, |overrides, declared, permission| {
             overrides.revoked.retain(|revoked| *revoked != permission);
             if !declared.contains(&permission) && !overrides.granted.contains(&permission) {
                 overrides.granted.push(permission);
@@ -89,7 +96,7 @@ impl Workbench {
     }
 
     pub fn revoke(&self, name: &str, permissions: &[Permission]) -> Result<Permissions> {
-        self.change_grants(name, permissions, "revoke", |overrides, declared, permission| {
+        self.change_grants(name, permissions, AuditAction::Revoke, |overrides, declared, permission| {
             if !declared.contains(&permission) && !overrides.granted.contains(&permission) {
                 let held: Vec<String> = declared
                     .iter()

@@ -35,7 +35,7 @@ impl Workbench {
             old.paths().try_for_each(|path| put(&folder.join(path), None, &folder))?;
             let write = if folder.exists() { write_bundle } else { write_new_folder };
             live.iter().try_for_each(|digest| write(&folder, &self.read(|db| Ok(db.bundle(digest)?))?))?;
-            self.shared.store.record(|tx| Ok::<_, Error>(tx.set_note(&note, &live)?))?;
+            self.write_unsynced(|tx| Ok(tx.set_note(&note, &live)?))?;
         }
         Ok(if live.is_some() { folder.display().to_string() } else { "not kept there".to_owned() })
     }

@@ -7,6 +7,7 @@ mod grants;
 mod mirrors;
 mod pack_sources;
 mod packs;
+mod removal;
 mod scaffold;
 mod versions;
 mod web_pages;
@@ -17,10 +18,11 @@ pub(crate) use catalog::{Catalog, Entries, Entry};
 pub(crate) use detail::percentile;
 pub(crate) use export::write_bundle;
 pub(crate) use grants::effective_permissions;
+pub use removal::Erased;
 pub(crate) use scaffold::template_spec;
 use serde_json::json;
 use toolcrib_format::document::clip;
-use toolcrib_format::{CallName, SkillName, nearest};
+use toolcrib_format::{AuditAction, CallName, SkillName, nearest};
 use toolcrib_store::{LiveTool, Tx};
 
 use crate::calls::Loaded;
@@ -84,14 +86,32 @@ impl Workbench {
     pub fn set_enabled(&self, name: &str, enabled: bool) -> Result<ToolSummary> {
         self.configure(name, |tx, skill, tool| {
             tool.enabled = enabled;
-            Ok(tx.audit(
-                &self.actor,
-                if enabled { "enable" } else { "disable" },
+            self.audit_in(
+                tx,
+                if enabled { AuditAction::Enable } else { AuditAction::Disable },
                 skill.as_str(),
                 json!({"version": tool.version}),
-            )?)
+            )
         })?;
         self.tool_summary(name)
+    }
+
+    /// Lets a native tool run with all of the user's rights where this machine cannot confine it, or takes that back.
+    pub fn set_unconfined(&self, name: &str, allowed: bool) -> Result<()> {
+        let (skill, live) = self.live(name)?;
+        if allowed
+            && self.load(&skill, &live.digest)?.program.skill.runtime() != Some(toolcrib_format::Runtime::NativePython)
+        {
+            return Err(Error::new(
+                ErrorCode::InvalidInput,
+                format!("{name} is not a native tool, so it always runs in the sandbox"),
+            ));
+        }
+        self.configure(name, |tx, skill, tool| {
+            tool.overrides.unconfined = allowed;
+            let action = if allowed { AuditAction::Grant } else { AuditAction::Revoke };
+            self.audit_in(tx, action, skill.as_str(), json!({"permission": "unconfined"}))
+        })
     }
 
     /// Turning it off also erases the arguments and results that were kept.
@@ -102,7 +122,7 @@ impl Workbench {
                 tx.forget_calls(skill)?;
                 forget_compared_calls(tx, skill)?;
             }
-            Ok(tx.audit(&self.actor, "setting", skill.as_str(), json!({"recording": recording}))?)
+            self.audit_in(tx, AuditAction::Setting, skill.as_str(), json!({"recording": recording}))
         })?;
         if recording || self.shared.store.scrub()? {
             return Ok(());
@@ -120,13 +140,13 @@ fn forget_compared_calls(tx: &toolcrib_store::Tx, skill: &SkillName) -> Result<(
     for id in tx.proposals_of(skill)? {
         for mut revision in tx.revisions(id)? {
             let changes = &mut revision.evidence.changes;
-            for call in changes.behaviour.iter_mut().filter(|call| call.source != toolcrib_format::InputSource::Example)
-            {
+            for call in changes.behaviour.iter_mut().filter(|call| call.private) {
                 (call.args, call.before, call.after) = (json!({}), "(erased)".into(), "(erased)".into());
             }
             changes
                 .not_comparable
                 .iter_mut()
+                .filter(|call| call.private)
                 .for_each(|call| (call.args, call.reason) = (json!({}), "(erased)".to_owned()));
             tx.update_revision(id, &revision)?;
         }

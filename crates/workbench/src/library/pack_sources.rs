@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use toolcrib_format::{ChangeKind, Skill, SkillName};
+use toolcrib_format::{AuditAction, ChangeKind, Skill, SkillName};
 
 use crate::git::{self, Purpose, Repository};
 use crate::import::sort_by_need;
@@ -46,7 +46,7 @@ impl Workbench {
             sources.remove(name);
             sources.extend(url.map(|url| (name.to_owned(), url.to_owned())));
             tx.set_note(NOTE, &sources)?;
-            tx.audit(&self.actor, "setting", &format!("pack {name}"), json!({"value": url}))?;
+            self.audit_in(tx, AuditAction::Setting, &format!("pack {name}"), json!({"value": url}))?;
             Ok(tx.changed(ChangeKind::Settings, NOTE)?)
         })
     }
@@ -97,7 +97,7 @@ impl Workbench {
                 outcomes.extend(self.install_pack(&name, &installed, false).await?);
             }
         }
-        self.shared.store.record(|tx| Ok::<_, Error>(tx.changed(ChangeKind::Settings, NOTE)?))?;
+        self.write_unsynced(|tx| Ok::<_, Error>(tx.changed(ChangeKind::Settings, NOTE)?))?;
         Ok(outcomes)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::json;
-use toolcrib_format::{Digest, SkillName, Version};
+use toolcrib_format::{AuditAction, Digest, SkillName, Version};
 
 use crate::calls::Loaded;
 use crate::review::file_diffs;
@@ -31,6 +31,7 @@ impl Workbench {
                 Ok(VersionSummary {
                     live: row.version == live.version,
                     version: row.version,
+                    withdrawn: row.withdrawn,
                     digest: row.digest,
                     bump: row.bump,
                     proposal: row.proposal,
@@ -73,10 +74,16 @@ impl Workbench {
         let (digest, mut open) = (self.digest_of(&skill, version)?, None);
         self.write_with_checkout(|tx| {
             let Some(before) = tx.live(&skill)?.filter(|live| live.version != version) else { return Ok(None) };
+            if let Some(withdrawn) =
+                tx.versions(&skill)?.iter().find(|known| known.version == version && known.withdrawn)
+            {
+                return Err(Error::new(ErrorCode::Refused, format!("the approval of {name} {version} was taken back"))
+                    .hint(format!("It needs a new one: see proposal {}.", withdrawn.proposal)));
+            }
             tx.set_live(&skill, Some(version))?;
-            tx.audit(
-                &self.actor,
-                "rollback",
+            self.audit_in(
+                tx,
+                AuditAction::Rollback,
                 skill.as_str(),
                 json!({"from": before.version, "version": version, "digest": digest}),
             )?;

@@ -7,7 +7,7 @@ use toolcrib_format::{CallError, CallResult, Hooks, codes, schema};
 
 use super::Rules;
 use crate::calls::Request;
-use crate::{Control, Workbench};
+use crate::{Actor, Control, Workbench};
 
 impl Workbench {
     fn hooks<'a>(&self, rules: &'a Rules, point: fn(&Hooks) -> &Vec<String>) -> Vec<&'a String> {
@@ -22,7 +22,7 @@ impl Workbench {
         mut offered: Value,
         control: &Control,
     ) -> BoxFuture<'a, Result<Value, CallError>> {
-        let (workbench, control) = (self.scoped(|scope| scope.in_hook = true).acting_as("hook"), control.clone());
+        let (workbench, control) = (self.scoped(|scope| scope.in_hook = true).acting_as(Actor::Hook), control.clone());
         Box::pin(async move {
             let resolved = workbench.resolve(hook)?;
             if let (Some((function, ..)), Some(offered)) =

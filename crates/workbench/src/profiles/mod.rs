@@ -7,23 +7,20 @@ mod scope;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use parking_lot::Mutex;
 pub(crate) use scope::Scope;
 use serde::Serialize;
 use serde_json::json;
-use toolcrib_format::{CallName, ChangeKind, PROFILE_FILE, Profile, Runtime, SkillName, document};
+use toolcrib_format::{AuditAction, ChangeKind, PROFILE_FILE, Profile, Runtime, SkillName, document};
 use ts_rs::TS;
 
-use crate::files::{read_bounded, replace_file};
+use crate::files::{Stamp, read_bounded, replace_file};
 use crate::{Error, ErrorCode, Result, Workbench};
 
 const DEFAULT: &str = "default";
 /// The skill of a profile's own whose text is its behaviour rules.
 pub(crate) const BEHAVIOUR: &str = "behaviour";
-
-type Stamp = Option<(SystemTime, u64)>;
 
 #[derive(Default)]
 pub(crate) struct Known(Mutex<HashMap<SkillName, (Stamp, Arc<Profile>)>>);
@@ -74,7 +71,7 @@ impl Workbench {
     /// A missing file is an empty profile for `default` alone, so that deleting one never widens an agent's rights.
     fn profile(&self, name: &SkillName) -> Result<Arc<Profile>> {
         let path = self.profile_folder(name.as_str()).join(PROFILE_FILE);
-        let stamp = path.metadata().ok().and_then(|meta| Some((meta.modified().ok()?, meta.len())));
+        let stamp = crate::files::stamp(&path)?;
         let mut known = self.shared.profiles.0.lock();
         if let Some((_, profile)) = known.get(name).filter(|(read, _)| *read == stamp) {
             return Ok(profile.clone());
@@ -136,15 +133,20 @@ impl Workbench {
         live.map(|live| Ok(self.load(&skill, &live.digest)?.program.skill.body.trim().to_owned())).transpose()
     }
 
-    /// The profiles that run this skill around their calls.
+    /// The profiles that run this skill around their calls, and those that cannot be read, which may.
     pub(crate) fn hooked_by(&self, skill: &SkillName) -> Vec<String> {
-        let uses = |profile: Arc<Profile>| {
-            let hooks = &profile.hooks;
-            let mut all =
-                hooks.tool_execute_before.iter().chain(&hooks.tool_execute_after).chain(&hooks.hist_add_tool_result);
-            all.any(|hook| CallName::parse(hook).is_ok_and(|hook| hook.skill.as_str() == skill.bare()))
-        };
-        self.profile_names().iter().filter(|name| self.profile(name).is_ok_and(uses)).map(ToString::to_string).collect()
+        let uses = |profile: Arc<Profile>| profile.hooks.skills().any(|hook| hook.as_str() == skill.bare());
+        self.profile_names()
+            .iter()
+            .filter(|name| self.profile(name).map_or(true, uses))
+            .map(ToString::to_string)
+            .collect()
+    }
+
+    /// The skills that any profile runs around its calls.
+    pub(crate) fn hook_names(&self) -> Vec<SkillName> {
+        let profiles: Vec<_> = self.profile_names().iter().filter_map(|name| self.profile(name).ok()).collect();
+        profiles.iter().flat_map(|profile| profile.hooks.skills()).collect()
     }
 
     pub fn profiles(&self) -> Result<Vec<ProfileView>> {
@@ -205,7 +207,7 @@ impl Workbench {
         change: impl FnOnce(PathBuf) -> Result<()>,
     ) -> Result<()> {
         self.write(|tx| {
-            tx.audit(&self.actor, "setting", &format!("profile {name}"), json!({"value": value}))?;
+            self.audit_in(tx, AuditAction::Setting, &format!("profile {name}"), json!({"value": value}))?;
             tx.changed(ChangeKind::Settings, "profiles")?;
             change(self.profile_folder(name.as_str()))
         })?;

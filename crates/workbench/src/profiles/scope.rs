@@ -1,10 +1,7 @@
 //! On whose behalf calls are made, and what those calls share.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-use serde_json::Value;
 use toolcrib_format::{KnowledgeStore, SkillName};
 
 use crate::Workbench;
@@ -28,7 +25,7 @@ pub(crate) struct Scope {
 #[derive(Default)]
 pub(crate) struct Memory {
     /// The state that tools share where there is no conversation to keep it.
-    pub shared_state: Mutex<BTreeMap<String, Value>>,
+    pub shared_state: crate::calls::StateValues,
     pub sessions: Sessions,
 }
 

@@ -2,14 +2,15 @@
 
 use serde_json::json;
 use toolcrib_format::{
-    Bundle, Digest, Door, Evidence, FeedbackKind, LOCK_FILE, Lock, Origin, Problem, ProposalId, ProposalState, Skill,
-    SkillName,
+    AuditAction, Bundle, Digest, Door, Evidence, FeedbackKind, LOCK_FILE, Lock, Origin, Problem, ProposalId,
+    ProposalState, Skill, SkillName,
 };
 use toolcrib_store::{Db, ProposalRow, Revision, Tx};
 
+use super::authors::{authors_revision, is_rework};
 use super::{headline, row};
 use crate::proposals::open_row;
-use crate::{Error, ErrorCode, Result, Workbench};
+use crate::{Actor, Error, ErrorCode, Result, Workbench};
 
 const MINUTE: i64 = 60_000;
 
@@ -78,8 +79,13 @@ impl Workbench {
     /// has nobody to refuse, so it is filed, and fails its checks.
     pub(crate) fn file_in(&self, tx: &Tx, submission: Submission) -> Result<ProposalId> {
         let Submission { name, bundle, origin, base } = submission;
-        let (mut origin, base) =
-            (self.secret_values()?.masked(origin), base.or(tx.live(&name)?.map(|live| live.digest)));
+        let secrets = self.secret_values()?;
+        let bundle = secrets.removed_from(bundle)?;
+        let mut origin = secrets.masked(origin);
+        let base = base.or(tx.live(&name)?.map(|live| live.digest));
+        if self.is_restricted_agent() {
+            self.check_profile(&name, Skill::read(name.clone(), bundle.clone()).ok().as_ref())?;
+        }
         let read = Skill::read(name.clone(), bundle.clone())
             .map_err(Error::from)
             .and_then(|mut skill| pin(tx, &mut skill).map(|()| skill));
@@ -92,35 +98,60 @@ impl Workbench {
             read => Some(read?),
         };
         let bundle = skill.as_ref().map_or(&bundle, |skill| &skill.bundle);
-        let named_agent = matches!(origin.door, Door::Spec | Door::Template)
-            && !origin.agent.is_empty()
-            && !self.actor.starts_with("agent:");
-        let filer = if named_agent { format!("agent:{}", origin.agent) } else { self.actor.to_string() };
+        let open = open_row(tx, &name)?;
+        let earlier = open.as_ref().map(|open| tx.revisions(open.id)).transpose()?.unwrap_or_default();
+        let same_files = |revision: &&Revision| revision.digest == bundle.digest();
+        let filer = match earlier.iter().rfind(same_files) {
+            _ if self.actor.is_agent() => self.actor.clone(),
+            // Toolcrib puts a revision back when the edit that replaced it is reverted.
+            Some(restored) if self.actor == Actor::Toolcrib => Actor::parse(&restored.filed_by),
+            _ if matches!(origin.door, Door::Spec | Door::Template) && !origin.agent.is_empty() => {
+                Actor::agent(&origin.agent)
+            }
+            _ => self.actor.clone(),
+        };
         if origin.agent.is_empty() {
-            origin.agent = filer.split_once(':').map_or(filer.as_str(), |(_, name)| name).to_owned();
+            origin.agent = filer.name();
         }
         if let Some(id) = repeat_of(tx, &name, &bundle.digest())? {
-            return self.hear_again(tx, row(tx, id)?, origin, base).map(|()| id);
+            self.handle_resubmission(tx, row(tx, id)?, &filer, origin, base)?;
+            return Ok(id);
         }
-        self.hold_back_flood(tx, &filer)?;
-        let (id, number) = match tx.open_proposal(&name)? {
-            Some(id) => (id, row(tx, id)?.newest.number + 1),
+        if let Some(open) = &open {
+            // A reviewer's edit stays when the author sends the same files again.
+            let own = authors_revision(&earlier, open.newest.number).filter(same_files);
+            let is_edited = own.is_some_and(|own| {
+                Actor::parse(&own.filed_by).is_same_author(&filer)
+                    && earlier.iter().any(|later| later.number > own.number && later.origin.door == Door::Reviewer)
+            });
+            if is_edited && filer.is_agent() && !is_rework(origin.door) {
+                return Ok(open.id);
+            }
+            self.check_replacement(tx, open, &filer, origin.door)?;
+        }
+        if filer.is_agent() && matches!(origin.door, Door::Spec | Door::Template | Door::Folder | Door::Model) {
+            self.check_rate_limit(tx, &filer)?;
+        }
+        let (id, number) = match open {
+            Some(open) => (open.id, open.newest.number + 1),
             None => (tx.add_proposal(&name)?, 1),
         };
         let digest = tx.put_bundle(bundle)?;
-        tx.audit(
+        self.audit_as(
+            tx,
             &filer,
-            "propose",
+            AuditAction::Propose,
             name.as_str(),
             json!({"proposal": id, "revision": number, "digest": digest, "door": origin.door}),
         )?;
         Self::link_gap(tx, id, &name, &origin)?;
         let headline = headline(skill.as_ref(), &origin, base.as_ref());
+        let is_own_work = !matches!(origin.door, Door::Team | Door::Upstream | Door::Pack | Door::Merge | Door::Model);
         let revision = Revision {
             number,
             digest,
             base,
-            filed_by: filer,
+            filed_by: filer.to_string(),
             created_at: toolcrib_store::now(),
             run: None,
             unfinished: false,
@@ -129,13 +160,25 @@ impl Workbench {
             evidence: Evidence::default(),
         };
         tx.add_revision(id, &skill.map_or(name.to_string(), |skill| skill.shown_name()), &revision)?;
+        if is_own_work && self.has_authority {
+            tx.set_seen_revision(id, &self.actor.to_string(), number)?;
+        }
         Ok(id)
     }
 
     /// Takes what is new about a submission whose bytes are `known`'s.
-    fn hear_again(&self, tx: &Tx, mut known: ProposalRow, origin: Origin, base: Option<Digest>) -> Result<()> {
+    fn handle_resubmission(
+        &self,
+        tx: &Tx,
+        mut known: ProposalRow,
+        filer: &Actor,
+        origin: Origin,
+        base: Option<Digest>,
+    ) -> Result<()> {
         let is_own = |revision: &Revision| {
-            origin.door == Door::Spec && (revision.origin.door, &revision.origin.agent) == (origin.door, &origin.agent)
+            origin.door == Door::Spec
+                && revision.origin.door == Door::Spec
+                && Actor::parse(&revision.filed_by).is_same_author(filer)
         };
         if !known.state.is_open() {
             return match open_row(tx, &known.skill)? {
@@ -166,12 +209,9 @@ impl Workbench {
         Ok(())
     }
 
-    fn hold_back_flood(&self, db: &Db, filer: &str) -> Result<()> {
-        if !filer.starts_with("agent:") {
-            return Ok(());
-        }
+    fn check_rate_limit(&self, db: &Db, filer: &Actor) -> Result<()> {
         let (limit, now) = (self.shared.config.load()?.proposals_per_minute.get() as usize, toolcrib_store::now());
-        let recent = db.revisions_filed_since(filer, now - MINUTE)?;
+        let recent = db.revisions_filed_since(&filer.to_string(), now - MINUTE)?;
         let Some(oldest) = recent.len().checked_sub(limit).map(|index| recent[index]) else { return Ok(()) };
         let message = format!(
             "too many proposals: the rate limit is {limit} a minute from one agent. Wait {} s, then propose it again",

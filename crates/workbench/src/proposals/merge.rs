@@ -6,7 +6,7 @@ use toolcrib_format::{Bundle, Door, FeedbackKind, LOCK_FILE, Origin, ProposalId,
 use toolcrib_store::Tx;
 
 use super::{Submission, is_stale, row};
-use crate::{Result, Workbench};
+use crate::{Actor, Result, Workbench};
 
 /// The changes from `base` to `ours`, made to `theirs`; or the files in which they conflict.
 pub(crate) fn merge_bundles(base: &Bundle, ours: &Bundle, theirs: &Bundle) -> std::result::Result<Bundle, Vec<String>> {
@@ -38,7 +38,7 @@ impl Workbench {
         if !matches!(proposal.state, ProposalState::Checking | ProposalState::Pending) || !is_stale(tx, &proposal)? {
             return Ok(());
         }
-        let (own, live) = (self.acting_as("toolcrib"), tx.live(&proposal.skill)?);
+        let (own, live) = (self.acting_as(Actor::Toolcrib), tx.live(&proposal.skill)?);
         let ours = tx.bundle(&proposal.newest.digest)?;
         let merged = match &live {
             Some(live) => merge_bundles(

@@ -1,5 +1,6 @@
 //! Proposals from their door to their verdict, and how they read.
 
+mod authors;
 mod doors;
 mod filing;
 mod merge;
@@ -81,6 +82,14 @@ pub(crate) fn with_evidence(headline: &Headline, evidence: &Evidence) -> Headlin
         new_permissions: changes.permissions_added.len() as u32,
         removed_tests: changes.tests_removed.len() as u32,
         breaking_changes: changes.breaking.len() as u32,
+        not_comparable: changes.not_comparable.len() as u32,
+        warned_checks: evidence
+            .checks
+            .iter()
+            .filter(|check| check.status == toolcrib_format::CheckStatus::Warned)
+            .map(|check| check.name.clone())
+            .collect(),
+        untested: evidence.not_run,
         ..headline.clone()
     }
 }
@@ -121,6 +130,9 @@ fn next_step(proposal: &ProposalRow, feedback: &[Feedback], live: Option<LiveToo
 pub(crate) fn view(db: &Db, proposal: ProposalRow) -> Result<Proposal> {
     let (versions, feedback) = (db.versions(&proposal.skill)?, db.feedback(proposal.id)?);
     let skill = Skill::read(proposal.skill.clone(), db.bundle(&proposal.newest.digest)?).ok();
+    let live = db.live(&proposal.skill)?;
+    let permissions = skill.as_ref().map(Skill::permissions).unwrap_or_default();
+    let overrides = live.as_ref().map(|live| live.overrides.clone()).unwrap_or_default();
     let could_be_live =
         matches!(proposal.state, ProposalState::Pending | ProposalState::ChangesRequested | ProposalState::Approved);
     Ok(Proposal {
@@ -134,11 +146,11 @@ pub(crate) fn view(db: &Db, proposal: ProposalRow) -> Result<Proposal> {
             .map(|known| known.version),
         version: could_be_live.then(|| version_of(&proposal, &versions).0),
         scaffold: skill.as_ref().and_then(crate::generation::scaffold),
-        permissions: skill.map(|skill| skill.permissions()).unwrap_or_default(),
-        safety_level: proposal.newest.headline.safety_level,
+        safety_level: crate::library::effective_permissions(&permissions, &overrides).safety_level(),
+        permissions,
         created_at: proposal.created_at,
         updated_at: proposal.updated_at,
-        next_step: next_step(&proposal, &feedback, db.live(&proposal.skill)?),
+        next_step: next_step(&proposal, &feedback, live),
         feedback,
         tool: proposal.tool,
         description: proposal.newest.headline.description,
@@ -150,20 +162,32 @@ pub(crate) fn view(db: &Db, proposal: ProposalRow) -> Result<Proposal> {
 
 impl Workbench {
     pub fn proposal(&self, id: ProposalId) -> Result<Proposal> {
-        self.read(|db| view(db, row(db, id)?))
+        self.read(|db| {
+            let mut proposal = view(db, row(db, id)?)?;
+            self.redact(db, &mut proposal).map(|()| proposal)
+        })
     }
 
     /// Most urgent first, then oldest. With no `states`, every open proposal.
     pub fn proposals(&self, states: &[ProposalState]) -> Result<Vec<ProposalSummary>> {
         use ProposalState::*;
         let states = if states.is_empty() { &[Checking, NeedsCode, Failed, Pending, ChangesRequested] } else { states };
-        let mut proposals = self.read(|db| Ok(db.proposal_summaries(states)?))?;
+        let hooks = self.hook_names();
+        let mut proposals = self.read(|db| {
+            let summary = |mut queued: toolcrib_store::QueueRow| {
+                if !self.has_authority {
+                    queued.headline = with_evidence(&queued.headline, &self.proposal(queued.id)?.evidence);
+                }
+                Ok(crate::review::summary(queued, &hooks))
+            };
+            db.proposal_summaries(states)?.into_iter().map(summary).collect::<Result<Vec<_>>>()
+        })?;
         proposals.sort_by_key(|proposal| std::cmp::Reverse(proposal.headline.priority));
         Ok(proposals)
     }
 
     pub(crate) fn feedback(&self, proposal: &ProposalRow, kind: FeedbackKind, message: &str) -> Feedback {
-        let author = self.actor.trim_start_matches("person:").to_owned();
+        let author = self.actor.signature();
         Feedback {
             kind,
             revision: proposal.newest.number,

@@ -95,7 +95,7 @@ impl Workbench {
                 let summary = RunSummary { proposal: Some(id), ..self.new_run(RunKind::Check, &skill) };
                 let recorder = Arc::new(Recorder::new(self, name.clone(), summary, Control::default())?);
                 proposal.newest.run = Some(recorder.show()?);
-                self.shared.store.record(|tx| Ok::<_, Error>(tx.set_revision_run(id, &proposal.newest)?))?;
+                self.write_unsynced(|tx| Ok(tx.set_revision_run(id, &proposal.newest)?))?;
                 let examiner = Examiner::new(self, recorder.control.clone(), Some(recorder.listener()));
                 (
                     recorder

@@ -1,28 +1,43 @@
 //! Approval: one digest goes live, in one transaction with its audit entry and its folder.
 
 use serde_json::json;
-use toolcrib_format::{Digest, FeedbackKind, Proposal, ProposalId, ProposalState, Skill};
+use toolcrib_format::{AuditAction, Digest, FeedbackKind, Proposal, ProposalId, ProposalState, Skill};
 use toolcrib_store::VersionRow;
 
 use super::wrong_state;
 use crate::proposals::{check_digest, is_stale, row, version_of};
 use crate::views::ItemOutcome;
-use crate::{Error, ErrorCode, Result, Workbench};
+use crate::{Actor, Error, ErrorCode, Result, Workbench};
 
 impl Workbench {
-    /// With `seen`, refuses unless that is the newest revision's digest. Waits for checks that are still running.
+    /// With `seen`, refuses unless that is the newest revision's digest; without, unless this person has seen that revision.
+    /// Waits for checks that are still running.
     pub async fn approve(&self, id: ProposalId, seen: Option<&Digest>) -> Result<Proposal> {
         let asked = self.read(|db| row(db, id))?;
         check_digest(&asked, seen)?;
         if asked.state == ProposalState::Checking {
             self.settle(id).await?;
         }
-        let approved = self.make_live(id, seen, "");
+        let digest = seen.cloned().map_or_else(|| self.seen_digest(id), Ok)?;
+        let approved = self.make_live(id, Some(&digest), "");
         if approved.as_ref().is_err_and(|error| error.code == ErrorCode::Stale) {
             self.write(|tx| self.merge_if_stale(tx, id))?;
             self.settle(id).await?;
         }
         approved.and_then(|()| self.proposal(id))
+    }
+
+    /// The digest of the newest revision, unless that arrived after this person last looked. A first revision counts as seen.
+    fn seen_digest(&self, id: ProposalId) -> Result<Digest> {
+        let (proposal, seen) = self.read(|db| Ok((row(db, id)?, db.seen_revision(id, &self.actor.to_string())?)))?;
+        let newest = proposal.newest;
+        if newest.number <= seen.unwrap_or(1) || proposal.state != ProposalState::Pending {
+            return Ok(newest.digest);
+        }
+        let author = Actor::parse(&newest.filed_by).name();
+        let message =
+            format!("revision {} of proposal {id} has arrived from {author}, and you have not seen it", newest.number);
+        Err(Error::new(ErrorCode::DigestMismatch, message).hint(format!("Read it first: toolcrib review {id}")))
     }
 
     pub(crate) fn make_live(&self, id: ProposalId, seen: Option<&Digest>, reason: &str) -> Result<()> {
@@ -41,7 +56,7 @@ impl Workbench {
             let versions = tx.versions(name)?;
             let (version, bump) = version_of(&proposal, &versions);
             if versions.iter().all(|known| known.version != version) {
-                let approved_by = self.actor.trim_start_matches("person:").to_owned();
+                let approved_by = self.actor.signature();
                 let row = VersionRow {
                     version,
                     digest: digest.clone(),
@@ -50,6 +65,7 @@ impl Workbench {
                     revision,
                     approved_by,
                     approved_at: toolcrib_store::now(),
+                    withdrawn: false,
                 };
                 tx.add_version(&Skill::read(name.clone(), tx.bundle(digest)?)?.card(), &row)?;
             }
@@ -57,10 +73,10 @@ impl Workbench {
             tx.set_proposal_state(id, ProposalState::Approved)?;
             tx.add_feedback(id, &self.feedback(&proposal, FeedbackKind::Approved, reason))?;
             let mut detail = json!({"proposal": id, "revision": revision, "digest": digest, "version": version});
-            if let Some(rule) = self.actor.strip_prefix("policy:") {
-                (detail["rule"], detail["reason"]) = (rule.into(), reason.into());
+            if let Actor::Policy(rule) = self.actor {
+                (detail["rule"], detail["reason"]) = (rule.name().into(), reason.into());
             }
-            tx.audit(&self.actor, "approve", name.as_str(), detail)?;
+            self.audit_in(tx, AuditAction::Approve, name.as_str(), detail)?;
             Ok(Some((name.clone(), proposal.newest.base.clone())))
         })?;
         crate::background::note_failure("closing its gaps", self.close_gaps(id));
@@ -75,9 +91,9 @@ impl Workbench {
         let mut outcomes = Vec::new();
         for (id, digest) in items.into_iter().collect::<Vec<_>>() {
             let proposal = self.proposal(id)?;
-            let approved = match proposal.permissions.is_empty() {
+            let approved = match proposal.safety_level == toolcrib_format::SafetyLevel::Safe {
                 true => self.approve(id, Some(&digest)).await,
-                false => Err(Error::new(ErrorCode::Refused, "it asks for permissions").hint("Approve it by itself.")),
+                false => Err(Error::new(ErrorCode::Refused, "it has permissions").hint("Approve it by itself.")),
             };
             outcomes.push(ItemOutcome::of(
                 proposal.tool,

@@ -1,5 +1,6 @@
 //! What a reviewer should know of a tool that its permissions do not say by themselves.
 
+use toolcrib_format::credentials::{is_credential, is_git_hook};
 use toolcrib_format::{Runtime, Skill, SkillName, Upstream};
 
 use crate::{Result, Workbench};
@@ -32,9 +33,15 @@ impl Workbench {
             });
         } else if permissions.native {
             cautions.push(match sandbox.cannot_confine() {
-                Some(why) => format!("Once approved, it runs as a process with all of your rights, because {why}. None of its code has been run or tested."),
+                Some(why) if overrides.unconfined => format!("Once approved, it runs as a process with all of your rights, because {why} and you allowed this tool that. None of its code has been run or tested."),
+                Some(why) => format!("It will not run here, because {why}, unless you then allow it all of your rights. None of its code has been run or tested."),
                 None => "It runs as a process on this machine, outside the WebAssembly sandbox. The kernel confines it to its permissions.".to_owned(),
             });
+        }
+        let named = permissions.read.iter().chain(&permissions.write).map(|rule| rule.as_str());
+        for path in named.filter(|path| is_credential(path) || is_git_hook(path)) {
+            let what = if is_credential(path) { "may hold credentials" } else { "decides what git runs" };
+            cautions.push(format!("It names {path}, which {what}. A folder's grant would leave that closed."));
         }
         let has_folders = !permissions.read.is_empty() || !permissions.write.is_empty();
         if has_folders && !permissions.net.is_empty() {

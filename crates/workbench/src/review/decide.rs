@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use toolcrib_format::{
-    Bundle, Door, Feedback, FeedbackKind, LineComment, Proposal, ProposalId, ProposalState, nearest,
+    AuditAction, Bundle, Door, Feedback, FeedbackKind, LineComment, Proposal, ProposalId, ProposalState, nearest,
 };
 use toolcrib_store::{Db, ProposalRow, Tx};
 
@@ -52,22 +52,22 @@ impl Workbench {
         &self,
         tx: &Tx,
         proposal: &ProposalRow,
-        action: &str,
+        action: AuditAction,
         state: ProposalState,
         feedback: Feedback,
     ) -> Result<()> {
-        let feedback = self.secret_values()?.masked(feedback);
+        let feedback = self.secret_values()?.require_all()?.masked(feedback);
         tx.set_proposal_state(proposal.id, state)?;
         tx.add_feedback(proposal.id, &feedback)?;
         let detail = json!({"proposal": proposal.id, "revision": proposal.newest.number, "digest": proposal.newest.digest, "message": feedback.message});
-        Ok(tx.audit(&self.actor, action, proposal.skill.as_str(), detail)?)
+        self.audit_in(tx, action, proposal.skill.as_str(), detail)
     }
 
     pub(crate) fn withdraw(&self, tx: &Tx, proposal: &ProposalRow, why: &str) -> Result<()> {
         self.decide(
             tx,
             proposal,
-            "withdraw",
+            AuditAction::Withdraw,
             ProposalState::Rejected,
             self.feedback(proposal, FeedbackKind::Withdrawn, why),
         )
@@ -94,7 +94,7 @@ impl Workbench {
             self.decide(
                 tx,
                 &proposal,
-                "reject",
+                AuditAction::Reject,
                 ProposalState::Rejected,
                 self.feedback(&proposal, FeedbackKind::Rejected, message),
             )
@@ -107,7 +107,7 @@ impl Workbench {
             let bundle = tx.bundle(&proposal.newest.digest)?;
             comments.iter().try_for_each(|comment| check_place(&bundle, comment))?;
             let feedback = Feedback { comments, ..self.feedback(&proposal, FeedbackKind::ChangesRequested, message) };
-            self.decide(tx, &proposal, "request_changes", ProposalState::ChangesRequested, feedback)
+            self.decide(tx, &proposal, AuditAction::RequestChanges, ProposalState::ChangesRequested, feedback)
         })
     }
 
@@ -125,7 +125,7 @@ impl Workbench {
                 self.decide(
                     tx,
                     &proposal,
-                    "accept_idea",
+                    AuditAction::AcceptIdea,
                     ProposalState::NeedsCode,
                     self.feedback(&proposal, FeedbackKind::IdeaAccepted, message),
                 )
@@ -144,7 +144,7 @@ impl Workbench {
         self.decide(
             tx,
             proposal,
-            "reopen",
+            AuditAction::Reopen,
             ProposalState::Checking,
             self.feedback(proposal, FeedbackKind::Reopened, ""),
         )
@@ -173,7 +173,7 @@ impl Workbench {
             self.decide(
                 tx,
                 &proposal,
-                "undo",
+                AuditAction::Undo,
                 ProposalState::Checking,
                 self.feedback(&proposal, FeedbackKind::Undone, ""),
             )?;
@@ -194,7 +194,7 @@ impl Workbench {
     /// With no `fingerprint`, waives each finding of the rule. A waiver holds for that code only, in later versions too.
     pub fn waive(&self, id: ProposalId, rule: &str, fingerprint: Option<&str>, reason: &str) -> Result<Proposal> {
         check_message(reason, "the reason")?;
-        let reason = self.secret_values()?.masked(reason.to_owned());
+        let reason = self.secret_values()?.require_all()?.masked(reason.to_owned());
         self.amend(id, "given a waiver", |state| matches!(state, ProposalState::Pending | ProposalState::ChangesRequested | ProposalState::NeedsCode), |tx, mut proposal| {
             let findings = &proposal.newest.evidence.findings;
             let chosen: Vec<_> = findings.iter().filter(|finding| finding.rule == rule && fingerprint.is_none_or(|print| print == finding.fingerprint)).collect();
@@ -204,9 +204,9 @@ impl Workbench {
                 return Err(near.first().into_iter().fold(error, |error, near| error.hint(format!("Did you mean {near}?"))));
             }
             for finding in &chosen {
-                tx.add_waiver(&proposal.skill, &finding.fingerprint, &reason, self.actor.trim_start_matches("person:"))?;
+                tx.add_waiver(&proposal.skill, &finding.fingerprint, &reason, &self.actor.signature())?;
                 let detail = json!({"proposal": id, "rule": rule, "file": finding.file, "line": finding.line, "fingerprint": finding.fingerprint, "reason": reason});
-                tx.audit(&self.actor, "waive", proposal.skill.as_str(), detail)?;
+                self.audit_in(tx, AuditAction::Waive, proposal.skill.as_str(), detail)?;
             }
             tx.add_feedback(id, &self.feedback(&proposal, FeedbackKind::Waived, &format!("{rule}: {reason}")))?;
             apply_waivers(&mut proposal.newest.evidence, &tx.waivers(&proposal.skill)?);

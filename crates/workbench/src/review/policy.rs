@@ -4,7 +4,7 @@ use toolcrib_format::{FeedbackKind, ProposalId, ProposalState, Severity, Skill};
 use toolcrib_store::{Db, ProposalRow};
 
 use crate::proposals::row;
-use crate::{Policy, Result, Workbench};
+use crate::{Actor, Policy, Result, Workbench};
 
 const REASON: &str =
     "no permissions, no finding above info, passing examples that assert a result, and no changed behaviour";
@@ -58,7 +58,7 @@ impl Workbench {
         {
             crate::background::note_failure(
                 "approving by policy",
-                self.acting_as("policy:auto-safe").make_live(id, Some(&digest), REASON),
+                self.acting_as(Actor::Policy(crate::PolicyRule::AutoSafe)).make_live(id, Some(&digest), REASON),
             );
         }
         Ok(())

@@ -144,8 +144,9 @@ impl Workbench {
                 cached.waiting.store((missing.len() - done) as u32, Ordering::Relaxed);
                 let vectors = embedder.embed(texts.to_vec()).await?;
                 let mut pairs = texts.iter().zip(&vectors);
-                self.shared.store.record(|tx| {
-                    pairs.try_for_each(|(text, vector)| tx.put_embedding(model, &Digest::of(text.as_bytes()), vector))
+                self.write_unsynced(|tx| {
+                    Ok(pairs
+                        .try_for_each(|(text, vector)| tx.put_embedding(model, &Digest::of(text.as_bytes()), vector))?)
                 })?;
             }
             Ok(())

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use toolcrib_format::document::clip;
-use toolcrib_format::{Millis, Rating, SkillName};
+use toolcrib_format::{AuditAction, Millis, Rating, SkillName};
 use toolcrib_store::Tx;
 
 use crate::{Error, ErrorCode, Result, Workbench};
@@ -16,13 +16,13 @@ impl Workbench {
         let hits: Vec<SkillName> =
             hits.take(10).filter_map(|name| SkillName::parse(&name.to_lowercase()).ok()).collect();
         let request = clip(self.secret_values()?.masked(request.to_owned()).trim(), LONGEST_LESSON);
-        self.shared
-            .store
-            .record(|tx| Ok(tx.note_search(&self.actor, &request, if request.is_empty() { &[] } else { &hits })?))
+        self.write_unsynced(|tx| {
+            Ok(tx.note_search(&self.actor.to_string(), &request, if request.is_empty() { &[] } else { &hits })?)
+        })
     }
 
     pub(crate) fn learn_from_call(&self, tx: &Tx, skill: &SkillName) -> Result<()> {
-        let request = tx.take_search(&self.actor, skill, toolcrib_store::now() - FOLLOWS_WITHIN)?;
+        let request = tx.take_search(&self.actor.to_string(), skill, toolcrib_store::now() - FOLLOWS_WITHIN)?;
         Ok(request.iter().try_for_each(|request| tx.add_lesson(skill, request))?)
     }
 
@@ -48,9 +48,8 @@ impl Workbench {
             at: toolcrib_store::now(),
         };
         self.write(|tx| {
-            Ok(tx
-                .put_rating(&skill, &rating)
-                .and_then(|()| tx.audit(&self.actor, "rate", skill.as_str(), json!({"rating": rating.rating})))?)
+            tx.put_rating(&skill, &rating)?;
+            self.audit_in(tx, AuditAction::Rate, skill.as_str(), json!({"rating": rating.rating}))
         })?;
         Ok(rating)
     }

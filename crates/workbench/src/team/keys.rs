@@ -4,17 +4,18 @@ use ring::signature::{ED25519, Ed25519KeyPair, KeyPair, UnparsedPublicKey};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use toolcrib_format::AuditAction;
 use toolcrib_format::ChangeKind;
 use ts_rs::TS;
 
 use crate::files::replace_file;
 use crate::{Error, ErrorCode, Result, Workbench};
 
-const NOTE: &str = "trusted-keys";
+pub(crate) const NOTE: &str = "trusted-keys";
 /// Signed with each statement, so that a signature made for another purpose means nothing here.
 const PURPOSE: &str = "toolcrib team statement 1\n";
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Member {
     pub name: String,
     /// An Ed25519 public key, in hex.
@@ -73,7 +74,7 @@ impl Workbench {
             .map_err(|_| Error::new(ErrorCode::InvalidInput, "is not a key").in_file(&path))
     }
 
-    pub(super) fn members(&self) -> Result<Vec<Member>> {
+    pub(crate) fn members(&self) -> Result<Vec<Member>> {
         Ok(self.read(|db| Ok(db.note(NOTE)?))?.unwrap_or_default())
     }
 
@@ -97,7 +98,7 @@ impl Workbench {
             members.retain(|member| member.name != name && Some(&member.key) != key.as_ref());
             members.extend(key.clone().map(|key| Member { name: name.to_owned(), key }));
             tx.set_note(NOTE, &members)?;
-            tx.audit(&self.actor, "setting", &format!("trust {name}"), json!({"value": key}))?;
+            self.audit_in(tx, AuditAction::Setting, &format!("trust {name}"), json!({"value": key}))?;
             Ok(tx.changed(ChangeKind::Settings, "team")?)
         })
     }

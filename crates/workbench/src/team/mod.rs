@@ -9,6 +9,7 @@ mod versions;
 use std::path::{Path, PathBuf};
 
 pub use keys::Member;
+pub(crate) use keys::NOTE as TRUSTED_KEYS;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use toolcrib_format::{ChangeKind, Door, Millis, Skill};
@@ -20,7 +21,7 @@ use self::repository::{Approval, statements};
 use crate::files::{read_bounded, replace_file};
 use crate::git::{Purpose, Repository};
 use crate::views::ItemOutcome;
-use crate::{Error, ErrorCode, Result, Workbench};
+use crate::{Actor, Error, ErrorCode, Result, Workbench};
 
 pub(crate) const TEAM_FILE: &str = "team.json";
 const FORMAT: u32 = 1;
@@ -86,8 +87,10 @@ impl Round<'_> {
     /// Anyone may make the rule stricter for all. Each member loosens it for themselves.
     fn agree_on_rule(&mut self) -> Result<()> {
         let path = self.root.join(TEAM_FILE);
-        let file: Option<TeamFile> = read_bounded(&path, 1 << 16)
-            .ok()
+        let file: Option<TeamFile> = path
+            .exists()
+            .then(|| read_bounded(&path, 1 << 16))
+            .transpose()?
             .map(|bytes| serde_json::from_slice(&bytes))
             .transpose()
             .map_err(|error| Error::from(error).in_file(&path))?;
@@ -206,7 +209,7 @@ impl Workbench {
 
     pub(crate) fn hold_to_second_person(&self, proposal: &ProposalRow) -> Result<()> {
         let origin = &proposal.newest.origin;
-        let is_exempt = self.actor.starts_with("team:")
+        let is_exempt = matches!(self.actor, Actor::Teammate(_))
             || origin.door == Door::Pack
             || !is_shared(origin.door)
             || proposal.skill.owner().is_some();

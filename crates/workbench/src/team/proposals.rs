@@ -1,6 +1,6 @@
 //! Open proposals and what reviewers say of them, to and from the team.
 
-use toolcrib_format::{Digest, Door, Feedback, FeedbackKind, Origin, ProposalState, SkillName};
+use toolcrib_format::{AuditAction, Digest, Door, Feedback, FeedbackKind, Origin, ProposalState, SkillName};
 use toolcrib_store::ProposalRow;
 
 use super::keys::Signed;
@@ -9,7 +9,7 @@ use super::{Round, is_shared};
 use crate::folders::read_folder;
 use crate::proposals::{Submission, open_row, row};
 use crate::views::ItemOutcome;
-use crate::{Error, ErrorCode, Result};
+use crate::{Actor, Error, ErrorCode, Result};
 
 fn seen_key(signed: &Signed) -> String {
     format!("team-seen:{}", &Digest::of(signed.signature.to_lowercase().as_bytes()).as_str()[..24])
@@ -98,15 +98,15 @@ impl Round<'_> {
             return Ok(Some(format!("feedback on proposal {} is not taken: the key {key} is not trusted", open.id)));
         };
         let (action, state, said) = match remark.feedback.kind {
-            FeedbackKind::Rejected => ("reject", ProposalState::Rejected, "rejected"),
-            FeedbackKind::Withdrawn => ("withdraw", ProposalState::Rejected, "withdrew"),
+            FeedbackKind::Rejected => (AuditAction::Reject, ProposalState::Rejected, "rejected"),
+            FeedbackKind::Withdrawn => (AuditAction::Withdraw, ProposalState::Rejected, "withdrew"),
             FeedbackKind::ChangesRequested => {
-                ("request_changes", ProposalState::ChangesRequested, "asked for changes to")
+                (AuditAction::RequestChanges, ProposalState::ChangesRequested, "asked for changes to")
             }
             _ => return Ok(None),
         };
         let feedback = Feedback { author: format!("team:{member}"), revision: open.newest.number, ..remark.feedback };
-        let workbench = self.workbench.acting_as(feedback.author.clone());
+        let workbench = self.workbench.acting_as(Actor::Teammate(member.to_owned()));
         workbench.write(|tx| {
             tx.set_note(&seen_key(signed), &true)?;
             workbench.decide(tx, &open, action, state, feedback)
@@ -117,7 +117,7 @@ impl Round<'_> {
     /// Takes back an earlier decision, on a trusted key's word.
     async fn receive_reopening(&self, remark: Remark, signed: &Signed) -> Result<Option<String>> {
         let Some(member) = self.member(&signed.key) else { return Ok(None) };
-        let workbench = self.workbench.acting_as(format!("team:{member}"));
+        let workbench = self.workbench.acting_as(Actor::Teammate(member.to_owned()));
         let reopened = workbench.write(|tx| {
             let open = tx.open_proposal(&remark.skill)?;
             let Some(id) = open.or(tx.rejected_with(&remark.skill, &remark.digest)?.into_iter().max()) else {
@@ -133,7 +133,9 @@ impl Round<'_> {
             let feedback =
                 Feedback { author: format!("team:{member}"), revision: proposal.newest.number, ..remark.feedback };
             (is_decided && is_later)
-                .then(|| workbench.decide(tx, &proposal, "reopen", ProposalState::Checking, feedback).map(|()| id))
+                .then(|| {
+                    workbench.decide(tx, &proposal, AuditAction::Reopen, ProposalState::Checking, feedback).map(|()| id)
+                })
                 .transpose()
         })?;
         let Some(id) = reopened else { return Ok(None) };
@@ -177,7 +179,7 @@ impl Round<'_> {
                 matches!(last.kind, FeedbackKind::Rejected | FeedbackKind::ChangesRequested | FeedbackKind::Withdrawn)
             };
             let is_ours = |last: &Feedback| {
-                !last.author.starts_with("team:")
+                !matches!(Actor::parse(&last.author), Actor::Teammate(_))
                     && match proposal.state {
                         ProposalState::Pending => reopens(last) && said.last().is_some_and(decides),
                         _ => decides(last),

@@ -12,7 +12,7 @@ use crate::folders::read_folder;
 use crate::import::{failure, sort_by_need};
 use crate::proposals::{Submission, open_row, row};
 use crate::views::ItemOutcome;
-use crate::{Error, ErrorCode, Result};
+use crate::{Actor, Error, ErrorCode, Result};
 
 /// A digest, and whether it is enabled.
 type Standing = Option<(Digest, bool)>;
@@ -120,7 +120,7 @@ impl Round<'_> {
             };
         };
         let (workbench, live) =
-            (self.workbench.acting_as(format!("team:{member}")), ours.as_ref().map(|(digest, _)| digest));
+            (self.workbench.acting_as(Actor::Teammate(member.clone())), ours.as_ref().map(|(digest, _)| digest));
         let common =
             if agreed.parted { agreed.common.clone() } else { agreed.standing.clone().map(|(digest, _)| digest) };
         let has_moved = live.is_some() && live != common.as_ref() && live != Some(&word.digest);
@@ -181,7 +181,8 @@ impl Round<'_> {
                 tx.set_note(&aside_key, &(&other.digest, &other.base, &other.origin))?;
             }
             let id = member.file_in(tx, Submission { name: name.clone(), bundle, origin, base: None })?;
-            let was_decided_elsewhere = tx.feedback(id)?.last().is_some_and(|last| last.author.starts_with("team:"));
+            let was_decided_elsewhere =
+                tx.feedback(id)?.last().is_some_and(|last| matches!(Actor::parse(&last.author), Actor::Teammate(_)));
             match tx.proposal_state(id)? {
                 Some(ProposalState::ChangesRequested) => tx.set_proposal_state(id, ProposalState::Checking)?,
                 Some(ProposalState::Rejected) if was_decided_elsewhere && open.is_none() => {
@@ -275,7 +276,8 @@ impl Round<'_> {
         let (key, at) = (self.key.public(), toolcrib_store::now().max(last.max(agreed.at).saturating_add(1)));
         write_files(&self.root.join("skills").join(name.as_str()), Some(&bundle))?;
         // No person gave their word for what a policy approved, so each teammate's own review decides.
-        let is_signed = !enabled || version.is_some_and(|version| !version.approved_by.starts_with("policy:"));
+        let is_signed =
+            !enabled || version.is_some_and(|version| !matches!(Actor::parse(&version.approved_by), Actor::Policy(_)));
         if is_signed {
             self.keep(name, &bundle)?;
             let author_key = match origin.door {

@@ -22,6 +22,7 @@ def session() -> None:
         stderr=subprocess.STDOUT,
         pass_fds=(orders, to_statuses),
         cwd=os.environ["PROJECT"],
+        env={**os.environ, "AI_AGENT": "toolcrib"},
     )
     assert shell.stdin and shell.stdout
     os.close(to_statuses)

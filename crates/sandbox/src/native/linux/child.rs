@@ -5,25 +5,57 @@
 use std::ffi::{CStr, CString, c_int, c_long, c_void};
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
+use std::path::Path;
 use std::ptr::null;
 
+use toolcrib_format::Limits;
+
 use super::root::{Root, Step, c_path};
-use crate::native::MAX_PROCESSES;
+use crate::native::python::Python;
+use crate::native::{ENVIRONMENT, MAX_PROCESSES};
 
 const NAMESPACES: c_int =
     libc::CLONE_NEWUSER | libc::CLONE_NEWNS | libc::CLONE_NEWPID | libc::CLONE_NEWNET | libc::CLONE_NEWIPC;
 /// Landlock's rights to run a file, read one, and list a folder.
 const READ_RIGHTS: u64 = 0b1101;
+const LIST_RIGHT: u64 = 0b1000;
 /// Those that apply to a file: run, write, read, truncate.
 const FILE_RIGHTS: u64 = 0b111 | 1 << 14;
 
+/// The version of Landlock that governs truncating a file. With no root folder of its own, a process needs it.
+const TRUNCATION_VERSION: c_long = 3;
+/// The version that keeps signals and abstract sockets within the confined processes.
+const SCOPES_VERSION: c_long = 6;
+
+/// What Landlock allows below a path.
+#[derive(Clone, Copy)]
+pub(super) enum Rights {
+    List,
+    Read,
+    Write,
+}
+
+pub(super) enum Isolation {
+    Namespaces(Root),
+    /// The host's own paths, of which these are allowed.
+    Landlock(Vec<(CString, Rights)>),
+}
+
+/// What the child does once it is confined.
+pub(super) enum Work {
+    Run(Vec<CString>),
+    /// Checks that this file, which is there, and a socket are refused, and ends.
+    Probe(CString),
+}
+
 pub(super) struct Plan {
-    root: Root,
+    isolation: Isolation,
+    work: Work,
     stage: CString,
     id_maps: [(&'static CStr, String); 3],
-    limits: [(c_int, u64); 5],
+    limits: Vec<(c_int, u64)>,
+    landlock_version: c_long,
     filter: seccompiler::BpfProgram,
-    command: Vec<CString>,
     environment: Vec<CString>,
 }
 
@@ -40,40 +72,63 @@ type Failure = (&'static str, io::Error);
 #[repr(C, packed)]
 struct PathBeneath(u64, c_int);
 
+impl Work {
+    pub fn python(python: &Python, runner: &Path) -> io::Result<Self> {
+        let mut command =
+            [&python.executable, "-I", "-S", "-B"].map(CString::new).into_iter().collect::<Result<Vec<_>, _>>()?;
+        command.push(c_path(&runner.join("toolcrib_native.py"))?);
+        Ok(Self::Run(command))
+    }
+}
+
 impl Plan {
-    /// With no `command`, the child ends once it is confined.
-    pub fn new(
-        root: Root,
-        command: &[&str],
-        environment: &[(&str, &str)],
-        memory: u64,
-        seconds: f64,
-    ) -> io::Result<Self> {
-        // SAFETY: these take nothing and cannot fail.
-        let (user, group) = unsafe { (libc::geteuid(), libc::getegid()) };
+    pub fn new(isolation: Isolation, work: Work, limits: Limits) -> io::Result<Self> {
+        // SAFETY: none of these is given memory.
+        let (user, group, landlock_version) = unsafe {
+            (
+                libc::geteuid(),
+                libc::getegid(),
+                libc::syscall(libc::SYS_landlock_create_ruleset, null::<u64>(), 0usize, 1),
+            )
+        };
+        if landlock_version < 0 {
+            return Err(io::Error::other(format!("Landlock: {}", io::Error::last_os_error())));
+        }
+        // Backstops. The host's own watch is what holds the tool to its limits.
+        let mut backstops = vec![
+            (libc::RLIMIT_DATA as c_int, 2 * limits.memory_bytes() + (512 << 20)),
+            (libc::RLIMIT_CPU as c_int, 64 * (limits.timeout_s as u64 + 1)),
+            (libc::RLIMIT_NOFILE as c_int, 1024),
+            (libc::RLIMIT_CORE as c_int, 0),
+        ];
+        let (stage, filter) = match &isolation {
+            Isolation::Namespaces(root) => {
+                // Outside a user namespace this would count all of the user's processes.
+                backstops.push((libc::RLIMIT_NPROC as c_int, 4 * MAX_PROCESSES as u64));
+                (c_path(&root.stage)?, super::filter::in_namespaces())
+            }
+            Isolation::Landlock(_) if landlock_version < TRUNCATION_VERSION => {
+                return Err(io::Error::other("without user namespaces, Landlock needs Linux 6.2 or newer"));
+            }
+            Isolation::Landlock(_) => {
+                (CString::default(), super::filter::without_namespaces(landlock_version >= SCOPES_VERSION))
+            }
+        };
+        let variables = ENVIRONMENT.iter().map(|(name, value)| CString::new(format!("{name}={value}")));
         Ok(Self {
-            stage: c_path(&root.stage)?,
-            root,
+            isolation,
+            work,
+            stage,
             // Not root inside, even if root outside, so that `execve` drops every capability.
             id_maps: [
                 (c"/proc/self/setgroups", "deny".to_owned()),
                 (c"/proc/self/uid_map", format!("1000 {user} 1")),
                 (c"/proc/self/gid_map", format!("1000 {group} 1")),
             ],
-            // Backstops. The host's own watch is what holds the tool to its limits.
-            limits: [
-                (libc::RLIMIT_DATA as c_int, 2 * memory + (512 << 20)),
-                (libc::RLIMIT_NPROC as c_int, 4 * MAX_PROCESSES as u64),
-                (libc::RLIMIT_CPU as c_int, 64 * (seconds as u64 + 1)),
-                (libc::RLIMIT_NOFILE as c_int, 1024),
-                (libc::RLIMIT_CORE as c_int, 0),
-            ],
-            filter: super::filter::program().map_err(io::Error::other)?,
-            command: command.iter().map(|word| CString::new(*word)).collect::<Result<_, _>>()?,
-            environment: environment
-                .iter()
-                .map(|(name, value)| CString::new(format!("{name}={value}")))
-                .collect::<Result<_, _>>()?,
+            limits: backstops,
+            landlock_version,
+            filter: filter.map_err(io::Error::other)?,
+            environment: variables.collect::<Result<_, _>>()?,
         })
     }
 }
@@ -85,17 +140,22 @@ pub(super) fn spawn(plan: &Plan, streams: Option<&[OwnedFd; 3]>) -> io::Result<l
     let mut errand = Errand {
         plan,
         streams,
-        command: pointers(&plan.command),
+        command: match &plan.work {
+            Work::Run(command) => pointers(command),
+            Work::Probe(_) => Vec::new(),
+        },
         environment: pointers(&plan.environment),
-        failure: None,
+        // A child that is killed on its way leaves this as it is.
+        failure: Some(("confining the process", io::ErrorKind::Interrupted.into())),
     };
     let mut stack = Vec::<u128>::with_capacity(16 << 10);
-    let flags = NAMESPACES | libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    let namespaces = if matches!(plan.isolation, Isolation::Namespaces(_)) { NAMESPACES } else { 0 };
+    let flags = namespaces | libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: CLONE_VFORK holds this thread until the child is done with `stack` and `errand`.
     let id =
         unsafe { libc::clone(enter, stack.as_mut_ptr().add(stack.capacity()).cast(), flags, (&raw mut errand).cast()) };
     if id < 0 {
-        return Err(io::Error::other(format!("user namespaces: {}", io::Error::last_os_error())));
+        return Err(io::Error::other(format!("user namespaces or a new process: {}", io::Error::last_os_error())));
     }
     match errand.failure {
         None => Ok(id),
@@ -122,7 +182,7 @@ fn check(what: &'static str, status: impl Into<c_long>) -> Result<c_int, Failure
     }
 }
 
-unsafe fn confine(errand: &Errand) -> Result<(), Failure> {
+unsafe fn confine(errand: &mut Errand) -> Result<(), Failure> {
     let plan = errand.plan;
     // SAFETY: plain system calls, on pointers that outlive them.
     unsafe {
@@ -134,28 +194,61 @@ unsafe fn confine(errand: &Errand) -> Result<(), Failure> {
             check("dup2", libc::dup2(stream, number))?;
         }
         check("close_range", libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0))?;
-        for (path, text) in &plan.id_maps {
-            write_file("user namespaces", path, 0, text.as_bytes())?;
-        }
-        check("mount namespaces", libc::mount(null(), c"/".as_ptr(), null(), libc::MS_REC | libc::MS_PRIVATE, null()))?;
-        plan.root.steps.iter().try_for_each(|step| take(step))?;
-        check("chdir", libc::chdir(plan.stage.as_ptr()))?;
-        check("pivot_root", libc::syscall(libc::SYS_pivot_root, c".".as_ptr(), c".".as_ptr()))?;
-        check("umount", libc::umount2(c".".as_ptr(), libc::MNT_DETACH))?;
+        let allowed = match &plan.isolation {
+            Isolation::Namespaces(root) => enter_root(plan, root).map(|()| &root.allowed)?,
+            Isolation::Landlock(allowed) => {
+                // Orphans stay its descendants, so that they are counted.
+                check("prctl", libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))?;
+                // Version 3 of the header, for this process; then two empty sets of capabilities.
+                let (header, none) = ([0x2008_0522u32, 0], [0u32; 6]);
+                check("capset", libc::syscall(libc::SYS_capset, &header, &none))?;
+                allowed
+            }
+        };
         check("chdir", libc::chdir(c"/".as_ptr()))?;
-        for (resource, most) in plan.limits {
+        for &(resource, most) in &plan.limits {
             // This fails only where the limit is lower already.
             libc::setrlimit(resource as _, &libc::rlimit { rlim_cur: most, rlim_max: most });
         }
         check("prctl", libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))?;
-        landlock(&plan.root.allowed)?;
+        landlock(plan.landlock_version, allowed)?;
         let filter = libc::sock_fprog { len: plan.filter.len() as u16, filter: plan.filter.as_ptr().cast_mut().cast() };
         check("seccomp", libc::prctl(libc::PR_SET_SECCOMP, libc::SECCOMP_MODE_FILTER, &raw const filter))?;
-        if !plan.command.is_empty() {
-            check(
-                "starting Python",
-                libc::execve(errand.command[0], errand.command.as_ptr(), errand.environment.as_ptr()),
-            )?;
+        match &plan.work {
+            Work::Run(_) => {
+                errand.failure = None;
+                let status = libc::execve(errand.command[0], errand.command.as_ptr(), errand.environment.as_ptr());
+                check("starting Python", status).map(drop)
+            }
+            Work::Probe(file) => probe(file),
+        }
+    }
+}
+
+unsafe fn enter_root(plan: &Plan, root: &Root) -> Result<(), Failure> {
+    // SAFETY: as in `confine`.
+    unsafe {
+        for (path, text) in &plan.id_maps {
+            write_file("user namespaces", path, 0, 0, text.as_bytes())?;
+        }
+        check("mount namespaces", libc::mount(null(), c"/".as_ptr(), null(), libc::MS_REC | libc::MS_PRIVATE, null()))?;
+        root.steps.iter().try_for_each(|step| take(step))?;
+        check("chdir", libc::chdir(plan.stage.as_ptr()))?;
+        check("pivot_root", libc::syscall(libc::SYS_pivot_root, c".".as_ptr(), c".".as_ptr()))?;
+        check("umount", libc::umount2(c".".as_ptr(), libc::MNT_DETACH)).map(drop)
+    }
+}
+
+/// Some kernels and emulators accept the rules and enforce nothing.
+unsafe fn probe(file: &CStr) -> Result<(), Failure> {
+    // SAFETY: as in `confine`.
+    unsafe {
+        let opened = libc::open(file.as_ptr(), libc::O_RDONLY);
+        if opened >= 0 || io::Error::last_os_error().raw_os_error() != Some(libc::EACCES) {
+            return Err(("Landlock did not refuse a file", io::ErrorKind::Unsupported.into()));
+        }
+        if libc::socket(libc::AF_UNIX, libc::SOCK_STREAM, 0) >= 0 {
+            return Err(("seccomp did not refuse a socket", io::ErrorKind::Unsupported.into()));
         }
     }
     Ok(())
@@ -167,7 +260,10 @@ unsafe fn take(step: &Step) -> Result<(), Failure> {
         match step {
             // It may be there already, inside a folder that was bound. If it is not, the next step says so.
             Step::Folder(at) => drop(libc::mkdir(at.as_ptr(), 0o755)),
-            Step::File(at, bytes) => write_file("writing a file", at, libc::O_CREAT | libc::O_EXCL, bytes)?,
+            Step::File { at, bytes, mode } => {
+                write_file("writing a file", at, libc::O_CREAT | libc::O_EXCL, *mode, bytes)?
+            }
+            Step::FileToCover(at) => drop(libc::mknod(at.as_ptr(), libc::S_IFREG | 0o644, 0)),
             Step::Link { target, at } => drop(check("symlink", libc::symlink(target.as_ptr(), at.as_ptr()))?),
             // A container that masks parts of its own refuses this, and few programs need it.
             Step::Processes(at) => {
@@ -208,10 +304,16 @@ unsafe fn take(step: &Step) -> Result<(), Failure> {
     Ok(())
 }
 
-unsafe fn write_file(what: &'static str, path: &CStr, flags: c_int, mut bytes: &[u8]) -> Result<(), Failure> {
+unsafe fn write_file(
+    what: &'static str,
+    path: &CStr,
+    flags: c_int,
+    mode: u32,
+    mut bytes: &[u8],
+) -> Result<(), Failure> {
     // SAFETY: as in `confine`.
     unsafe {
-        let file = check(what, libc::open(path.as_ptr(), libc::O_WRONLY | flags, 0o755))?;
+        let file = check(what, libc::open(path.as_ptr(), libc::O_WRONLY | flags, mode))?;
         while !bytes.is_empty() {
             bytes = &bytes[check(what, libc::write(file, bytes.as_ptr().cast(), bytes.len()) as c_long)? as usize..];
         }
@@ -220,19 +322,26 @@ unsafe fn write_file(what: &'static str, path: &CStr, flags: c_int, mut bytes: &
     Ok(())
 }
 
-unsafe fn landlock(allowed: &[(CString, bool)]) -> Result<(), Failure> {
+unsafe fn landlock(version: c_long, allowed: &[(CString, Rights)]) -> Result<(), Failure> {
+    // Version 1 knows thirteen rights, 2 adds moving between folders, and 3 truncating.
+    let handled: u64 = (1 << (12 + version.min(3))) - 1;
+    // Rights to files, rights to the network (which seccomp takes away), and scopes. An older kernel accepts zeros.
+    let ruleset: [u64; 3] = [handled, 0, if version >= SCOPES_VERSION { 0b11 } else { 0 }];
     // SAFETY: as in `confine`.
     unsafe {
-        let version = check("Landlock", libc::syscall(libc::SYS_landlock_create_ruleset, null::<u64>(), 0usize, 1))?;
-        // Version 1 knows thirteen rights, 2 adds moving between folders, and 3 truncating.
-        let handled: u64 = (1 << (12 + version.min(3))) - 1;
-        let rules = check(
-            "Landlock",
-            libc::syscall(libc::SYS_landlock_create_ruleset, &raw const handled, size_of::<u64>(), 0),
-        )?;
-        for (path, writable) in allowed {
-            let place = check("Landlock", libc::open(path.as_ptr(), libc::O_PATH))?;
-            let rights = if *writable { handled } else { READ_RIGHTS };
+        let rules =
+            check("Landlock", libc::syscall(libc::SYS_landlock_create_ruleset, &ruleset, size_of_val(&ruleset), 0))?;
+        for (path, rights) in allowed {
+            let place = libc::open(path.as_ptr(), libc::O_PATH);
+            // It has gone since it was listed.
+            if place < 0 {
+                continue;
+            }
+            let rights = match rights {
+                Rights::List => LIST_RIGHT,
+                Rights::Read => READ_RIGHTS,
+                Rights::Write => handled,
+            };
             let add = |rights| libc::syscall(libc::SYS_landlock_add_rule, rules, 1, &PathBeneath(rights, place), 0);
             if add(rights) < 0 {
                 check("Landlock", add(rights & FILE_RIGHTS))?;

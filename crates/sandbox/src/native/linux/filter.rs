@@ -42,16 +42,85 @@ const REFUSED: [c_long; 27] = [
 /// On x86-64, each call has a twin with this bit set.
 const X32: c_long = 0x4000_0000;
 
-pub(super) fn program() -> Result<BpfProgram, BackendError> {
-    let when = |argument, comparison, value: c_int| {
-        Ok(vec![SeccompRule::new(vec![SeccompCondition::new(
-            argument,
-            SeccompCmpArgLen::Dword,
-            comparison,
-            value as u64,
-        )?])?])
-    };
-    let mut rules: BTreeMap<c_long, Vec<SeccompRule>> = REFUSED.into_iter().map(|call| (call, Vec::new())).collect();
+/// What namespaces would otherwise contain, and Landlock does not govern: leaving the process group, changing files'
+/// modes, owners and attributes, shared memory and queues, watching folders, and steering other processes.
+const REFUSED_WITHOUT_NAMESPACES: [c_long; 32] = [
+    SYS_setsid,
+    SYS_setpgid,
+    SYS_fchmod,
+    SYS_fchmodat,
+    SYS_FCHMODAT2,
+    SYS_fchown,
+    SYS_fchownat,
+    SYS_setxattr,
+    SYS_lsetxattr,
+    SYS_fsetxattr,
+    SYS_SETXATTRAT,
+    SYS_removexattr,
+    SYS_lremovexattr,
+    SYS_fremovexattr,
+    SYS_REMOVEXATTRAT,
+    SYS_shmat,
+    SYS_shmctl,
+    SYS_semget,
+    SYS_semop,
+    SYS_semtimedop,
+    SYS_semctl,
+    SYS_msgsnd,
+    SYS_msgrcv,
+    SYS_msgctl,
+    SYS_mq_open,
+    SYS_mq_unlink,
+    SYS_inotify_add_watch,
+    SYS_pidfd_open,
+    SYS_setpriority,
+    SYS_ioprio_set,
+    SYS_sched_setscheduler,
+    SYS_sched_setattr,
+];
+/// Their older forms, which only some processors have.
+#[cfg(target_arch = "x86_64")]
+const OLDER_FORMS: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown];
+#[cfg(not(target_arch = "x86_64"))]
+const OLDER_FORMS: &[c_long] = &[];
+/// For a Landlock that cannot keep signals within the confined processes.
+const SIGNALLING: [c_long; 6] =
+    [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo, SYS_pidfd_send_signal];
+/// These are newer than the C library's list, and have the same number on every processor.
+const SYS_FCHMODAT2: c_long = 452;
+const SYS_SETXATTRAT: c_long = 463;
+const SYS_REMOVEXATTRAT: c_long = 466;
+const F_SETOWN_EX: c_int = 15;
+
+type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
+
+fn when(argument: u8, comparison: SeccompCmpOp, value: c_int) -> Result<Vec<SeccompRule>, BackendError> {
+    let condition = SeccompCondition::new(argument, SeccompCmpArgLen::Dword, comparison, value as u64)?;
+    Ok(vec![SeccompRule::new(vec![condition])?])
+}
+
+pub(super) fn in_namespaces() -> Result<BpfProgram, BackendError> {
+    program(Rules::new())
+}
+
+pub(super) fn without_namespaces(signals_are_scoped: bool) -> Result<BpfProgram, BackendError> {
+    let mut rules: Rules =
+        REFUSED_WITHOUT_NAMESPACES.iter().chain(OLDER_FORMS).map(|call| (*call, Vec::new())).collect();
+    // Process 0 is the caller itself.
+    for call in [SYS_prlimit64, SYS_sched_setaffinity] {
+        rules.insert(call, when(0, SeccompCmpOp::Ne, 0)?);
+    }
+    if !signals_are_scoped {
+        rules.extend(SIGNALLING.map(|call| (call, Vec::new())));
+        // A file's owner is sent signals.
+        let owners = [when(1, SeccompCmpOp::Eq, F_SETOWN)?, when(1, SeccompCmpOp::Eq, F_SETOWN_EX)?];
+        rules.insert(SYS_fcntl, owners.concat());
+    }
+    program(rules)
+}
+
+fn program(mut rules: Rules) -> Result<BpfProgram, BackendError> {
+    rules.extend(REFUSED.map(|call| (call, Vec::new())));
     rules.insert(SYS_clone, when(0, SeccompCmpOp::MaskedEq(CLONE_NEWUSER as u64), CLONE_NEWUSER)?);
     rules.insert(SYS_prctl, when(0, SeccompCmpOp::Eq, PR_SET_PDEATHSIG)?);
     // A datagram pair can send to any socket by its path.

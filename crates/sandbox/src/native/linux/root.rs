@@ -7,13 +7,17 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
+use toolcrib_format::credentials::{is_credential, is_guarded_folder};
 
+use super::child::Rights;
+use super::git_config;
 use crate::World;
 use crate::disk::SCRATCH;
 use crate::host::Host;
 use crate::native::Setting;
+use crate::native::grants::{self, Closed, RealGrant};
 
-const SYSTEM: [&str; 10] = [
+pub(super) const SYSTEM: [&str; 10] = [
     "/usr",
     "/bin",
     "/sbin",
@@ -25,12 +29,18 @@ const SYSTEM: [&str; 10] = [
     "/etc/mime.types",
     "/etc/ssl/certs",
 ];
-const DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
+pub(super) const DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
 
 /// Paths are those before the change of root.
 pub(super) enum Step {
     Folder(CString),
-    File(CString, Bytes),
+    File {
+        at: CString,
+        bytes: Bytes,
+        mode: u32,
+    },
+    /// An empty file to mount another on, unless one is there.
+    FileToCover(CString),
     Link {
         target: CString,
         at: CString,
@@ -52,8 +62,8 @@ pub(super) enum Step {
 pub(super) struct Root {
     pub stage: PathBuf,
     pub steps: Vec<Step>,
-    /// What Landlock opens, by its path after the change of root, and whether for writing.
-    pub allowed: Vec<(CString, bool)>,
+    /// What Landlock opens, by its path after the change of root.
+    pub allowed: Vec<(CString, Rights)>,
     /// Paths that no permission speaks of.
     pub ungoverned: Vec<PathBuf>,
     folders: BTreeSet<PathBuf>,
@@ -61,6 +71,25 @@ pub(super) struct Root {
 
 pub(super) fn c_path(path: &Path) -> io::Result<CString> {
     Ok(CString::new(path.as_os_str().as_bytes())?)
+}
+
+fn rights(writable: bool) -> Rights {
+    if writable { Rights::Write } else { Rights::Read }
+}
+
+/// Whether another spelling of this name would lead past a mount on it, as on a FUSE disk that ignores case.
+#[expect(unsafe_code, reason = "the standard library does not name a disk's type")]
+fn has_other_spellings(path: &Path) -> io::Result<bool> {
+    let name = path.file_name().unwrap_or_default();
+    let mut spellings = [name.to_ascii_uppercase(), name.to_ascii_lowercase()].into_iter();
+    if !spellings.any(|other| other != name && path.with_file_name(other).exists()) {
+        return Ok(false);
+    }
+    // SAFETY: the structure is plain numbers, and both pointers outlive the call.
+    unsafe {
+        let mut disk: libc::statfs = std::mem::zeroed();
+        Ok(libc::statfs(c_path(path)?.as_ptr(), &mut disk) == 0 && disk.f_type == libc::FUSE_SUPER_MAGIC)
+    }
 }
 
 impl Root {
@@ -99,7 +128,7 @@ impl Root {
         self.folder(Path::new(&host.places.project))?;
         match &host.job.world {
             World::Fixtures(_) => self.add_fixtures(host)?,
-            World::Real { protected, .. } => self.add_grants(host, protected)?,
+            World::Real { .. } => grants::resolve(&host.disk)?.iter().try_for_each(|grant| self.add_grant(grant))?,
         }
         let python = setting.python;
         let own = [
@@ -118,43 +147,73 @@ impl Root {
 
     fn add_fixtures(&mut self, host: &Host) -> io::Result<()> {
         // A folder of the system is the real one here, so it takes no fixtures.
-        let real = |path: &str| {
-            SYSTEM
-                .iter()
-                .chain(&DEVICES)
-                .any(|system| Path::new(path).starts_with(system) || Path::new(system).starts_with(path))
+        let is_system = |path: &Path| {
+            SYSTEM.iter().chain(&DEVICES).any(|system| path.starts_with(system) || Path::new(system).starts_with(path))
         };
-        let grants: Vec<_> = host.disk.grants.iter().filter(|grant| !real(&grant.folder)).collect();
-        grants.iter().try_for_each(|grant| self.open_folder(Path::new(&grant.folder), grant.writable))?;
-        for (path, bytes) in host.disk.memory.lock().files() {
-            if grants.iter().any(|grant| Path::new(path).starts_with(&grant.folder)) {
-                self.file(Path::new(path), bytes)?;
+        let fixtures = host.disk.memory.lock();
+        let grants: Vec<_> = host.disk.grants.iter().filter(|grant| !is_system(Path::new(&grant.path))).collect();
+        for (path, bytes) in fixtures.files() {
+            if grants.iter().any(|grant| Path::new(path).starts_with(&grant.path)) {
+                let is_closed = is_credential(path) && grants.iter().all(|grant| grant.path != *path);
+                self.file_with_mode(Path::new(path), bytes, if is_closed { 0 } else { 0o755 })?;
             }
+        }
+        for grant in grants {
+            let path = Path::new(&grant.path);
+            match fixtures.stat(&grant.path) {
+                Ok(found) if found.directory => self.folder(path)?,
+                Err(_) if grant.writable => self.file_to_cover(path)?,
+                _ => {}
+            }
+            self.allowed.push((c_path(path)?, rights(grant.writable)));
         }
         Ok(())
     }
 
-    fn add_grants(&mut self, host: &Host, protected: &[PathBuf]) -> io::Result<()> {
-        let mut grants: Vec<_> = host.disk.grants.iter().collect();
-        grants.sort_by_key(|grant| (grant.folder.len(), grant.writable));
-        for grant in grants {
-            let (at, writable) = (Path::new(&grant.folder), host.disk.grant_for(&grant.folder, true).is_some());
-            if grant.writable && host.disk.off_limits(at, false).is_none() {
-                std::fs::create_dir_all(at)?;
+    fn add_grant(&mut self, grant: &RealGrant) -> io::Result<()> {
+        self.bind(&grant.canonical, &grant.path, grant.writable)?;
+        // A mount point cannot be renamed, so no folder that a rule depends on can be swapped for another.
+        let mut pinned = BTreeSet::new();
+        for (inner, how) in &grant.closed {
+            let folders = inner.ancestors().skip(1).filter(|folder| *folder != Path::new(""));
+            pinned.extend(folders.filter(|folder| {
+                *how == Closed::Folder || is_guarded_folder(&grant.canonical.join(folder).to_string_lossy())
+            }));
+        }
+        for folder in pinned {
+            let at = self.staged(&grant.path.join(folder))?;
+            self.steps.push(Step::Bind { from: at.clone(), at, writable: grant.writable });
+        }
+        for (inner, how) in &grant.closed {
+            self.close(&grant.canonical.join(inner), &grant.path.join(inner), *how)?;
+        }
+        Ok(())
+    }
+
+    /// Mounts something over `real`, which the tool sees at `path`.
+    fn close(&mut self, real: &Path, path: &Path, how: Closed) -> io::Result<()> {
+        if has_other_spellings(real)? {
+            let why = format!("{} cannot be closed on this disk, which ignores letter case", real.display());
+            return Err(io::Error::other(why));
+        }
+        let at = self.staged(path)?;
+        let cover = PathBuf::from(format!("/.closed/{}", self.steps.len()));
+        match how {
+            Closed::Folder => {
+                self.steps.push(Step::Empty { at, options: c"size=4096,mode=755".to_owned() });
+                return Ok(());
             }
-            let usable = |real: &PathBuf| !host.disk.holds_home(real) && host.disk.off_limits(real, false).is_none();
-            let Some(real) = at.canonicalize().ok().filter(usable) else { continue };
-            self.bind(&real, at, writable)?;
-            for inner in protected.iter().filter_map(|folder| folder.strip_prefix(&real).ok()) {
-                // A mount point cannot be renamed, so no folder on the way can be swapped for another.
-                for way in inner.ancestors().skip(1).collect::<Vec<_>>().into_iter().rev().skip(1) {
-                    let way = self.staged(&at.join(way))?;
-                    self.steps.push(Step::Bind { from: way.clone(), at: way, writable });
-                }
-                self.steps
-                    .push(Step::Empty { at: self.staged(&at.join(inner))?, options: c"size=4096,mode=755".to_owned() });
+            Closed::ReadOnly => {
+                self.steps.push(Step::Bind { from: at.clone(), at, writable: false });
+                return Ok(());
+            }
+            Closed::Credentials => self.file_with_mode(&cover, Bytes::new(), 0)?,
+            Closed::GitConfig => {
+                let config = git_config::without_credentials(&String::from_utf8_lossy(&std::fs::read(real)?));
+                self.file(&cover, config.into())?;
             }
         }
+        self.steps.push(Step::Bind { from: self.staged(&cover)?, at, writable: false });
         Ok(())
     }
 
@@ -171,20 +230,30 @@ impl Root {
     }
 
     fn open_folder(&mut self, path: &Path, writable: bool) -> io::Result<()> {
-        self.allowed.push((c_path(path)?, writable));
+        self.allowed.push((c_path(path)?, rights(writable)));
         self.folder(path)
     }
 
-    fn file(&mut self, path: &Path, bytes: Bytes) -> io::Result<()> {
+    pub fn file(&mut self, path: &Path, bytes: Bytes) -> io::Result<()> {
+        self.file_with_mode(path, bytes, 0o755)
+    }
+
+    fn file_with_mode(&mut self, path: &Path, bytes: Bytes, mode: u32) -> io::Result<()> {
         self.folder(path.parent().unwrap_or(path))?;
-        self.steps.push(Step::File(self.staged(path)?, bytes));
+        self.steps.push(Step::File { at: self.staged(path)?, bytes, mode });
+        Ok(())
+    }
+
+    fn file_to_cover(&mut self, path: &Path) -> io::Result<()> {
+        self.folder(path.parent().unwrap_or(path))?;
+        self.steps.push(Step::FileToCover(self.staged(path)?));
         Ok(())
     }
 
     fn bind(&mut self, from: &Path, at: &Path, writable: bool) -> io::Result<()> {
-        if from.is_dir() { self.folder(at) } else { self.file(at, Bytes::new()) }?;
+        if from.is_dir() { self.folder(at) } else { self.file_to_cover(at) }?;
         self.steps.push(Step::Bind { from: c_path(from)?, at: self.staged(at)?, writable });
-        self.allowed.push((c_path(at)?, writable));
+        self.allowed.push((c_path(at)?, rights(writable)));
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! A confined process and its descendants. It is the first of its namespace, so the kernel ends the others with it.
+//! A confined process and its descendants. They end with it: as the first of their namespace, or as its process group.
 #![expect(unsafe_code, reason = "the standard library signals only children that it started")]
 
 use std::io;
@@ -22,6 +22,7 @@ impl Drop for Owned {
     fn drop(&mut self) {
         // SAFETY: no memory is passed.
         unsafe {
+            libc::kill(-self.0, libc::SIGKILL);
             libc::kill(self.0, libc::SIGKILL);
             libc::waitpid(self.0, std::ptr::null_mut(), 0);
         }

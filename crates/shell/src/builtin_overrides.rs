@@ -6,7 +6,7 @@ use bashkit::hooks::ToolEvent;
 use bashkit::{Builtin, BuiltinContext, ExecResult};
 
 /// What `cp` would accept, and then copy as if it had not been said.
-const UNHEEDED_BY_CP: (&str, [&str; 9]) = (
+const IGNORED_BY_CP: (&str, [&str; 9]) = (
     "ilstTu",
     [
         "attributes-only",
@@ -22,17 +22,17 @@ const UNHEEDED_BY_CP: (&str, [&str; 9]) = (
 );
 
 /// Makes `cp` refuse such an option. A hook cannot give a message of its own.
-pub(super) fn without_unheeded_options(mut command: ToolEvent) -> ToolEvent {
+pub(super) fn refuse_unsupported_options(mut command: ToolEvent) -> ToolEvent {
     if command.name != "cp" {
         return command;
     }
-    let (letters, names) = UNHEEDED_BY_CP;
+    let (letters, names) = IGNORED_BY_CP;
     for word in command.args.iter_mut().take_while(|word| *word != "--") {
-        let is_unheeded = match word.strip_prefix("--") {
+        let is_ignored = match word.strip_prefix("--") {
             Some(long) => long != "update=none" && long.split('=').next().is_some_and(|name| names.contains(&name)),
             None => word.starts_with('-') && word.contains(|letter| letters.contains(letter)),
         };
-        if is_unheeded {
+        if is_ignored {
             *word = format!("--not-in-this-shell={word}");
         }
     }

@@ -1,0 +1,119 @@
+//! One script, in an interpreter of its own.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use bashkit::hooks::HookAction;
+use bashkit::{
+    Bash, Builtin, BuiltinContext, ExecOptions, ExecResult, ExecutionBudgetExceeded, ExecutionLimits, LimitExceeded,
+    MemoryLimits, SessionLimits,
+};
+use parking_lot::Mutex;
+
+use crate::allocator;
+use crate::bc::Bc;
+use crate::builtin_overrides::{Move, Tee, refuse_unsupported_options};
+use crate::host::Host;
+use crate::protocol::{Exit, Failure, HostCommand, Report, Script};
+use crate::remote::{RemoteCommand, RemoteFiles};
+
+const MAX_COVERED_FILES: usize = 100;
+
+/// Counts a line for coverage: `__toolcrib_hit FILE LINE`.
+#[derive(Clone, Default)]
+struct LineCounter(Arc<Mutex<BTreeMap<String, BTreeSet<u32>>>>);
+
+#[async_trait::async_trait]
+impl Builtin for LineCounter {
+    async fn execute(&self, context: BuiltinContext<'_>) -> bashkit::Result<ExecResult> {
+        let mut files = self.0.lock();
+        if let [file, line] = context.args
+            && let Ok(line @ 1..100_000) = line.parse()
+            && files.len() < MAX_COVERED_FILES
+        {
+            files.entry(file.clone()).or_default().insert(line);
+        }
+        Ok(ExecResult::ok(""))
+    }
+}
+
+/// Runs the script, and reports its end to the host.
+pub async fn run(host: &Arc<Host>, script: Script, stdin: Vec<u8>) {
+    let counter = LineCounter::default();
+    let mut bash = build(host, &script, &counter);
+    let result = if script.parse_only {
+        bash.analyze(&script.source).map(|_| ExecResult::ok(""))
+    } else {
+        let options = ExecOptions::new().arg0(script.name).positional(script.args).stdin(stdin);
+        bash.exec_with_options(&script.source, options).await
+    };
+    let peak_memory = allocator::stop_counting();
+    host.forget_requests();
+    match result {
+        Ok(result) if !result.stdout_truncated => {
+            let lines_hit = std::mem::take(&mut *counter.0.lock());
+            let exit = Ok(Exit { status: result.exit_code, stdout_len: result.stdout.as_bytes().len(), lines_hit });
+            host.send(&Report::Ended { exit, peak_memory }, &[result.stdout.as_bytes(), result.stderr.as_bytes()]);
+        }
+        Ok(_) => host.send(&Report::Ended { exit: Err(Failure::TooMuchOutput), peak_memory }, &[]),
+        Err(error) => host.send(&Report::Ended { exit: Err(failure(error)), peak_memory }, &[]),
+    }
+}
+
+fn build(host: &Arc<Host>, script: &Script, counter: &LineCounter) -> Bash {
+    // The host's clock bounds the work, so counts of commands and loops need not.
+    let limits = ExecutionLimits {
+        max_work_units: u64::MAX,
+        max_aggregate_input_bytes: u64::MAX,
+        max_live_intermediate_bytes: script.memory_bytes / 4,
+        max_commands: usize::MAX,
+        max_loop_iterations: usize::MAX,
+        max_total_loop_iterations: usize::MAX,
+        timeout: Duration::from_secs(86_400),
+        max_stdout_bytes: script.max_stdout,
+        max_stderr_bytes: script.max_stderr,
+        ..ExecutionLimits::default()
+    };
+    let mut builder = Bash::builder()
+        .fs(Arc::new(RemoteFiles(host.clone())))
+        .rootfs(false)
+        // These would need a network client of their own. `curl` goes through the host.
+        .builtin_filter(|name| !["wget", "http"].contains(&name))
+        .cwd(&script.cwd)
+        // The interpreter sets this only for a script that it read from a file itself.
+        .env("BASH_SOURCE", &script.name)
+        .limits(limits)
+        .session_limits(SessionLimits { max_total_commands: u64::MAX, max_exec_calls: u64::MAX })
+        .memory_limits(MemoryLimits {
+            max_total_variable_bytes: (script.memory_bytes / 4) as usize,
+            max_array_entries: 1 << 20,
+            ..MemoryLimits::default()
+        })
+        .builtin("toolcrib", Box::new(RemoteCommand(host.clone(), HostCommand::Toolcrib)))
+        .builtin("curl", Box::new(RemoteCommand(host.clone(), HostCommand::Curl)))
+        .builtin("bc", Box::new(Bc))
+        .builtin("mv", Box::new(Move))
+        .builtin("tee", Box::new(Tee))
+        .builtin("__toolcrib_hit", Box::new(counter.clone()))
+        .before_tool(Box::new(|command| HookAction::Continue(refuse_unsupported_options(command))));
+    if let Some(seconds) = script.fixed_time {
+        builder = builder.fixed_epoch(seconds);
+    }
+    for (name, value) in &script.env {
+        builder = builder.env(name, value);
+    }
+    builder.build()
+}
+
+fn failure(error: bashkit::Error) -> Failure {
+    use bashkit::Error::{Io, Parse, ResourceLimit};
+    match error {
+        Parse { message, line, .. } => Failure::Syntax { message, line },
+        ResourceLimit(
+            LimitExceeded::Memory(_) | LimitExceeded::ExecutionBudget(ExecutionBudgetExceeded::LiveBytes { .. }),
+        ) => Failure::OutOfMemory,
+        Io(error) if error.kind() == std::io::ErrorKind::PermissionDenied => Failure::Denied(error.to_string()),
+        other => Failure::Other(other.to_string()),
+    }
+}

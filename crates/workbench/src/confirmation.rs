@@ -1,0 +1,165 @@
+//! Steps that destroy something or have a real effect, and what a person is asked before each.
+
+use serde_json::Value;
+use toolcrib_format::{PermissionKind, ProposalId};
+
+use crate::calls::BENCH_WARM_UP;
+use crate::checking::count;
+use crate::library::effective_permissions;
+use crate::proposals::row;
+use crate::retention::Retention;
+use crate::{Error, ErrorCode, Result, Workbench};
+
+#[derive(Clone, Copy)]
+pub enum RiskyStep<'a> {
+    SetRecording {
+        tool: &'a str,
+        recording: bool,
+    },
+    SetUnconfined {
+        tool: &'a str,
+        allowed: bool,
+    },
+    SetSetting {
+        key: &'a str,
+        value: &'a Value,
+    },
+    SetSecret {
+        name: &'a str,
+    },
+    RemoveSecret {
+        name: &'a str,
+    },
+    Trust {
+        name: &'a str,
+        key: Option<&'a str>,
+    },
+    /// `real` if it is given arguments.
+    Bench {
+        tool: &'a str,
+        real: bool,
+        runs: u32,
+    },
+    RemoveTool {
+        tool: &'a str,
+    },
+    EraseTool {
+        tool: &'a str,
+    },
+    EraseProposal {
+        id: ProposalId,
+    },
+}
+
+fn used_by(users: &[String]) -> String {
+    if users.is_empty() { "Nothing uses it.".to_owned() } else { format!("It is used by: {}.", users.join(", ")) }
+}
+
+impl Workbench {
+    /// Fails with `NEEDS_CONFIRMATION` if the step has consequences, unless the person has `confirmed` them.
+    pub fn confirm(&self, step: RiskyStep, confirmed: Option<bool>) -> Result<()> {
+        if confirmed == Some(true) {
+            return Ok(());
+        }
+        self.consequences(step)?.map_or(Ok(()), |said| Err(Error::new(ErrorCode::NeedsConfirmation, said)))
+    }
+
+    /// What the step would destroy or really do, in whole sentences. None if there is nothing to ask about.
+    pub fn consequences(&self, step: RiskyStep) -> Result<Option<String>> {
+        Ok(match step {
+            RiskyStep::SetRecording { recording: true, .. } | RiskyStep::SetUnconfined { allowed: false, .. } => None,
+            RiskyStep::SetRecording { tool, .. } => {
+                let (skill, _) = self.live(tool)?;
+                let calls = self.read(|db| Ok(db.count_recorded_calls(&skill)?))?;
+                let calls = (calls > 0).then(|| count(calls as usize, "recorded call"));
+                calls.map(|calls| format!("This erases the arguments and results of {calls} of {tool}, for good."))
+            }
+            RiskyStep::SetUnconfined { tool, .. } => Some(format!(
+                "Where it cannot be confined, {tool} will run with all of your rights, whatever its permissions say. So will its later versions."
+            )),
+            RiskyStep::SetSetting { key, value } => self.expiring_runs(key, value)?,
+            RiskyStep::SetSecret { name } => self.secret_users(name)?.map(|users| {
+                format!("This replaces the value of {name}, which cannot be brought back. {}", used_by(&users))
+            }),
+            RiskyStep::RemoveSecret { name } => self
+                .secret_users(name)?
+                .map(|users| format!("This deletes {name}, whose value cannot be brought back. {}", used_by(&users))),
+            RiskyStep::Trust { name, key } => self.displaced_key(name.trim(), key)?,
+            RiskyStep::Bench { real: false, .. } => None,
+            RiskyStep::Bench { tool, runs, .. } => self.bench_effects(tool, runs)?,
+            RiskyStep::RemoveTool { tool } => {
+                let (skill, _) = self.live(tool)?;
+                Some(format!(
+                    "This takes {tool} out of the library, and deletes its stored state and its grants. Its history is kept. {}",
+                    used_by(&self.users_of(&skill)?)
+                ))
+            }
+            RiskyStep::EraseTool { tool } => {
+                let (skill, proposals) = self.erasable(tool)?;
+                Some(format!(
+                    "This erases {tool} for good: the files, evidence and feedback of {}, its versions, its runs and its state. {}",
+                    count(proposals, "proposal"),
+                    used_by(&self.users_of(&skill)?)
+                ))
+            }
+            RiskyStep::EraseProposal { id } => {
+                let proposal = self.read(|db| row(db, id))?;
+                let revisions = count(proposal.newest.number as usize, "revision");
+                Some(format!(
+                    "This erases proposal {id}, for {}, for good: the files and evidence of {revisions}, its feedback and its runs.",
+                    proposal.tool
+                ))
+            }
+        })
+    }
+
+    fn expiring_runs(&self, key: &str, value: &Value) -> Result<Option<String>> {
+        let number = value.as_u64().and_then(|number| u32::try_from(number).ok());
+        let runs = self.read(|db| {
+            let wanted = match (key, number, self.retention(db)?) {
+                ("retention_days", Some(days), Some(now)) if days < now.days => Retention { days, ..now },
+                ("retention_runs", Some(runs), Some(now)) if runs < now.runs => Retention { runs: runs.max(1), ..now },
+                _ => return Ok(0),
+            };
+            Ok(db.count_expiring_runs(wanted.expiry(), wanted.runs)?)
+        })?;
+        Ok((runs > 0).then(|| format!("This erases {} now, for good.", count(runs as usize, "run"))))
+    }
+
+    /// The tools and settings that use a secret. None if it is not set.
+    fn secret_users(&self, name: &str) -> Result<Option<Vec<String>>> {
+        let stored = self.secrets()?.into_iter().find(|secret| secret.name == name && secret.kept_in.is_some());
+        Ok(stored.map(|secret| secret.used_by))
+    }
+
+    fn displaced_key(&self, name: &str, key: Option<&str>) -> Result<Option<String>> {
+        let known = self.members()?.into_iter().find(|member| member.name == name);
+        let displaced = known.filter(|member| key.is_none_or(|key| !key.trim().eq_ignore_ascii_case(&member.key)));
+        Ok(displaced.map(|member| {
+            let verb = if key.is_some() { "replaces" } else { "removes" };
+            format!(
+                "This {verb} the key {}… that is trusted as {name}. Its approvals will no longer go live here.",
+                &member.key[..12]
+            )
+        }))
+    }
+
+    fn bench_effects(&self, tool: &str, runs: u32) -> Result<Option<String>> {
+        let resolved = self.resolve(tool)?;
+        let permissions = effective_permissions(&resolved.loaded.program.skill.permissions(), &resolved.tool.overrides);
+        let only_looks = [PermissionKind::Read, PermissionKind::History];
+        let mut effects: Vec<String> = permissions
+            .entries()
+            .iter()
+            .filter(|entry| !only_looks.contains(&entry.kind))
+            .map(ToString::to_string)
+            .collect();
+        if self.read(|db| Ok(db.state_bytes(resolved.loaded.program.skill.name.as_str())?))? > 0 {
+            effects.push("its stored state".to_owned());
+        }
+        let calls = count(runs.saturating_add(BENCH_WARM_UP) as usize, "real call");
+        Ok((!effects.is_empty()).then(|| {
+            format!("This makes {calls} of {tool}, each of which may change things through: {}.", effects.join(", "))
+        }))
+    }
+}

@@ -1,0 +1,46 @@
+//! The system's keyring.
+
+use std::path::Path;
+
+use keyring::Error;
+
+#[derive(Debug)]
+pub(super) enum Failure {
+    /// There is none here, or `TOOLCRIB_KEYRING` is `off`.
+    NoKeyring,
+    NoEntry,
+    Locked,
+    Other(String),
+}
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::NoKeyring => f.write_str("it is in a keyring, which this process cannot reach"),
+            Self::NoEntry => f.write_str("the keyring has no such entry"),
+            Self::Locked => f.write_str("the keyring is locked"),
+            Self::Other(why) => write!(f, "the keyring failed: {why}"),
+        }
+    }
+}
+
+/// Does `work` with the entry of one library's secret. The keyring's client blocks, so it gets a thread of its own.
+pub(super) fn with_entry<T: Send>(
+    home: &Path,
+    name: &str,
+    work: impl FnOnce(keyring::Entry) -> keyring::Result<T> + Send,
+) -> Result<T, Failure> {
+    if std::env::var_os("TOOLCRIB_KEYRING").is_some_and(|setting| setting == "off") {
+        return Err(Failure::NoKeyring);
+    }
+    let ask = || keyring::Entry::new("Toolcrib", &format!("{name} for {}", home.display())).and_then(work);
+    let answer = toolcrib_store::blocking(|| std::thread::scope(|scope| scope.spawn(ask).join()));
+    answer.map_err(|_| Failure::Other("its client crashed".to_owned()))?.map_err(|error| match error {
+        Error::NoDefaultStore => Failure::NoKeyring,
+        Error::NoEntry => Failure::NoEntry,
+        // The Secret Service's client also says this of a service that has no keyring to store in.
+        Error::NoStorageAccess(cause) if cause.to_string().contains("result not returned") => Failure::NoKeyring,
+        Error::NoStorageAccess(_) => Failure::Locked,
+        other => Failure::Other(other.to_string()),
+    })
+}
