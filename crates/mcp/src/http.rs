@@ -284,7 +284,7 @@ async fn let_in(doors: &Doors, request: Request) -> Response {
 
 #[test]
 fn only_a_server_that_needs_a_token_listens_beyond_loopback() {
-    let allowed = |address, wants_token| may_bind(with_host(address).parse().unwrap(), !wants_token).is_ok();
+    let allowed = |address, wants_token: bool| may_bind(with_host(address).parse().unwrap(), !wants_token).is_ok();
     assert!(["8080", ":8080", "127.0.0.2:1", "[::1]:1"].iter().all(|address| allowed(address, false)));
     assert!(
         ["0.0.0.0:1", "[::]:1", "192.0.2.1:1"].iter().all(|address| !allowed(address, false) && allowed(address, true))

@@ -78,9 +78,9 @@ pub struct Config {
     /// The keys that the file holds.
     #[serde(skip)]
     pub(crate) written_keys: Vec<String>,
-    /// One of them is no setting, and so may be a setting that was misspelt.
+    /// A complaint for each of them that is no setting, and so may be a setting that was misspelt.
     #[serde(skip)]
-    pub(crate) has_unknown_keys: bool,
+    pub unknown_keys: Vec<String>,
 }
 
 impl Default for Config {
@@ -120,7 +120,7 @@ impl Default for Config {
             team_needs_second_person: false,
             team_sync_minutes: 0,
             written_keys: Vec::new(),
-            has_unknown_keys: false,
+            unknown_keys: Vec::new(),
         }
     }
 }
@@ -180,8 +180,9 @@ impl ConfigFile {
         config.written_keys = file.iter().map(|(key, _)| key.to_owned()).collect();
         // Only a warning, since a later release may have written it.
         for unknown in file.iter().filter_map(|(key, _)| Config::default().get(key).err()) {
-            tracing::warn!("{} No run is deleted until that is mended.", unknown.in_file(&self.path));
-            config.has_unknown_keys = true;
+            let complaint = format!("{} No run is deleted until that is mended.", unknown.in_file(&self.path));
+            tracing::warn!("{complaint}");
+            config.unknown_keys.push(complaint);
         }
         let config = Arc::new(config);
         *read = Some((stamp, config.clone()));

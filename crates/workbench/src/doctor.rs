@@ -46,14 +46,17 @@ impl Workbench {
                 Some(why) => Err(refused(format!("its worker is not confined by the kernel ({why})"))
                     .hint("Bash tools still run, since the shell starts no program.")),
             });
+        let settings = match self.shared.config.load() {
+            Ok(config) if config.unknown_keys.is_empty() => {
+                check("settings", CheckStatus::Failed, Ok(format!("the policy is {}", document::word(&config.policy))))
+            }
+            Ok(config) => check("settings", CheckStatus::Warned, Err(refused(config.unknown_keys.join(" ")))),
+            Err(error) => check("settings", CheckStatus::Failed, Err(error)),
+        };
         let mut checks = vec![
             check("home", CheckStatus::Failed, writable(self.home())),
             check("cache", CheckStatus::Failed, writable(&self.shared.cache)),
-            check(
-                "settings",
-                CheckStatus::Failed,
-                self.shared.config.load().map(|config| format!("the policy is {}", document::word(&config.policy))),
-            ),
+            settings,
             check("database", CheckStatus::Failed, database),
             check("audit", CheckStatus::Failed, audit),
             check("folders", CheckStatus::Warned, folders.map(|count| format!("{count} can be read"))),

@@ -27,7 +27,7 @@ impl Retention {
 impl Workbench {
     /// None while the settings are in doubt. A line that has gone from the file, as while an editor saves it, shortens nothing.
     pub(crate) fn retention(&self, db: &Db) -> Result<Option<Retention>> {
-        let Some(config) = self.shared.config.load().ok().filter(|config| !config.has_unknown_keys) else {
+        let Some(config) = self.shared.config.load().ok().filter(|config| config.unknown_keys.is_empty()) else {
             return Ok(None);
         };
         let last = db.note::<Retention>(NOTE)?.unwrap_or(Retention { days: 0, runs: 0 });

@@ -21,22 +21,28 @@ impl Workbench {
         versions.into_iter().find(|known| known.version == version).map(|known| known.digest).ok_or_else(missing)
     }
 
-    /// Newest first.
+    /// Newest first. A tool that was removed keeps its history.
     pub fn history(&self, name: &str) -> Result<Vec<VersionSummary>> {
-        let (skill, live) = self.live(name)?;
+        let (skill, live) = match self.live(name) {
+            Ok((skill, live)) => (skill, Some(live.version)),
+            Err(not_live) => match toolcrib_format::CallName::parse(name) {
+                Ok(name) if !self.read(|db| Ok(db.versions(&name.skill)?))?.is_empty() => (name.skill, None),
+                _ => return Err(not_live),
+            },
+        };
         self.read(|db| {
             let summary = |row: toolcrib_store::VersionRow| {
                 let revision = db.revisions(row.proposal)?.into_iter().find(|revision| revision.number == row.revision);
                 let origin = revision.map(|revision| revision.origin).unwrap_or_default();
                 Ok(VersionSummary {
-                    live: row.version == live.version,
+                    live: Some(row.version) == live,
                     version: row.version,
                     withdrawn: row.withdrawn,
                     digest: row.digest,
                     bump: row.bump,
                     proposal: row.proposal,
                     agent: origin.agent,
-                    rationale: origin.rationale,
+                    rationale: origin.rationale.filter(|_| self.has_authority),
                     approved_by: row.approved_by,
                     approved_at: row.approved_at,
                 })

@@ -2,7 +2,14 @@
 
 use std::path::Path;
 
-use keyring::Error;
+#[cfg(target_os = "macos")]
+use apple_native_keyring_store::keychain::Store;
+use keyring_core::api::CredentialStoreApi as _;
+use keyring_core::{Entry, Error};
+#[cfg(windows)]
+use windows_native_keyring_store::Store;
+#[cfg(not(any(windows, target_os = "macos")))]
+use zbus_secret_service_keyring_store::Store;
 
 #[derive(Debug)]
 pub(super) enum Failure {
@@ -28,12 +35,16 @@ impl std::fmt::Display for Failure {
 pub(super) fn with_entry<T: Send>(
     home: &Path,
     name: &str,
-    work: impl FnOnce(keyring::Entry) -> keyring::Result<T> + Send,
+    work: impl FnOnce(Entry) -> keyring_core::Result<T> + Send,
 ) -> Result<T, Failure> {
     if std::env::var_os("TOOLCRIB_KEYRING").is_some_and(|setting| setting == "off") {
         return Err(Failure::NoKeyring);
     }
-    let ask = || keyring::Entry::new("Toolcrib", &format!("{name} for {}", home.display())).and_then(work);
+    // Connects anew each time, since the service may have been started, or restarted, after this process.
+    let ask = || {
+        let store = Store::new().map_err(|_| Error::NoDefaultStore)?;
+        work(store.build("Toolcrib", &format!("{name} for {}", home.display()), None)?)
+    };
     let answer = toolcrib_store::blocking(|| std::thread::scope(|scope| scope.spawn(ask).join()));
     answer.map_err(|_| Failure::Other("its client crashed".to_owned()))?.map_err(|error| match error {
         Error::NoDefaultStore => Failure::NoKeyring,

@@ -43,8 +43,8 @@ const REFUSED: [c_long; 27] = [
 const X32: c_long = 0x4000_0000;
 
 /// What namespaces would otherwise contain, and Landlock does not govern: leaving the process group, changing files'
-/// modes, owners and attributes, shared memory and queues, watching folders, and steering other processes.
-const REFUSED_WITHOUT_NAMESPACES: [c_long; 32] = [
+/// modes, owners, times and attributes, shared memory and queues, watching folders, and steering other processes.
+const REFUSED_WITHOUT_NAMESPACES: [c_long; 33] = [
     SYS_setsid,
     SYS_setpgid,
     SYS_fchmod,
@@ -52,6 +52,7 @@ const REFUSED_WITHOUT_NAMESPACES: [c_long; 32] = [
     SYS_FCHMODAT2,
     SYS_fchown,
     SYS_fchownat,
+    SYS_utimensat,
     SYS_setxattr,
     SYS_lsetxattr,
     SYS_fsetxattr,
@@ -80,7 +81,7 @@ const REFUSED_WITHOUT_NAMESPACES: [c_long; 32] = [
 ];
 /// Their older forms, which only some processors have.
 #[cfg(target_arch = "x86_64")]
-const OLDER_FORMS: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown];
+const OLDER_FORMS: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
 #[cfg(not(target_arch = "x86_64"))]
 const OLDER_FORMS: &[c_long] = &[];
 /// For a Landlock that cannot keep signals within the confined processes.
