@@ -78,10 +78,19 @@ def test_a_saved_page_keeps_its_charset_its_indents_and_its_cells(crib, charset,
     assert read(crib, "saved.html")["text"] == f"  a\n    b\n\n{word} | 10^2"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_markdown_reads_the_same_however_it_was_saved(crib, encoding):
     (crib.project / "notes.md").write_bytes("# Café\r\n\r\n€5\r\n".encode(encoding))
     assert read(crib, "notes.md")["text"] == "# Café\n\n€5"
+
+
+@pytest.mark.parametrize("encoding, text", [("windows-1252", "Café €5"), ("shift_jis", "お茶")])
+def test_other_text_is_refused_until_its_encoding_is_named(crib, encoding, text):
+    (crib.project / "old.txt").write_bytes(text.encode(encoding))
+    error = crib.error("document_query", {"document": "old.txt"})
+    assert error["code"] == "DATA_FORMAT_ERROR" and "old.txt" in error["message"]
+    assert "UTF-8" in error["suggestion"] and "`encoding`" in error["suggestion"]
+    assert read(crib, "old.txt", encoding=encoding)["text"] == text
 
 
 def test_a_url_needs_a_grant_and_is_read_in_its_own_charset(crib, server):

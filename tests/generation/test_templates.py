@@ -30,7 +30,7 @@ def test_analysis_of_files(crib):
     assert made >= {"SKILL.md", "tool.yaml", "implementation.py", "test_template.py", "README.md"}
     tables = {
         "us.csv": '\ufeffitem,price,price\r\n"pot,\nbig","$1,200.50",1\r\ncup,N/A,2\r\n,,\r\n',
-        "german.csv": "Stück;Preis, netto\na;1.200,50 €\nb;1,250\n".encode("cp1252"),
+        "german.csv": "Stück;Preis, netto\na;1.200,50 €\nb;1,250\n",
         "excel.tsv": "at\tload\nx\t-1e2\ny\t.5\n".encode("utf-16"),
         "bare.csv": "1,10,100\n2,20,200\n",
         "api.json": json.dumps({"next": None, "data": [{"size": {"kb": 2}}, {"size": {"kb": 3}}]}),
@@ -48,6 +48,11 @@ def test_analysis_of_files(crib):
         "months": {"n": 6},
     }.items():
         assert sums(crib.answer("made", {"path": path})["columns"]) == expected, path
+    write_files(crib.project, {"months/old.csv": "n,Stück\n7,a\n".encode("cp1252")})
+    refused = crib.error("made", {"path": "months/old.csv"})
+    assert refused["code"] == "DATA_FORMAT_ERROR" and "old.csv is not UTF-8" in refused["message"]
+    rest = crib.call("made", {"path": "months"})
+    assert sums(rest["result"]["columns"]) == {"n": 6} and "old.csv" in rest["warnings"][0]
     write_files(crib.root, {"outside.csv": "n\n1\n"})
     assert crib.error("made", {"path": "absent.csv"})["code"] == "INVALID_INPUT"
     outside = crib.error("made", {"path": str(crib.root / "outside.csv")})

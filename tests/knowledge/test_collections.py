@@ -69,17 +69,29 @@ def test_a_folder_is_added_and_a_changed_file_replaces_its_entry(crib, notes):
     files = {
         "car.md": CAR,
         "deep/windows.txt": "first\r\nsecond\rthird".encode("utf-16"),
-        "latin.txt": "café".encode("latin-1"),
+        "marked.txt": "café".encode("utf-8-sig"),
         "empty.md": "",
         "logo.png": b"\x89PNG\0\0",
         ".env": "HIDDEN=1",
     }
     write_files(crib.project / "docs", files)
     added = [outcome["name"] for outcome in notes.run("add", "docs")]
-    assert added == ["docs/car.md", "docs/deep/windows.txt", "docs/latin.txt"]
+    assert added == ["docs/car.md", "docs/deep/windows.txt", "docs/marked.txt"]
     write_files(crib.project / "docs", {"car.md": DOCTOR})
     notes.run("add", "docs")
     assert notes.contents() == [DOCTOR, "café", "first\nsecond\nthird"]
+
+
+@pytest.mark.parametrize("backend", ["embedded"], indirect=True)
+@pytest.mark.parametrize("encoding, text", [("cp1252", "“Café”"), ("shift_jis", "お茶の時間")])
+def test_a_file_that_is_not_unicode_is_refused_by_name(crib, notes, encoding, text):
+    files = {"a.txt": text.encode(encoding), "car.md": CAR, "logo.png": b"\x89PNG\0\0"}
+    write_files(crib.project / "docs", files)
+    refused, added = notes.run("add", "docs", code=1)
+    assert (refused["name"], added["name"]) == ("docs/a.txt", "docs/car.md")
+    assert refused["error"]["code"] == "INVALID_INPUT" and "UTF-8" in str(refused["error"])
+    assert notes.run("add", "docs/a.txt", code=1) == [refused]
+    assert notes.contents() == [CAR]
 
 
 def test_adding_a_folder_again_drops_what_has_left_it_and_keeps_notes(crib, notes):
@@ -90,7 +102,7 @@ def test_adding_a_folder_again_drops_what_has_left_it_and_keeps_notes(crib, note
     notes.run("add", "docs", "other.md")
     for file in docs / "gone.md", crib.project / "other.md":
         file.unlink()
-    write_files(docs, {"kept.md": "“New” for 5 €.".encode("cp1252"), "emptied.md": ""})
+    write_files(docs, {"kept.md": "“New” for 5 €.", "emptied.md": ""})
     said = {outcome["name"]: outcome["detail"] for outcome in notes.run("add", "docs")}
     assert "removed" in said["docs/gone.md"] and "removed" in said["docs/emptied.md"]
     assert notes.contents() == ["A note.", "Other.", "“New” for 5 €."]

@@ -73,7 +73,7 @@ FORMS = {
     "German Excel": Form(
         "sep=;\nDatum;Eröffnung;Hoch;Tief;Schlusskurs;Volumen",
         "{d:%d.%m.%Y};{german[o]} €;{german[h]} €;{german[l]} €;{german[c]} €;{german[v]}",
-        encoding="cp1252",
+        encoding="utf-8-sig",
         newest_first=True,
     ),
 }
@@ -108,6 +108,12 @@ def test_a_file_reads_like_clean_columns(desk, clean, form):
         clean |= desk.answer("indicator_calculator", asking(BARS.to_dict("list")))["indicators"]
     (desk.project / "export.csv").write_bytes(saved(FORMS[form]))
     assert desk.answer("indicator_calculator", asking("export.csv"))["indicators"] == clean
+
+
+def test_a_file_that_is_not_unicode_is_refused_by_name(desk):
+    (desk.project / "X.csv").write_bytes(saved(FORMS["German Excel"]._replace(encoding="cp1252")))
+    error = desk.error("indicator_calculator", asking("X.csv"))
+    assert error["message"] == "X.csv is not UTF-8. Save it as CSV in UTF-8."
 
 
 def test_ambiguous_dates_are_refused_until_the_order_is_given(desk):

@@ -1,8 +1,10 @@
-"""Turns bytes into text, by what the server or the page says of them."""
+"""Finds the charset that is stated for a document. None is guessed."""
 
 import codecs
 import re
 from contextlib import suppress
+
+from toolcrib import ToolError
 
 _LABEL = r"""\s*=\s*["']?\s*([\w.:-]+)"""
 _IN_HEADER = re.compile(f"charset{_LABEL}", re.I)
@@ -13,27 +15,33 @@ _WIDER = {"ascii": "cp1252", "iso8859-1": "cp1252", "iso8859-9": "cp1254", "shif
 _WIDER |= {"gb2312": "gb18030", "gbk": "gb18030", "euc_kr": "cp949"}
 
 
-def _declared(data: bytes, media_type: str) -> str | None:
-    in_page = _IN_PAGE.findall(_COMMENT.sub("", data[: 16 << 10].decode("latin-1")))
-    # A page whose tags could be read as ASCII is not UTF-16, whatever they say.
-    believable = [label for label in in_page if "16" not in label.lower().partition("utf")[2]]
-    for label in _IN_HEADER.findall(media_type) + believable:
-        with suppress(LookupError, UnicodeError):
-            b"a".decode(label, "replace")
-            name = codecs.lookup(label).name
-            return _WIDER.get(name, name)
+def _codec(label: str) -> str | None:
+    with suppress(LookupError, ValueError):
+        b"a".decode(label, "replace")
+        name = codecs.lookup(label).name
+        return _WIDER.get(name, name)
     return None
 
 
-def decoded(data: bytes, media_type: str) -> str:
+def _labels_in_page(data: bytes, media_type: str) -> list[str]:
+    head = data[: 16 << 10].decode("ascii", "replace")
+    # Plain text may quote a tag, which says nothing of the text itself.
+    if "html" not in media_type and not re.match(r"\s*<(!doctype html|html|\?xml)", head, re.I):
+        return []
+    labels = _IN_PAGE.findall(_COMMENT.sub("", head))
+    # A page whose tags could be read as ASCII is not UTF-16, whatever they say.
+    return [label for label in labels if "16" not in label.lower().partition("utf")[2]]
+
+
+def stated(data: bytes, media_type: str, encoding: str | None) -> str:
+    """By the byte order mark, the caller, the server or the page, in that order. Else UTF-8."""
+    if encoding and not _codec(encoding):
+        message = f"There is no text encoding named {encoding!r}."
+        advice = "Use a name such as windows-1252 or shift_jis."
+        raise ToolError("INVALID_INPUT", message, parameter="encoding", suggestion=advice)
+    if data.startswith(codecs.BOM_UTF8):
+        return "utf-8"
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    declared = _declared(data, media_type) or "cp1252"
-    # Labels are often wrong, and only these sets are likely to pass for UTF-8 by chance.
-    if not declared.startswith(("utf-16", "iso2022")):
-        with suppress(UnicodeError):
-            return data.decode("utf-8-sig")
-    if declared == "utf-8":
-        # Either a few bytes are damaged, or none of it is UTF-8.
-        declared = "cp1252" if data.decode("utf-8", "ignore").isascii() else "utf-8-sig"
-    return data.decode(declared, "replace")
+        return "utf-16"
+    declared = _IN_HEADER.findall(media_type) + _labels_in_page(data, media_type)
+    return next(filter(None, map(_codec, [encoding] if encoding else declared)), "utf-8")

@@ -47,9 +47,13 @@ def _answer(query: str, index: passages.Index, has_pages: bool) -> dict[str, Any
 
 
 def document_query(
-    document: str, queries: list[str] | None = None, offset: int = 0, max_characters: int = 50_000
+    document: str,
+    queries: list[str] | None = None,
+    offset: int = 0,
+    max_characters: int = 50_000,
+    encoding: str | None = None,
 ) -> dict[str, Any]:
-    kind, pages = readers.read(*_fetch(document))
+    kind, pages = readers.read(*_fetch(document), document, encoding)
     text = "\n\n".join(pages).lstrip("\n").rstrip()
     if not text:
         advice = " A scan needs OCR first." if kind == "pdf" else ""

@@ -20,14 +20,25 @@ def _unreadable(why: str) -> ToolError:
     return ToolError("DATA_FORMAT_ERROR", f"The document {why}.", parameter="document")
 
 
-def read(data: bytes, media_type: str) -> tuple[str, list[str]]:
+def read(
+    data: bytes, media_type: str, name: str = "The document", encoding: str | None = None
+) -> tuple[str, list[str]]:
     if len(data) > MAX_BYTES:
         raise ToolError("OUT_OF_RANGE", "The document is over 30 MB.", parameter="document")
     if re.match(rb"\s*%PDF-", data.removeprefix(codecs.BOM_UTF8)[:1024]):
         return "pdf", _pdf(data)
     if data.startswith(b"PK\3\4"):
         return "docx", [_docx(data)]
-    text = charsets.decoded(data, media_type)
+    charset = charsets.stated(data, media_type, encoding)
+    try:
+        text = data.decode(charset).removeprefix("\ufeff")
+    except UnicodeError:
+        raise ToolError(
+            "DATA_FORMAT_ERROR",
+            f"{name} is not PDF, DOCX or text in {charset.upper()}.",
+            parameter="document",
+            suggestion="If it is text, save it as UTF-8, or pass `encoding`, such as windows-1252.",
+        ) from None
     if "\0" in text:
         raise _unreadable("is not PDF, DOCX, HTML or text")
     if "html" in media_type or re.match(r"\s*<(!doctype html|html)", text[:1024], re.I):

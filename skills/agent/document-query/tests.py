@@ -17,7 +17,7 @@ def packed(name, text):
     return data.getvalue()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_text_reads_the_same_however_it_was_saved(encoding):
     assert read("Café\r\n€5".encode(encoding), "") == ("text", ["Café\n€5"])
 
@@ -74,12 +74,11 @@ def test_a_page_reads_as_it_is_shown(html, text):
         ("<META CHARSET = 'windows-1251'>", "cp1251", "Чай"),
         ('<meta http-equiv=Content-Type content="text/html; charset=koi8-r">', "koi8-r", "Чай"),
         ('<?xml version="1.0" encoding="koi8-r"?>', "koi8-r", "Чай"),
-        ("<!-- <meta charset=koi8-r> --><script charset=koi8-r></script>", "cp1252", "Café"),
+        ("<!-- <meta charset=koi8-r> --><script charset=koi8-r></script>", "utf-8", "Café"),
         ("<meta charset=iso-8859-1>", "cp1252", "€5"),
-        ("<meta charset=iso-8859-1>", "utf-8", "Café"),
-        ("<meta charset=utf-8>", "cp1252", "Café"),
+        ("<meta charset=iso-8859-1>", "utf-8-sig", "Café"),
         ("<meta charset=utf-16>", "utf-8", "Café"),
-        ("<meta charset=unheard-of>", "cp1252", "Café"),
+        ("<meta charset=unheard-of>", "utf-8", "Café"),
     ],
 )
 def test_a_page_is_read_in_the_charset_that_it_has(head, encoding, text):
@@ -90,8 +89,18 @@ def test_the_charset_from_a_server_holds_for_plain_text():
     assert read("Tea, чай".encode("koi8-r"), "text/plain; charset=koi8-r")[1] == ["Tea, чай"]
 
 
-def test_a_damaged_byte_spoils_only_itself():
-    assert read("Café ".encode() + b"\xff", "text/plain; charset=utf-8")[1] == ["Café \ufffd"]
+def test_a_tag_that_plain_text_quotes_declares_nothing():
+    text = "Café: write `<meta charset=koi8-r>`."
+    assert read(text.encode(), "")[1] == [text]
+
+
+@pytest.mark.parametrize("media_type", ["", "text/plain; charset=utf-8"])
+@pytest.mark.parametrize("encoding, text", [("cp1252", "Café"), ("shift_jis", "お茶")])
+def test_other_text_is_refused_until_its_encoding_is_named(media_type, encoding, text):
+    with pytest.raises(toolcrib.ToolError) as refusal:
+        read(text.encode(encoding), media_type, "old.txt")
+    assert "old.txt" in refusal.value.message and "UTF-8" in refusal.value.suggestion
+    assert read(text.encode(encoding), media_type, "old.txt", encoding)[1] == [text]
 
 
 @pytest.mark.parametrize("data", [packed("other", ""), b"\x89PNG\0\0"])

@@ -18,6 +18,7 @@ functions:
       queries: {type: array, items: {type: string, minLength: 1}, maxItems: 10, description: Questions to answer from it.}
       offset: {type: integer, default: 0, minimum: 0, description: The character to start the text at.}
       max_characters: {type: integer, default: 50000, minimum: 1, maximum: 1000000, description: How much text to give.}
+      encoding: {type: string, minLength: 1, description: "The encoding of text that is not UTF-8, such as windows-1252."}
     returns: {type: object, properties: {kind: {type: string}}, required: [kind]}
     examples:
       - args: {document: page.html}
@@ -29,5 +30,6 @@ functions:
         result:
           kind: text
           answers: [{query: "When is the launch?", answer: "In May [1].", passages: [{number: 1, page: null, text: The launch is in May.}]}]
+      - {args: {document: notes.md, encoding: unheard-of}, files: {$PROJECT/notes.md: Tea}, error: INVALID_INPUT}
       - {args: {document: absent.pdf}, error: INVALID_INPUT}
       - {args: {document: cut.pdf}, files: {$PROJECT/cut.pdf: "%PDF-1.4"}, error: DATA_FORMAT_ERROR}

@@ -45,11 +45,8 @@ def read_table(
             "DATA_FORMAT_ERROR", message, parameter="text", suggestion="Save it as CSV in UTF-8."
         )
     if "\ufffd" in text:
-        doubts.append(
-            "Some characters were lost in decoding (U+FFFD). "
-            "The file may be in Windows-1252, not UTF-8."
-        )
-    text = text.lstrip("\ufeff").removeprefix("ï»¿").rstrip("\x1a").replace("\u00a0", " ")
+        doubts.append("Some characters were lost in decoding (U+FFFD). Save the file as UTF-8.")
+    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\u00a0", " ")
     # Text copied from a chat often keeps its code fence. Its line break stays, so that line numbers
     # hold.
     if fenced := re.fullmatch(r"```\w*(\r?\n.*)```\s*", text, re.DOTALL):

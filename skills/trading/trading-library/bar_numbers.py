@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from math import isfinite
 from typing import Any
 
-_DRESSING = re.compile(r"[\s$€£¥'\u2019\ufffd]|^[A-Z]{3}|[A-Z]{3}$|^US(?=\$)")
+_DRESSING = re.compile(r"[\s$€£¥'\u2019]|^[A-Z]{3}|[A-Z]{3}$|^US(?=\$)")
 _SCALES = {"K": 1e3, "M": 1e6, "B": 1e9}
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(\{mark}\d{{2,3}})*\{mark}\d{{3}}") for mark in ".,"}
 _OTHER = {".": ",", ",": "."}

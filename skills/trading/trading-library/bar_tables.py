@@ -1,8 +1,8 @@
 """Finds the header and the columns of bars in a CSV file or in a JSON value."""
 
+import codecs
 import csv
 import io
-import json
 import re
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -77,7 +77,12 @@ def from_file(path: Path, ticker: str) -> Table:
         raise ToolError("OUT_OF_RANGE", f"{path.name} is over 64 MB.", parameter="data")
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise ToolError("DATA_FORMAT_ERROR", f"{path.name} is a workbook. Save it as CSV.")
-    text = raw.decode(json.detect_encoding(raw), errors="replace")
+    is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = raw.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except UnicodeDecodeError:
+        message = f"{path.name} is not UTF-8. Save it as CSV in UTF-8."
+        raise ToolError("DATA_FORMAT_ERROR", message, parameter="data") from None
     lines = io.StringIO(text, newline=None).readlines()
     try:
         start, delimiter = _header(lines)

@@ -8,6 +8,8 @@ from bar_dates import stamps
 from bars import Bars, read_market, read_one, trading_days
 from samples import along, cautions, code_of, wandering
 
+from toolcrib import ToolError
+
 HEAD = "date,open,high,low,close,volume\n"
 CLEAN = Bars(
     ["2024-01-12", "2024-01-15"], [1000.5, 2], [1200, 3], [900, 1], [1100.25, 2.5], [1500000, 20]
@@ -166,3 +168,10 @@ def test_a_table_pasted_from_yahoo(event):
     with cautions() as codes:
         bars = read_one(saved(f"{head}2015-02-05,2,4,1,3,2.5,9\n2015-02-05,{event}"), "X")
     assert (bars.close, codes) == ([3], ["ROWS_SKIPPED"])
+
+
+def test_a_file_that_is_not_unicode_is_refused():
+    text = "Datum;Eröffnung;Hoch;Tief;Schluss;Volumen\n15.01.2024;2 €;3 €;1 €;2,50 €;20\n"
+    assert read_one(saved(text), "X")
+    with pytest.raises(ToolError, match=r"X\.csv is not UTF-8"):
+        read_one(saved(text, "cp1252"), "X")
