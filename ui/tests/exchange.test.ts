@@ -83,7 +83,7 @@ test('a tree is imported past its bad item, and a client’s skills are offered'
   await dialog().getByLabel('Folders to read').fill('$PROJECT/tree');
   await expectAccessible();
   await button('Propose').click();
-  await textOf(main()).toMatch(/greet.*Imported.*Read files in \$PROJECT\/tree/);
+  await textOf(main()).toMatch(/greet.*Imported.*Read from \$PROJECT\/tree/);
 });
 
 test('a repository is added as a pack, installed from, updated and removed', async () => {

@@ -37,6 +37,10 @@ async function queueOf(first: { name: string }, ...others: object[]) {
   for (const { id, state } of await core.cli<ProposalSummary[]>(['proposals'])) {
     if (state === 'pending') await core.cli(['reject', String(id), '--message', 'Left from another test.']);
   }
+  // The new ones would be flagged as duplicates of these.
+  for (const { tool } of await core.cli<ProposalSummary[]>(['proposals', '--state', 'approved'])) {
+    await core.cli(['erase', tool]);
+  }
   const { id } = await core.propose(first);
   for (const spec of others) await core.propose(spec);
   await open(`review/${id}`);
