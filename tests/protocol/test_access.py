@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from harness.agent import FIXED
 from harness.specs import read_files, shout
-from protocol.clients import Caller, bearer, listen
+from protocol.clients import Caller, announcement, bearer, listen
 from protocol.suite_skills import returning
 
 PAGE = "https://app.example.com"
@@ -71,10 +71,9 @@ def test_a_browser_is_told_that_only_a_named_page_may_call(url):
         assert "Access-Control-Allow-Origin" not in refused.headers
 
 
-def test_the_first_token_shuts_the_door_and_removing_the_last_does_not_open_it(crib):
-    caller = Caller(listen(crib))
-    assert caller.status() == 200
+def test_only_a_token_opens_the_door_and_removing_the_last_leaves_it_shut(crib):
     token = crib.run("token", "add", "ci")["token"]
+    caller = Caller(listen(crib))
     refused = caller.post("tools/list")
     assert (refused.status_code, refused.headers["WWW-Authenticate"]) == (401, "Bearer")
     assert caller.status(bearer(token + "x")) == 401
@@ -90,7 +89,7 @@ def test_each_token_has_its_profile_and_its_name_in_the_audit(crib):
     crib.install(shout())
     crib.install(returning("payroll", "figures"))
     crib.run("profile", "set", "reader", "--allow", "shout", "--deny", "propose_tool")
-    url = listen(crib)
+    url = announcement(crib)["url"]
     narrow = crib.run("token", "add", "visitor", "--profile", "reader")["token"]
     wide = crib.run("token", "add", "staff")["token"]
     visitor, staff = Caller(url, token=narrow), Caller(url, "2025-11-25", wide)
@@ -123,7 +122,7 @@ def test_each_token_has_its_profile_and_its_name_in_the_audit(crib):
 
 
 def test_a_token_over_its_rate_is_told_how_long_to_wait_and_others_go_on(crib):
-    url = listen(crib)
+    url = announcement(crib)["url"]
     slow = Caller(url, token=crib.run("token", "add", "slow", "--rate", 2)["token"])
     other = Caller(url, token=crib.run("token", "add", "other")["token"])
     assert [slow.status(), slow.status()] == [200, 200]

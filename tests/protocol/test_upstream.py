@@ -187,7 +187,7 @@ def test_a_hung_server_is_timed_out_and_replaced_even_behind_a_launcher(crib, fa
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT], ids=["term", "interrupt"])
 def test_a_hung_server_ends_when_toolcrib_is_told_to(crib, far, how):
     far.install()
-    process = crib.start("--json", "serve", "--http", 0)
+    process = crib.start("--json", "serve", "--http", 0, "--no-token")
     caller = Caller(json.loads(process.stdout.readline())["url"], "2025-11-25")
     with caller.post("tools/call", {"name": "far__hang"}):
         (pid,) = until(lambda: far.processes_called("hang"))

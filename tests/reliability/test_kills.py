@@ -4,9 +4,11 @@ import collections
 import json
 import os
 import random
+import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from harness.crib import Crib
@@ -14,8 +16,7 @@ from harness.database import execute, rows
 from reliability.numbered import assert_whole, live_version, numbered
 
 KILLS = int(os.environ.get("TOOLCRIB_KILLS", "15"))
-TO_FORMAT_2 = """DROP TABLE messages; DROP TABLE conversations; DROP TABLE tasks;
-    DROP TABLE kept_results; PRAGMA user_version = 2"""
+RELEASED = Path(__file__).with_name("homes") / "format-3"
 
 
 class Killer:
@@ -115,15 +116,17 @@ def syncing(crib, killer, number):
 
 
 def migrating(crib, killer, number):
-    (crib.home / "library.format-2.backup").unlink(missing_ok=True)
-    execute(crib, TO_FORMAT_2)
+    shutil.rmtree(crib.home)
+    shutil.copytree(RELEASED, crib.home)
+    execute(crib, (RELEASED / "library.sql").read_text("utf-8"))
+    tools = rows(crib, "SELECT * FROM tools")
     finished = killer.run("list")
-    migrated = rows(crib, "PRAGMA user_version") != [(2,)]
+    migrated = rows(crib, "PRAGMA user_version") != [(3,)]
     assert migrated or not finished
     killer.note(migrated)
-    assert assert_whole(crib) == 0
-    assert rows(crib, "PRAGMA user_version", "library.format-2.backup") == [(2,)]
-    assert rows(crib, "SELECT skill FROM tools", "library.format-2.backup") == [("which",)]
+    assert assert_whole(crib) == 2
+    assert rows(crib, "PRAGMA user_version", "library.format-3.backup") == [(3,)]
+    assert rows(crib, "SELECT * FROM tools", "library.format-3.backup") == tools
 
 
 WORKS = [proposing, approving, rolling_back, syncing, migrating]

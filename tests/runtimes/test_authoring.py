@@ -59,8 +59,7 @@ def test_bench_gives_ordered_figures(crib, runtime):
     assert figures["runs"] == 5
     assert 0 < figures["min"] <= figures["median"] <= figures["p95"] <= figures["p99"]
     assert figures["min"] <= figures["mean"] <= figures["max"]
-    # The shell runs in Toolcrib's own process, so its memory is not measured.
-    assert (figures["memory"] > 0) == (runtime != "bash")
+    assert figures["memory"] > 0
 
 
 def test_bench_does_not_time_a_failing_call(crib):
