@@ -2,6 +2,7 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;
+mod logging;
 mod menu;
 mod queue;
 
@@ -12,8 +13,8 @@ use tauri::{App, AppHandle, Emitter, Manager, WebviewUrl, WebviewWindowBuilder};
 use tauri_plugin_dialog::{DialogExt, MessageDialogKind};
 use tokio::sync::broadcast::error::RecvError;
 use toolcrib_format::{Change, ChangeKind};
-use toolcrib_workbench::{Options, Workbench};
-use tracing_subscriber::EnvFilter;
+use toolcrib_library::{Options, Result};
+use toolcrib_workbench::Workbench;
 
 const WINDOW: &str = "main";
 
@@ -34,9 +35,13 @@ fn started_again(app: &AppHandle, words: Vec<String>, folder: String) {
     bring_forward(app);
     let asked = Arguments::try_parse_from(words).ok().and_then(|arguments| arguments.home);
     if let (Some(asked), Some(open)) = (asked, app.try_state::<Workbench>())
-        && PathBuf::from(folder).join(&asked).canonicalize().ok().as_deref() != Some(open.home())
+        && PathBuf::from(folder).join(&asked).canonicalize().ok().as_deref() != Some(open.library().home().path())
     {
-        let message = format!("This window shows {}. Quit it to open {}.", open.home().display(), asked.display());
+        let message = format!(
+            "This window shows {}. Quit it to open {}.",
+            open.library().home().path().display(),
+            asked.display()
+        );
         app.dialog().message(message).title("Toolcrib is already open").show(|_| {});
     }
 }
@@ -44,8 +49,7 @@ fn started_again(app: &AppHandle, words: Vec<String>, folder: String) {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     toolcrib_workbench::run_if_worker();
     let Arguments { home, project } = Arguments::parse();
-    let filter = EnvFilter::try_from_env("TOOLCRIB_LOG").unwrap_or_else(|_| EnvFilter::new("error,toolcrib=warn"));
-    tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
+
     let runtime = toolcrib_workbench::runtime()?;
     tauri::async_runtime::set(runtime.handle().clone());
     let tasks = runtime.handle().clone();
@@ -65,6 +69,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ])
         .on_menu_event(menu::chosen)
         .setup(move |app| {
+            logging::start(app.handle());
             match Workbench::open(Options { home, project, ..Options::default() }) {
                 Ok(workbench) => {
                     open_window(app, &workbench)?;
@@ -107,7 +112,7 @@ fn bring_forward(app: &AppHandle) {
 
 /// Passes on what any process writes, to the page and to the tray.
 async fn follow(app: AppHandle, workbench: Workbench) {
-    let mut changes = workbench.changes();
+    let mut changes = workbench.library().changes();
     workbench.start_background();
     workbench.warm_up();
     let mut queue = queue::Announcer::default();

@@ -2,10 +2,12 @@
 
 use tauri::menu::{AboutMetadata, Menu, MenuEvent, MenuItem, SubmenuBuilder};
 use tauri::{AppHandle, Emitter, Wry};
+use tauri_plugin_opener::OpenerExt;
 
 use crate::{WINDOW, bring_forward};
 
 pub const QUIT: &str = "quit";
+const LOG: &str = "log";
 pub const REVIEW: &str = "go:review";
 
 pub fn bar(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
@@ -28,7 +30,7 @@ pub fn bar(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
         go = go.item(&item(&format!("go:{}", screen.to_lowercase()), screen, &number.to_string())?);
     }
     let edit = SubmenuBuilder::new(app, "&Edit").undo().redo().separator().cut().copy().paste().select_all();
-    let mut help = SubmenuBuilder::new(app, "&Help").text("shortcuts", "Keyboard Shortcuts");
+    let mut help = SubmenuBuilder::new(app, "&Help").text("shortcuts", "Keyboard Shortcuts").text(LOG, "Open the Log");
     let menu = Menu::new(app)?;
     if cfg!(target_os = "macos") {
         menu.append(
@@ -54,6 +56,16 @@ pub fn chosen(app: &AppHandle, event: MenuEvent) {
     if event.id() == QUIT {
         return app.exit(0);
     }
+    if event.id() == LOG {
+        if let Err(error) = open_log(app) {
+            tracing::warn!("the log cannot be opened: {error}");
+        }
+        return;
+    }
     bring_forward(app);
     let _ = app.emit_to(WINDOW, "menu", event.id().as_ref());
+}
+
+fn open_log(app: &AppHandle) -> Result<(), Box<dyn std::error::Error>> {
+    Ok(app.opener().open_path(crate::logging::folder(app)?.to_string_lossy(), None::<&str>)?)
 }

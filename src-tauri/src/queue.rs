@@ -29,9 +29,10 @@ pub struct Announcer(Option<HashSet<(ProposalId, u32)>>);
 
 impl Announcer {
     pub fn update(&mut self, app: &AppHandle, workbench: &Workbench) {
-        let (Ok(mut queue), Some(window)) =
-            (workbench.proposals(&[ProposalState::Pending, ProposalState::NeedsCode]), app.get_webview_window(WINDOW))
-        else {
+        let (Ok(mut queue), Some(window)) = (
+            workbench.reviews().proposals(&[ProposalState::Pending, ProposalState::NeedsCode]),
+            app.get_webview_window(WINDOW),
+        ) else {
             return;
         };
         queue.retain(|proposal| proposal.waits_for_reviewer);

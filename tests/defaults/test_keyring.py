@@ -117,7 +117,7 @@ def test_a_keyring_that_is_out_of_reach_fails_closed(crib, server):
     install_tools(crib, server)
     crib.run("secret", "set", "API_TOKEN", stdin=VALUE)
     execute(
-        crib, "UPDATE notes SET value = replace(value, 'file', 'keyring') WHERE key = 'secrets'"
+        crib, "UPDATE secrets SET place = 'keyring'"
     )
     (crib.home / "secrets.json").unlink()
     assert_fails_closed(crib, Served(crib), server)

@@ -5,7 +5,10 @@ use std::path::Path;
 
 use serde_json::Value;
 use toolcrib_format::{RunControl, Spec, document};
-use toolcrib_workbench::{Control, Error, ErrorCode, Result, RiskyStep, Workbench};
+use toolcrib_library::{Error, ErrorCode, Result};
+use toolcrib_review::read_spec;
+use toolcrib_sandbox::Control;
+use toolcrib_workbench::{RiskyStep, Workbench};
 
 use crate::output::{Output, remark};
 
@@ -22,11 +25,7 @@ pub fn standard_input() -> Result<Vec<u8>> {
 }
 
 pub fn spec(source: &Path) -> Result<Spec> {
-    if source == Path::new("-") {
-        Ok(Spec::parse(&standard_input()?, "standard input")?)
-    } else {
-        Workbench::read_spec(source)
-    }
+    if source == Path::new("-") { Ok(Spec::parse(&standard_input()?, "standard input")?) } else { read_spec(source) }
 }
 
 /// JSON, `@FILE`, or `-`.

@@ -10,14 +10,14 @@ mod web;
 use std::process::ExitCode;
 
 use arguments::Arguments;
-use clap::Parser;
+
 use output::{Output, Report};
-use toolcrib_workbench::Error;
+use toolcrib_library::Error;
 use tracing_subscriber::EnvFilter;
 
 fn main() -> ExitCode {
     toolcrib_workbench::run_if_worker();
-    let arguments = match Arguments::try_parse() {
+    let arguments = match Arguments::read() {
         Ok(arguments) => arguments,
         Err(error) if error.use_stderr() && std::env::args_os().any(|word| word == "--json") => {
             let message = error.to_string();

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use serde::Serialize;
 use serde_json::{Value, json};
 use toolcrib_format::invisible::revealed;
-use toolcrib_workbench::Error;
+use toolcrib_library::Error;
 
 #[derive(Clone, Copy)]
 pub struct Output {

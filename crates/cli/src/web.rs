@@ -3,18 +3,19 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
 use axum::body::{Body, Bytes};
 use axum::extract::{DefaultBodyLimit, Path, Request, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
-use axum::middleware::{self, Next};
+use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
+use axum::{Router, middleware};
 use futures::StreamExt;
 use serde_json::json;
 use toolcrib_format::Digest;
+use toolcrib_library::{Error, ErrorCode, Result};
 use toolcrib_pages::FILES;
-use toolcrib_workbench::{Error, ErrorCode, Result, Workbench, api};
+use toolcrib_workbench::{Workbench, api};
 
 use crate::output::{Output, Report};
 
@@ -92,7 +93,7 @@ async fn call(State(workbench): State<Workbench>, Path(method): Path<String>, bo
 
 /// A line of JSON for each batch of changes. A page that falls behind is cut off, and reads everything again when it reconnects.
 async fn events(State(workbench): State<Workbench>) -> Response {
-    let batches = futures::stream::unfold(workbench.changes(), |mut changes| async move {
+    let batches = futures::stream::unfold(workbench.library().changes(), |mut changes| async move {
         let batch = tokio::time::timeout(HEARTBEAT, changes.recv()).await.unwrap_or(Ok(Vec::new())).ok()?;
         Some((batch, changes))
     });

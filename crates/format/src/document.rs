@@ -11,20 +11,14 @@ use crate::Problem;
 pub const MAX_BYTES: usize = 8 << 20;
 pub const MAX_DEPTH: usize = 64;
 
-/// The text of a file in UTF-8 or UTF-16, without its byte order mark.
+/// The text of a file in UTF-8, or in UTF-16 with a byte order mark. The mark is left out.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Problem> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect();
-        String::from_utf16(&units).map(Cow::Owned).map_err(|_| Problem::new("is not valid UTF-16", "Save it as UTF-8."))
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => std::str::from_utf8(rest).map(Cow::Borrowed).map_err(|error| {
-            let line = rest[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count() as u32 + 1;
-            Problem::new("the text is not UTF-8", "Save it as UTF-8.").at_line(line)
-        }),
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if !is_malformed {
+        return Ok(text);
     }
+    let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
+    Err(Problem::new(format!("the text is not {}", encoding.name()), "Save it as UTF-8.").at_line(line as u32))
 }
 
 /// The text with each line break as a line feed, whichever system saved it.

@@ -36,17 +36,61 @@ impl Evidence {
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct Check {
-    /// `structure`, `docs`, `syntax`, `security`, `dependencies`, `integration`, `examples`, `tests`,
-    /// `basic_execution`, `parameter_validation`, `error_handling`, `return_format`, `performance`,
-    /// `real_use`, `behaviour`, `permissions`, `novelty`, or `stopped` if the run was.
-    pub name: String,
+    pub name: CheckName,
     pub status: CheckStatus,
     pub detail: String,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum CheckName {
+    Structure,
+    Docs,
+    Syntax,
+    Security,
+    Novelty,
+    Dependencies,
+    Integration,
+    Examples,
+    Tests,
+    BasicExecution,
+    ParameterValidation,
+    ErrorHandling,
+    ReturnFormat,
+    Performance,
+    RealUse,
+    Behaviour,
+    Permissions,
+    /// Only there if the checks were stopped.
+    Stopped,
+}
+
+impl CheckName {
+    /// Those that every proposal has.
+    pub const IN_ORDER: [Self; 17] = [
+        Self::Structure,
+        Self::Docs,
+        Self::Syntax,
+        Self::Security,
+        Self::Novelty,
+        Self::Dependencies,
+        Self::Integration,
+        Self::Examples,
+        Self::Tests,
+        Self::BasicExecution,
+        Self::ParameterValidation,
+        Self::ErrorHandling,
+        Self::ReturnFormat,
+        Self::Performance,
+        Self::RealUse,
+        Self::Behaviour,
+        Self::Permissions,
+    ];
+}
+
 impl Check {
-    pub fn new(name: &str, status: CheckStatus, detail: impl Into<String>) -> Self {
-        Self { name: name.to_owned(), status, detail: detail.into() }
+    pub fn new(name: CheckName, status: CheckStatus, detail: impl Into<String>) -> Self {
+        Self { name, status, detail: detail.into() }
     }
 }
 

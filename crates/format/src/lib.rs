@@ -1,6 +1,7 @@
 //! Specs, skills, schemas, definitions and results: parse, validate, write.
 //! This crate does no I/O.
 
+mod access;
 pub mod agent_zero;
 mod bundle;
 pub mod content;
@@ -41,6 +42,7 @@ mod upstream;
 mod version;
 pub mod workflow;
 
+pub use access::{Member, SecretPlace, Token};
 pub use bundle::Bundle;
 pub use conversation::*;
 pub use dialects::Dialect;

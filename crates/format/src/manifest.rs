@@ -69,6 +69,9 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// What all calls of one process may hold together, unless a setting says otherwise.
+    pub const SHARED_MEMORY_MB: u32 = 3072;
+
     pub fn memory_bytes(&self) -> u64 {
         u64::from(self.memory_mb) << 20
     }

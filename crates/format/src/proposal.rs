@@ -51,7 +51,7 @@ pub enum Priority {
 /// How a revision came in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
-pub enum Door {
+pub enum Source {
     #[default]
     Spec,
     Folder,
@@ -68,11 +68,18 @@ pub enum Door {
     Team,
 }
 
+impl Source {
+    /// Whether a team's other members get it. What is particular to one machine stays on it.
+    pub fn is_shared(self) -> bool {
+        !matches!(self, Self::Upstream | Self::Context)
+    }
+}
+
 /// Who asks for a revision and why, in their own words. The digest does not cover it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct Origin {
-    pub door: Door,
+    pub door: Source,
     pub agent: String,
     pub priority: Priority,
     pub rationale: Option<String>,
@@ -187,8 +194,7 @@ pub struct Headline {
     pub removed_tests: u32,
     pub breaking_changes: u32,
     pub not_comparable: u32,
-    /// The names of the checks that warned.
-    pub warned_checks: Vec<String>,
+    pub warned_checks: Vec<crate::CheckName>,
     /// Its code could not be run here.
     pub untested: bool,
 }

@@ -21,11 +21,11 @@ use rmcp::transport::streamable_http_server::session::local::LocalSessionManager
 use rmcp::transport::streamable_http_server::{SessionManager, StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::json;
 use tokio::net::TcpListener;
-use toolcrib_format::Digest;
-use toolcrib_workbench::{AgentDesk, Error, ErrorCode, Result, Token};
+use toolcrib_format::{Digest, Token};
+use toolcrib_workbench::{AgentDesk, Error, ErrorCode, Result};
 
 use crate::origins::{Origins, names_this_machine};
-use crate::rate::Allowance;
+use crate::rate::RateLimit;
 use crate::server::{Server, list_changed};
 
 const SESSION: &str = "mcp-session-id";
@@ -33,23 +33,23 @@ const REMEMBERED_SESSIONS: usize = 10_000;
 
 pub struct HttpServer {
     listener: TcpListener,
-    doors: Doors,
+    endpoints: Endpoints,
 }
 
-struct Doors {
+struct Endpoints {
     desk: AgentDesk,
     fixed_only: bool,
     /// A request with no token is let in.
     is_open: bool,
     origins: Origins,
     /// By the token's digest.
-    open: Mutex<HashMap<Option<Digest>, Arc<Door>>>,
+    open: Mutex<HashMap<Option<Digest>, Arc<Endpoint>>>,
 }
 
-struct Door {
+struct Endpoint {
     desk: AgentDesk,
     token: Option<Token>,
-    allowance: Option<Mutex<Allowance>>,
+    rate_limit: Option<Mutex<RateLimit>>,
     sessions: Arc<LocalSessionManager>,
     /// The ids that this process gave out, the newest last.
     issued: Mutex<VecDeque<String>>,
@@ -93,7 +93,7 @@ impl HttpServer {
         found.sort_by_key(SocketAddr::is_ipv6);
         found.iter().try_for_each(|address| may_bind(*address, is_open))?;
         let listener = TcpListener::bind(&found[..]).await.map_err(unusable)?;
-        Ok(Self { listener, doors: Doors { desk, fixed_only, is_open, origins, open: Mutex::default() } })
+        Ok(Self { listener, endpoints: Endpoints { desk, fixed_only, is_open, origins, open: Mutex::default() } })
     }
 
     pub fn url(&self) -> Result<String> {
@@ -105,7 +105,7 @@ impl HttpServer {
             Router::new().route("/mcp", any(answer)).route("/", any(answer)).route("/health", get(async || "ok"));
         // An answer is written in several small pieces, and each would wait for the last to be acknowledged.
         let listener = self.listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        Ok(axum::serve(listener, routes.with_state(Arc::new(self.doors))).await?)
+        Ok(axum::serve(listener, routes.with_state(Arc::new(self.endpoints))).await?)
     }
 }
 
@@ -128,9 +128,9 @@ fn without_empty_events(response: Response) -> Response {
     })
 }
 
-impl Doors {
+impl Endpoints {
     /// None when a token is wanted, and the request has none that is known.
-    fn door(&self, headers: &HeaderMap) -> Result<Option<Arc<Door>>> {
+    fn endpoint(&self, headers: &HeaderMap) -> Result<Option<Arc<Endpoint>>> {
         let bearer = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
         let token = match bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) {
             Some((_, value)) => self.desk.token(value.trim())?,
@@ -140,15 +140,15 @@ impl Doors {
             return Ok(None);
         }
         let (mut open, key) = (self.open.lock(), token.as_ref().map(|token| token.digest.clone()));
-        if let Some(door) = open.get(&key).filter(|door| door.token == token) {
-            return Ok(Some(door.clone()));
+        if let Some(endpoint) = open.get(&key).filter(|endpoint| endpoint.token == token) {
+            return Ok(Some(endpoint.clone()));
         }
-        let door = Arc::new(self.new_door(token)?);
-        open.insert(key, door.clone());
-        Ok(Some(door))
+        let endpoint = Arc::new(self.new_endpoint(token)?);
+        open.insert(key, endpoint.clone());
+        Ok(Some(endpoint))
     }
 
-    fn new_door(&self, token: Option<Token>) -> Result<Door> {
+    fn new_endpoint(&self, token: Option<Token>) -> Result<Endpoint> {
         let desk = token.as_ref().map_or_else(|| Ok(self.desk.clone()), |token| self.desk.for_token(token))?.fresh();
         let (sessions, fixed_only, has_token) =
             (Arc::<LocalSessionManager>::default(), self.fixed_only, token.is_some());
@@ -165,8 +165,8 @@ impl Doors {
             let server = move || Ok(Server::new(desk.clone(), fixed_only).keeping_name(has_token || !in_session));
             StreamableHttpService::new(server, sessions.clone(), config)
         };
-        Ok(Door {
-            allowance: token.as_ref().map(|token| Mutex::new(Allowance::new(token.per_minute, Instant::now()))),
+        Ok(Endpoint {
+            rate_limit: token.as_ref().map(|token| Mutex::new(RateLimit::new(token.per_minute, Instant::now()))),
             token,
             issued: Mutex::default(),
             in_session: service(true),
@@ -177,7 +177,7 @@ impl Doors {
     }
 }
 
-impl Door {
+impl Endpoint {
     /// Whether the id looks like a session's, and this process never gave it out.
     async fn is_a_replicas(&self, session: &str) -> bool {
         let is_uuid = session.len() == 36 && session.chars().all(|c| c.is_ascii_hexdigit() || c == '-');
@@ -247,23 +247,23 @@ impl Door {
     }
 }
 
-async fn answer(State(doors): State<Arc<Doors>>, request: Request) -> Response {
-    if !doors.origins.admit(request.headers()) {
+async fn answer(State(endpoints): State<Arc<Endpoints>>, request: Request) -> Response {
+    if !endpoints.origins.admit(request.headers()) {
         return refusal(StatusCode::FORBIDDEN, "that Origin may not call this server: see serve --allow-origin");
     }
-    let sharing = doors.origins.sharing(request.headers());
+    let sharing = endpoints.origins.sharing(request.headers());
     // A browser asks this first, and sends no token with it.
     if request.method() == Method::OPTIONS {
         return (StatusCode::NO_CONTENT, sharing).into_response();
     }
-    let mut response = let_in(&doors, request).await;
+    let mut response = authorize(&endpoints, request).await;
     response.headers_mut().extend(sharing);
     response
 }
 
-async fn let_in(doors: &Doors, request: Request) -> Response {
-    let door = match doors.door(request.headers()) {
-        Ok(Some(door)) => door,
+async fn authorize(endpoints: &Endpoints, request: Request) -> Response {
+    let endpoint = match endpoints.endpoint(request.headers()) {
+        Ok(Some(endpoint)) => endpoint,
         Ok(None) => {
             let refused =
                 refusal(StatusCode::UNAUTHORIZED, "send a token of this library's, as Authorization: Bearer TOKEN");
@@ -272,14 +272,14 @@ async fn let_in(doors: &Doors, request: Request) -> Response {
         Err(error) => return refusal(StatusCode::SERVICE_UNAVAILABLE, &error.to_string()),
     };
     // A page that rebinds a name to this address has no token, and a proxy may send any Host.
-    if door.token.is_none() && !names_this_machine(request.headers()) {
+    if endpoint.token.is_none() && !names_this_machine(request.headers()) {
         return refusal(StatusCode::FORBIDDEN, "a Host other than this machine needs a token: see toolcrib token add");
     }
-    if let Some(Err(wait)) = door.allowance.as_ref().map(|allowance| allowance.lock().take(Instant::now())) {
+    if let Some(Err(wait)) = endpoint.rate_limit.as_ref().map(|rate_limit| rate_limit.lock().take(Instant::now())) {
         let refused = refusal(StatusCode::TOO_MANY_REQUESTS, "this token is over its requests per minute");
         return ([(header::RETRY_AFTER, (wait.as_secs() + 1).to_string())], refused).into_response();
     }
-    door.answer(request).await
+    endpoint.answer(request).await
 }
 
 #[test]

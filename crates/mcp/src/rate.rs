@@ -4,13 +4,13 @@ use std::time::{Duration, Instant};
 
 const MINUTE: Duration = Duration::from_secs(60);
 
-pub(crate) struct Allowance {
+pub(crate) struct RateLimit {
     each: Duration,
     /// When it will be whole again.
     whole_at: Instant,
 }
 
-impl Allowance {
+impl RateLimit {
     pub fn new(per_minute: u32, now: Instant) -> Self {
         Self { each: MINUTE / per_minute.max(1), whole_at: now }
     }
@@ -29,8 +29,8 @@ impl Allowance {
 #[test]
 fn idle_time_saves_up_one_minute_and_no_more() {
     let start = Instant::now();
-    let mut allowance = Allowance::new(3, start);
+    let mut rate_limit = RateLimit::new(3, start);
     let later = start + 10 * MINUTE;
-    assert_eq!([0; 4].map(|_| allowance.take(later)), [Ok(()), Ok(()), Ok(()), Err(MINUTE / 3)]);
-    assert_eq!(allowance.take(later + MINUTE / 3), Ok(()));
+    assert_eq!([0; 4].map(|_| rate_limit.take(later)), [Ok(()), Ok(()), Ok(()), Err(MINUTE / 3)]);
+    assert_eq!(rate_limit.take(later + MINUTE / 3), Ok(()));
 }

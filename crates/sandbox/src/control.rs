@@ -49,7 +49,7 @@ impl Control {
     }
 
     /// For work that has no time limit of its own.
-    pub async fn obeying<T>(&self, work: impl Future<Output = T>) -> Result<T, CallError> {
+    pub async fn until_stopped<T>(&self, work: impl Future<Output = T>) -> Result<T, CallError> {
         self.supervise(365.0 * 86_400.0, work, |_| {}).await
     }
 

@@ -22,7 +22,7 @@ pub struct Job {
     pub permissions: Permissions,
     pub world: World,
     pub coverage: bool,
-    pub ambient: Option<Ambient>,
+    pub fixed_clock: Option<FixedClock>,
     pub services: Arc<dyn Services>,
     pub control: Control,
     /// How many jobs wait for this one in the sandbox: 0, but for an undo step or isolated code.
@@ -67,12 +67,12 @@ impl World {
 
 /// A set clock and seed, so that two versions can be compared on equal terms. Never used for a real call.
 #[derive(Clone, Copy, Debug)]
-pub struct Ambient {
+pub struct FixedClock {
     pub epoch_seconds: u64,
     pub seed: u64,
 }
 
-impl Ambient {
+impl FixedClock {
     pub(crate) fn random_bytes(&self) -> Vec<u8> {
         (0..16u64).flat_map(|block| Sha256::digest([self.seed.to_le_bytes(), block.to_le_bytes()].concat())).collect()
     }
@@ -88,11 +88,11 @@ pub trait Services: Send + Sync {
         &self,
         _collection: &str,
         _store: Option<&KnowledgeStore>,
-        _request: Value,
+        _request: KnowledgeRequest,
     ) -> Result<Value, CallError> {
         not_offered()
     }
-    async fn model(&self, _request: Value) -> Result<Value, CallError> {
+    async fn model(&self, _request: ModelRequest) -> Result<Value, CallError> {
         not_offered()
     }
     async fn upstream(
@@ -131,10 +131,57 @@ fn not_offered<T>() -> Result<T, CallError> {
     Err(CallError::new(codes::PERMISSION_DENIED, "code that came as an argument has no grants and no state"))
 }
 
+/// What a tool asks of a knowledge collection.
+#[derive(Deserialize)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub enum KnowledgeRequest {
+    Add {
+        content: String,
+        #[serde(rename = "type")]
+        kind: Option<String>,
+        source_path: Option<String>,
+        #[serde(default)]
+        tags: Vec<String>,
+        chunk_size: Option<usize>,
+        overlap: Option<usize>,
+    },
+    Delete {
+        entry: String,
+    },
+    Count,
+    Search {
+        query: String,
+        limit: Option<usize>,
+        #[serde(rename = "type")]
+        kind: Option<String>,
+        source_path: Option<String>,
+        tag: Option<String>,
+    },
+}
+
+/// What a tool asks the language model.
+#[derive(Deserialize)]
+pub struct ModelRequest {
+    pub prompt: String,
+    pub system: Option<String>,
+    pub max_tokens: Option<u32>,
+    /// MCP blocks.
+    pub images: Option<Vec<Value>>,
+}
+
+/// What to call if the job fails: a function of the tool's entry file, or another tool.
+#[derive(Deserialize)]
+pub(crate) struct UndoStep {
+    pub function: Option<String>,
+    pub tool: Option<String>,
+    #[serde(default)]
+    pub args: Map<String, Value>,
+}
+
 /// What a tool said of its own result.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-pub struct Marks {
+pub struct ResultMetadata {
     pub cache_s: Option<f64>,
     pub additional: Option<Map<String, Value>>,
     pub break_loop: Option<bool>,
@@ -159,7 +206,7 @@ pub struct Outcome {
     pub coverage: BTreeMap<String, FileLines>,
     pub seconds: f64,
     pub memory: u64,
-    pub marks: Marks,
+    pub metadata: ResultMetadata,
 }
 
 impl From<CallError> for Outcome {
@@ -181,7 +228,7 @@ impl Outcome {
             coverage: BTreeMap::new(),
             seconds: 0.0,
             memory: 0,
-            marks: Marks::default(),
+            metadata: ResultMetadata::default(),
         }
     }
 }

@@ -32,8 +32,8 @@ pub(crate) struct Notes {
     pub missing_fixture: Option<String>,
     pub memory: u64,
     pub seconds: f64,
-    pub marks: crate::Marks,
-    pub undo: Vec<crate::undo::Step>,
+    pub metadata: crate::ResultMetadata,
+    pub undo: Vec<crate::job::UndoStep>,
 }
 
 impl Notes {
@@ -70,17 +70,18 @@ impl Journal {
         self.flooded().map_or(Ok(()), Err)
     }
 
-    pub fn mark(&self, new: crate::Marks) -> Result<(), CallError> {
-        let marks = &mut self.notes.lock().marks;
-        (marks.cache_s, marks.break_loop) = (new.cache_s.or(marks.cache_s), new.break_loop.or(marks.break_loop));
+    pub fn mark(&self, new: crate::ResultMetadata) -> Result<(), CallError> {
+        let metadata = &mut self.notes.lock().metadata;
+        (metadata.cache_s, metadata.break_loop) =
+            (new.cache_s.or(metadata.cache_s), new.break_loop.or(metadata.break_loop));
         let Some(more) = new.additional else { return Ok(()) };
-        let mut all = marks.additional.take().unwrap_or_default();
+        let mut all = metadata.additional.take().unwrap_or_default();
         all.extend(more);
         let whole = serde_json::json!(all);
         if whole.to_string().len() > MAX_ADDITIONAL || toolcrib_format::document::check_depth(&whole).is_err() {
             return Err(crate::failed(format!("the additional data is too deep, or over {} MB", MAX_ADDITIONAL >> 20)));
         }
-        marks.additional = Some(all);
+        metadata.additional = Some(all);
         Ok(())
     }
 

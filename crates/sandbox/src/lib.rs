@@ -3,21 +3,20 @@
 
 mod bash;
 mod cache;
+mod capabilities;
 mod control;
 mod disk;
+mod guest;
 mod host;
-mod http;
-mod isolated;
 mod job;
 mod journal;
-mod knowledge;
 mod memory;
-mod model;
 mod native;
+mod net;
 mod packages;
 mod program;
 mod protocol;
-mod undo;
+mod shell_pool;
 mod upstream;
 mod uv;
 mod wasm;
@@ -28,9 +27,11 @@ use std::sync::Arc;
 
 pub use bash::shell_confinement;
 pub use control::Control;
-pub use host::self_reported;
-pub use job::{Ambient, FileLines, Job, Marks, Outcome, Services, Task, World};
-pub use memory::DEFAULT_MEMORY_BUDGET_MB;
+pub use job::{
+    FileLines, FixedClock, Job, KnowledgeRequest, ModelRequest, Outcome, ResultMetadata, Services, Task, World,
+};
+pub use protocol::self_reported;
+
 pub use native::Confinement;
 pub use program::Program;
 use toolcrib_format::{CallError, Runtime, codes};
@@ -38,36 +39,37 @@ pub use toolcrib_shell::run_if_worker;
 pub use uv::find_uv;
 
 use crate::cache::Cache;
-use crate::host::Host;
+use crate::host::{ChildRunner, Host, Resources};
 
 pub struct Sandbox {
     cache: Cache,
     wasm: wasm::Interpreters,
     native: native::Interpreter,
-    packages: packages::Shelf,
-    clients: Arc<http::Clients>,
-    shells: Arc<bash::Pool>,
-    memory: Arc<memory::Budget>,
+    packages: packages::PackageCache,
+    resources: Resources,
 }
 
 impl Sandbox {
     /// Does no work until the first job.
     pub fn new(cache: PathBuf) -> Arc<Self> {
         let cache = Cache::new(cache);
-        Arc::new(Self {
+        Arc::new_cyclic(|own: &std::sync::Weak<Self>| Self {
             wasm: wasm::Interpreters::new(cache.clone()),
             native: native::Interpreter::default(),
-            packages: packages::Shelf::default(),
-            clients: Arc::default(),
-            shells: Arc::default(),
-            memory: memory::Budget::new(),
+            packages: packages::PackageCache::default(),
+            resources: Resources {
+                clients: Arc::default(),
+                shells: Arc::default(),
+                memory: memory::Budget::new(),
+                children: own.clone(),
+            },
             cache,
         })
     }
 
     /// Runs one job in a fresh instance. Whatever the code does, this gives an outcome.
     pub async fn run(self: &Arc<Self>, job: Job) -> Outcome {
-        let host = Arc::new(Host::new(job, self));
+        let host = Arc::new(Host::new(job, &self.resources));
         if !host.memory.has_room_to_start()
             && let Err(stopped) = host.job.control.unless_stopped(host.memory.wait_for_room()).await
         {
@@ -82,7 +84,7 @@ impl Sandbox {
         };
         host.sockets.close_all();
         if !reply.as_ref().is_ok_and(|reply| reply.answer.is_ok()) {
-            host.undo().await;
+            capabilities::undo::run(&host).await;
         }
         host.outcome(reply)
     }
@@ -94,7 +96,7 @@ impl Sandbox {
 
     /// Sets how much memory all calls may hold together.
     pub fn set_memory_budget(&self, megabytes: u32) {
-        self.memory.set_total(u64::from(megabytes) << 20);
+        self.resources.memory.set_total(u64::from(megabytes) << 20);
     }
 
     /// Whether an interpreter is being compiled for this machine.
@@ -105,6 +107,12 @@ impl Sandbox {
     /// Compiles a runtime's interpreter for this machine, unless the cache has it.
     pub async fn precompile(&self, runtime: Runtime) -> Result<(), CallError> {
         self.wasm.precompile(runtime).await
+    }
+}
+
+impl ChildRunner for Sandbox {
+    fn run_child(self: Arc<Self>, job: Job) -> futures::future::BoxFuture<'static, Outcome> {
+        Box::pin(async move { self.run(job).await })
     }
 }
 

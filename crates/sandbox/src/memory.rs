@@ -5,7 +5,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
-pub const DEFAULT_MEMORY_BUDGET_MB: u32 = 3072;
 /// A call waits to start until about this much is free.
 const ROOM_TO_START: u64 = 32 << 20;
 /// The wait is bounded, since the calls that hold the memory may be waiting for this one.
@@ -32,7 +31,7 @@ pub(crate) struct Reservation {
 
 impl Budget {
     pub fn new() -> Arc<Self> {
-        Arc::new(Self { total: (u64::from(DEFAULT_MEMORY_BUDGET_MB) << 20).into(), in_use: 0.into() })
+        Arc::new(Self { total: (u64::from(toolcrib_format::Limits::SHARED_MEMORY_MB) << 20).into(), in_use: 0.into() })
     }
 
     pub fn set_total(&self, bytes: u64) {

@@ -20,7 +20,7 @@ const FOLDER: &str = "/packages";
 const MAX_BYTES: u64 = 128 << 20;
 
 #[derive(Default)]
-pub(crate) struct Shelf(Mutex<HashMap<Digest, Arc<OnceCell<Arc<Tree>>>>>);
+pub(crate) struct PackageCache(Mutex<HashMap<Digest, Arc<OnceCell<Arc<Tree>>>>>);
 
 pub(crate) fn identity(packages: &[LockedPackage]) -> Digest {
     Digest::of_parts(
@@ -70,10 +70,10 @@ impl Sandbox {
 
     pub(crate) async fn native_packages(&self, packages: &[LockedPackage]) -> Result<PathBuf, CallError> {
         let python = self.native.python(&self.cache).await?;
-        let shelf = self.cache.folder("environments").map_err(cache_failed)?;
-        let folder = shelf.join(format!("{}-{}", python.version, identity(packages).short()));
+        let environments = self.cache.folder("environments").map_err(cache_failed)?;
+        let folder = environments.join(format!("{}-{}", python.version, identity(packages).short()));
         if !folder.exists() {
-            let staging = tempfile::tempdir_in(&shelf).map_err(cache_failed)?;
+            let staging = tempfile::tempdir_in(&environments).map_err(cache_failed)?;
             let options = ["--python", &python.executable, "--compile-bytecode", "--link-mode", "copy"];
             uv::install(&self.cache, &options, packages, staging.path()).await?;
             // Another process may have got there first, which is as good.
@@ -86,11 +86,11 @@ impl Sandbox {
     pub(crate) async fn pure_packages(self: &Arc<Self>, packages: &[LockedPackage]) -> Result<Arc<Tree>, CallError> {
         let identity = identity(packages);
         let cell = {
-            let mut shelf = self.packages.0.lock();
-            if shelf.len() >= 16 && !shelf.contains_key(&identity) {
-                shelf.clear();
+            let mut cached = self.packages.0.lock();
+            if cached.len() >= 16 && !cached.contains_key(&identity) {
+                cached.clear();
             }
-            shelf.entry(identity.clone()).or_default().clone()
+            cached.entry(identity.clone()).or_default().clone()
         };
         let load = async {
             let path = self.cache.folder("packages").map_err(cache_failed)?.join(format!("cp314-{identity}.tar"));

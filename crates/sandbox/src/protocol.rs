@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use base64::prelude::*;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use toolcrib_format::document::clip;
-use toolcrib_format::{CallError, Runtime, codes};
+use toolcrib_format::{CallError, TestKind, TestReport, codes};
 
-use crate::host::Host;
-use crate::{FileLines, Task, failed};
+use crate::{FileLines, failed};
 
 pub(crate) const MAX_RESULT: usize = 8 << 20;
 pub(crate) const MAX_REQUEST: usize = 48 << 20;
@@ -25,30 +25,6 @@ impl From<Result<Value, CallError>> for Reply {
     fn from(answer: Result<Value, CallError>) -> Self {
         Self { answer, raised: false, coverage: BTreeMap::new() }
     }
-}
-
-pub(crate) fn job(host: &Host) -> Value {
-    let program = &host.job.program;
-    let mut job = match &host.job.task {
-        Task::Load => {
-            json!({"mode": "load", "functions": program.skill.functions().iter().map(|function| function.identifier()).collect::<Vec<_>>()})
-        }
-        Task::Call { function, args } => json!({"mode": "call", "function": function.replace('-', "_"), "args": args}),
-        Task::Tests { fail_fast } => {
-            json!({"mode": "tests", "files": program.skill.test_files(), "fail_fast": fail_fast})
-        }
-    };
-    job["root"] = "/tool".into();
-    job["entry"] = program.entry().into();
-    let mut siblings: Vec<&str> = program.skill.bundle.paths().filter_map(|path| path.split('/').next()).collect();
-    siblings.dedup();
-    job["siblings"] = siblings.into();
-    job["paths"] = program.import_paths().into();
-    job["env"] = json!(host.environment());
-    job["cwd"] = host.places.project.as_str().into();
-    job["shell"] = (program.runtime() == Runtime::Hybrid).into();
-    job["coverage"] = host.job.coverage.into();
-    job
 }
 
 pub(crate) fn too_large() -> CallError {
@@ -93,5 +69,20 @@ fn bounded(error: Value) -> CallError {
         traceback: text("traceback", 8000),
         file: text("file", 300),
         line: u32::deserialize(&error["line"]).ok(),
+    }
+}
+
+pub(crate) fn from_base64(text: &str) -> Result<Vec<u8>, CallError> {
+    BASE64_STANDARD.decode(text).map_err(|error| CallError::new(codes::INVALID_INPUT, format!("not base64: {error}")))
+}
+
+/// A test as a tool's own code reported it: bounded, and never passed off as one that the host compared.
+pub fn self_reported(test: TestReport) -> TestReport {
+    TestReport {
+        name: clip(&test.name, 200),
+        kind: TestKind::SelfReported,
+        detail: test.detail.filter(|detail| !detail.is_empty()).map(|detail| clip(&detail, 2000)),
+        file: test.file.map(|file| clip(&file, 300)),
+        ..test
     }
 }

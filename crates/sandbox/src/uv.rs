@@ -11,7 +11,7 @@ use toolcrib_format::{CallError, LockedPackage};
 use crate::cache::Cache;
 use crate::failed;
 
-const PATIENCE: Duration = Duration::from_secs(600);
+const TIMEOUT: Duration = Duration::from_secs(600);
 
 /// `TOOLCRIB_UV`, else the one that the installers put beside the program, else the one on the PATH.
 pub fn find_uv() -> Option<PathBuf> {
@@ -47,7 +47,7 @@ pub(crate) async fn uv(cache: &Cache, args: &[&str], requirements: &str) -> Resu
         command.stdin(Stdio::null()).kill_on_drop(true).output().await
     };
     let output =
-        tokio::time::timeout(PATIENCE, run).await.map_err(|_| failed("uv did not finish within ten minutes"))?;
+        tokio::time::timeout(TIMEOUT, run).await.map_err(|_| failed("uv did not finish within ten minutes"))?;
     let output = output.map_err(|error| failed(format!("uv could not be run: {error}")))?;
     if output.status.success() {
         return Ok(String::from_utf8_lossy(&output.stdout).into_owned());

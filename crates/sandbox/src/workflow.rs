@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 use toolcrib_format::workflow::{Step, Workflow, fill};
 use toolcrib_format::{CallError, Problem, codes};
 
+use crate::capabilities::tools;
 use crate::host::Host;
 use crate::protocol::{MAX_RESULT, Reply, too_large};
 use crate::{Control, Task, failed};
@@ -78,7 +79,7 @@ async fn run_steps<'a>(host: &Host, workflow: &'a Workflow, progress: &mut Progr
                 .should_run(&progress.scope)
                 .and_then(|runs| runs.then(|| arguments(&step.args, &progress.scope)).transpose())
             {
-                Ok(Some(args)) => running.push(async move { (step, host.call(&step.tool, args).await) }),
+                Ok(Some(args)) => running.push(async move { (step, tools::call(host, &step.tool, args).await) }),
                 Ok(None) => progress.scope["steps"][&step.id] = Value::Null,
                 Err(problem) => failure = Some(in_step(step, miswritten(problem))),
             }
@@ -105,11 +106,12 @@ fn arguments(template: &Map<String, Value>, scope: &Value) -> Result<Value, Prob
 async fn undo(host: &Host, progress: &Progress<'_>) -> Vec<Value> {
     let mut report = Vec::new();
     for (step, undo) in progress.succeeded.iter().rev().filter_map(|step| Some((step, step.undo.as_ref()?))) {
-        let error =
-            match host.may_call(&undo.tool).and_then(|()| arguments(&undo.args, &progress.scope).map_err(miswritten)) {
-                Ok(args) => host.job.services.call(&undo.tool, args, Control::default()).await.error,
-                Err(error) => Some(error),
-            };
+        let error = match tools::may_call(host, &undo.tool)
+            .and_then(|()| arguments(&undo.args, &progress.scope).map_err(miswritten))
+        {
+            Ok(args) => host.job.services.call(&undo.tool, args, Control::default()).await.error,
+            Err(error) => Some(error),
+        };
         if let Some(error) = &error {
             host.journal.warn(&format!("step {} could not be undone: {error}", step.id));
         }

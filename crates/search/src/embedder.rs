@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::json;
 use toolcrib_format::Digest;
 
-use crate::http::{self, Method};
 use crate::{Encoder, Error, Result, dot};
+use toolcrib_http::{self as http, Method};
 
 /// A server with OpenAI's `/embeddings`.
 #[derive(Clone)]

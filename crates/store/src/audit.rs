@@ -7,10 +7,8 @@ use serde_json::{Value, json};
 use toolcrib_format::{AuditAction, AuditEntry, AuditVerdict, Digest};
 
 use crate::columns::{Columns, Json, Word};
+use crate::notes::AUDIT_HEAD;
 use crate::{Db, Result, Tx, now};
-
-/// The newest entry's number and hash, kept apart so that a cut-off tail shows.
-const HEAD: &str = "audit_head";
 
 #[derive(Clone, Debug, Default)]
 pub struct AuditFilter {
@@ -80,7 +78,7 @@ impl Db<'_> {
     }
 
     pub fn verify_audit(&self) -> Result<AuditVerdict> {
-        let (last, head): (i64, String) = self.note(HEAD)?.unwrap_or_default();
+        let (last, head): (i64, String) = self.note(AUDIT_HEAD)?.unwrap_or_default();
         let entries = i64::from(self.count("SELECT count(*) FROM audit", [])?);
         let verdict = |broken: Option<(i64, &str)>| AuditVerdict {
             ok: broken.is_none(),
@@ -125,7 +123,7 @@ impl Db<'_> {
 
 impl Tx<'_> {
     pub fn audit(&self, actor: &str, action: AuditAction, subject: &str, detail: Value) -> Result<()> {
-        let (last, previous): (i64, String) = self.note(HEAD)?.unwrap_or_default();
+        let (last, previous): (i64, String) = self.note(AUDIT_HEAD)?.unwrap_or_default();
         let stored = self.one("SELECT seq FROM audit ORDER BY seq DESC LIMIT 1", [], |row| row.get(0))?.unwrap_or(0);
         let (seq, at, detail) = (last.max(stored) + 1, now(), detail.to_string());
         let hash = hash(&previous, seq, at, [actor, &toolcrib_format::document::word(&action), subject, &detail]);
@@ -133,7 +131,7 @@ impl Tx<'_> {
             "INSERT INTO audit VALUES (?, ?, ?, ?, ?, ?, ?)",
             (seq, at, actor, Word(action), subject, &detail, &hash),
         )?;
-        self.set_note(HEAD, &(seq, hash))
+        self.set_note(AUDIT_HEAD, &(seq, hash))
     }
 
     pub fn mark_call_audited(&self, slot: u32, call: i64) -> Result<()> {

@@ -8,7 +8,7 @@ use crate::{Db, Result, Tx};
 
 impl Db<'_> {
     /// Each with its number of chunks.
-    pub fn shelves(&self) -> Result<Vec<(String, String, u32)>> {
+    pub fn partitions(&self) -> Result<Vec<(String, String, u32)>> {
         self.all("SELECT collection, model, count(*) FROM chunks GROUP BY 1, 2", [], |row| {
             Ok((row.get(0)?, row.get(1)?, row.get(2)?))
         })
@@ -17,10 +17,10 @@ impl Db<'_> {
     /// Each chunk, with what `measure` makes of its vector.
     pub fn chunks<T: DeserializeOwned>(
         &self,
-        shelf: [&str; 2],
+        partition: [&str; 2],
         measure: impl Fn(&[f32]) -> f32,
     ) -> Result<Vec<(T, f32)>> {
-        self.all("SELECT chunk, vector FROM chunks WHERE collection = ? AND model = ?", shelf, |row| {
+        self.all("SELECT chunk, vector FROM chunks WHERE collection = ? AND model = ?", partition, |row| {
             Ok((row.json(0)?, measure(&floats(row, 1)?)))
         })
     }

@@ -225,19 +225,80 @@ impl Db<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::notes::Note;
+
+    const NUMBER: Note<i32> = Note::new("number");
+
+    #[test]
+    fn what_format_3_kept_in_notes_is_read_from_its_tables() {
+        use serde_json::json;
+        use toolcrib_format::{Digest, Origin, SecretPlace, SkillName};
+
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("library.db");
+        let (digest, skill) = (Digest::of(b"files"), SkillName::parse("word-count").unwrap());
+        let notes = json!({
+            "tokens": [{"name": "ci", "profile": null, "per_minute": 60, "digest": digest, "created_at": 5}],
+            "trusted-keys": [],
+            "secrets": {"API_KEY": ["keyring", 7]},
+            "packs": {"ours": "https://example.com/pack.git"},
+            "pack-offered:word-count": digest,
+            "folder:word-count": "C:/mine/word-count",
+            "mirror:/agent/word-count": digest,
+            "mirror:/agent/gone": null,
+            "knowledge-file:docs:C:/a.md": "a.md",
+            "knowledge-source:docs:a.md": "C:/a.md",
+            "context:/context.json": [["word-count"], []],
+            "download_failed:some/model": [9, "offline"],
+            "team:word-count": {"at": 3, "standing": [digest, false], "parted": true, "common": null},
+            "team-seen:abc": true,
+            "team-queued:word-count": digest,
+            "team-aside:word-count": [digest, null, Origin::default()],
+            "team-aside:other": null,
+            "team-synced": 11,
+        });
+        let write =
+            |tx: &Tx| tx.execute("INSERT INTO notes SELECT key, ?1 -> fullkey FROM json_each(?1)", [notes.to_string()]);
+        Store::open_with(&path, &MIGRATIONS[..3]).unwrap().write_durable(write).unwrap();
+
+        let check = |db: &Db| {
+            assert_eq!(json!(db.tokens()?), notes["tokens"]);
+            assert_eq!(db.note(crate::notes::HAD_TRUSTED_KEYS)?, Some(true));
+            assert_eq!(db.secret_index()?["API_KEY"], (SecretPlace::Keyring, 7));
+            assert_eq!(json!(db.pack_sources()?), notes["packs"]);
+            assert_eq!(db.pack_offer(&skill)?.as_ref(), Some(&digest));
+            assert_eq!(db.skill_folder(&skill)?, Some("C:/mine/word-count".into()));
+            assert_eq!((db.mirrored("/agent/word-count")?, db.mirrored("/agent/gone")?), (Some(digest.clone()), None));
+            assert_eq!(db.knowledge_source_of("docs", "C:/a.md")?.as_deref(), Some("a.md"));
+            assert_eq!(db.knowledge_file_of("docs", "a.md")?, Some("C:/a.md".into()));
+            assert_eq!(db.context_tools("/context.json")?.listed, [skill.clone()].into());
+            assert_eq!(db.download_failure("some/model")?, Some((9, "offline".to_owned())));
+            let team = db.team_state(&skill)?;
+            assert_eq!(
+                (team.at, team.standing, team.parted, team.common),
+                (3, Some((digest.clone(), false)), true, None)
+            );
+            assert!(db.has_seen_statement("abc")? && !db.has_seen_statement("abd")?);
+            assert_eq!(db.team_queued(&skill)?.as_ref(), Some(&digest));
+            assert_eq!(db.set_aside_revision(&skill)?.map(|aside| (aside.0, aside.1)), Some((digest.clone(), None)));
+            assert_eq!(db.note(crate::notes::TEAM_SYNCED)?, Some(11));
+            Ok::<_, Error>(())
+        };
+        Store::open(&path).unwrap().read(check).unwrap();
+    }
 
     #[test]
     fn a_migration_keeps_the_data_and_a_backup_and_older_releases_refuse_the_file() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("library.db");
-        Store::open(&path).unwrap().write_durable(|tx| tx.set_note("kept", &7)).unwrap();
+        Store::open(&path).unwrap().write_durable(|tx| tx.set_note(NUMBER, &7)).unwrap();
 
         let later = [MIGRATIONS, &[M::up("CREATE TABLE later (x)")]].concat();
-        let kept = Store::open_with(&path, &later).unwrap().read(|db| db.note::<i32>("kept")).unwrap();
+        let kept = Store::open_with(&path, &later).unwrap().read(|db| db.note(NUMBER)).unwrap();
         assert_eq!(kept, Some(7));
 
         let backup = Store::open(&path.with_extension(format!("format-{}.backup", MIGRATIONS.len()))).unwrap();
-        assert_eq!(backup.read(|db| db.note::<i32>("kept")).unwrap(), Some(7));
+        assert_eq!(backup.read(|db| db.note(NUMBER)).unwrap(), Some(7));
 
         let before = std::fs::read(&path).unwrap();
         assert!(matches!(Store::open(&path), Err(Error::Newer { .. })));
@@ -248,8 +309,8 @@ mod tests {
     fn a_scrub_that_a_reader_holds_up_says_so() {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(&folder.path().join("library.db")).unwrap();
-        store.write_durable(|tx| tx.set_note("secret", &1)).unwrap();
-        assert!(!store.read(|db| db.note::<i32>("secret").and_then(|_| store.scrub())).unwrap());
+        store.write_durable(|tx| tx.set_note(NUMBER, &1)).unwrap();
+        assert!(!store.read(|db| db.note(NUMBER).and_then(|_| store.scrub())).unwrap());
         assert!(store.scrub().unwrap());
         assert_eq!(folder.path().join("library.db-wal").metadata().unwrap().len(), 0);
     }
@@ -268,8 +329,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(&folder.path().join("library.db")).unwrap();
         let failed: Result<()> =
-            store.write_durable(|tx| tx.set_note("half", &1).and(Err(Error::Damaged(String::new()))));
+            store.write_durable(|tx| tx.set_note(NUMBER, &1).and(Err(Error::Damaged(String::new()))));
         assert!(failed.is_err());
-        assert_eq!(store.read(|db| db.note::<i32>("half")).unwrap(), None);
+        assert_eq!(store.read(|db| db.note(NUMBER)).unwrap(), None);
     }
 }

@@ -1,6 +1,7 @@
 //! The library's SQLite file, which every Toolcrib process shares.
 //! This crate keeps records. It decides nothing.
 
+mod access;
 mod audit;
 mod bundles;
 mod changes;
@@ -13,9 +14,11 @@ mod folders;
 mod gaps;
 mod kept_results;
 mod learning;
-mod notes;
+pub mod notes;
 mod proposals;
 mod runs;
+mod sources;
+mod team;
 mod tool_state;
 mod tools;
 mod usage;
@@ -23,13 +26,17 @@ mod waiting;
 
 use std::path::PathBuf;
 
+pub use access::SecretIndex;
 pub use audit::AuditFilter;
 pub use connection::{Db, Store, Tx};
 pub use conversations::state_owner;
 pub use erasure::MaskedRows;
 pub use folders::FolderState;
+pub use notes::Retention;
 pub use proposals::{ProposalRow, QueueRow, Revision};
 pub use runs::{RecordedCall, RunFilter};
+pub use sources::ContextTools;
+pub use team::TeamState;
 pub use tools::{LiveTool, Overrides, VersionRow};
 pub use usage::UsageRow;
 pub use waiting::{blocking, with_lock_timeout};

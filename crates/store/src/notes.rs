@@ -1,20 +1,65 @@
-//! Single values that belong to the whole library.
+//! Single values that belong to the whole library. Each has its key and its type here.
 
-use serde::Serialize;
+use std::marker::PhantomData;
+
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use toolcrib_format::Millis;
 
 use crate::columns::{Columns, Json};
 use crate::{Db, Result, Tx};
 
+/// The key of a value of type `T`.
+pub struct Note<T>(&'static str, PhantomData<T>);
+
+impl<T> Note<T> {
+    pub(crate) const fn new(key: &'static str) -> Self {
+        Self(key, PhantomData)
+    }
+}
+
+/// The number and the hash of the audit's last entry.
+pub(crate) const AUDIT_HEAD: Note<(i64, String)> = Note::new("audit_head");
+/// Set once the library has been connected or served to an agent.
+pub const SERVED: Note<bool> = Note::new("served");
+/// Set once the welcome screen was dismissed.
+pub const WELCOMED: Note<bool> = Note::new("welcomed");
+/// The limits that were last in force.
+pub const RETENTION: Note<Retention> = Note::new("retention");
+/// When a sync last ended well.
+pub const TEAM_SYNCED: Note<Millis> = Note::new("team-synced");
+/// When a process last began a sync by itself.
+pub const TEAM_TRIED: Note<Millis> = Note::new("team-tried");
+/// Whether the team required a second approver at the last sync.
+pub const TEAM_RULE: Note<bool> = Note::new("team-rule");
+/// Set with the first token, so that an empty list says that all were removed.
+pub const HAD_TOKENS: Note<bool> = Note::new("had-tokens");
+/// The same for trusted keys.
+pub const HAD_TRUSTED_KEYS: Note<bool> = Note::new("had-trusted-keys");
+
+/// How long recorded calls are kept.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Retention {
+    pub days: u32,
+    /// For each tool.
+    pub runs: u32,
+}
+
+impl Retention {
+    /// Runs that started before this are no longer kept.
+    pub fn expiry(self) -> Millis {
+        crate::now() - i64::from(self.days) * 86_400_000
+    }
+}
+
 impl Db<'_> {
-    pub fn note<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
-        self.one("SELECT value FROM notes WHERE key = ?", [key], |row| row.json(0))
+    pub fn note<T: DeserializeOwned>(&self, note: Note<T>) -> Result<Option<T>> {
+        self.one("SELECT value FROM notes WHERE key = ?", [note.0], |row| row.json(0))
     }
 }
 
 impl Tx<'_> {
-    pub fn set_note(&self, key: &str, value: &impl Serialize) -> Result<()> {
-        self.execute("INSERT INTO notes VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2", (key, Json(value)))
-            .map(drop)
+    pub fn set_note<T: Serialize>(&self, note: Note<T>, value: &T) -> Result<()> {
+        self.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (note.0, Json(value))).map(drop)
     }
 }

@@ -199,9 +199,9 @@ impl Db<'_> {
 
 impl Tx<'_> {
     /// A proposal with no revision yet. Add one in the same transaction.
-    pub fn add_proposal(&self, skill: &SkillName) -> Result<ProposalId> {
-        let sql = "INSERT INTO proposals (skill, tool, state, revision, created_at, updated_at) VALUES (?1, ?1, 'checking', 0, ?2, ?2)";
-        self.execute(sql, (skill.as_str(), now()))?;
+    pub fn add_proposal(&self, skill: &SkillName, state: ProposalState) -> Result<ProposalId> {
+        let sql = "INSERT INTO proposals (skill, tool, state, revision, created_at, updated_at) VALUES (?1, ?1, ?3, 0, ?2, ?2)";
+        self.execute(sql, (skill.as_str(), now(), Word(state)))?;
         Ok(ProposalId(self.last_id()))
     }
 
@@ -220,7 +220,7 @@ impl Tx<'_> {
         self.execute("UPDATE revisions SET unfinished = 0 WHERE proposal = ? AND unfinished", [id.0])?;
         self.execute("INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, NULL, 0, ?, ?, ?)", values)?;
         self.execute("UPDATE proposals SET revision = ?, tool = ? WHERE id = ?", (revision.number, tool, id.0))?;
-        self.set_proposal_state(id, ProposalState::Checking)
+        self.changed(ChangeKind::Proposal, id)
     }
 
     /// Stores what can change about a revision: the lock that its checks added, its base, its run and what was found.

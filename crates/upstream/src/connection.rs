@@ -25,7 +25,7 @@ use toolcrib_format::{CallError, UpstreamServer, codes, content};
 use crate::program::{LAST_MOMENTS, Program};
 use crate::{Secrets, unreachable};
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 /// Not every server says when its list changes.
 const LIST_HOLDS: Duration = Duration::from_secs(10);
 const MAX_TOOLS: usize = 2000;
@@ -70,7 +70,7 @@ impl Drop for Pending<'_> {
             let _ = request.cancel(None).await;
             // The newest revision has no ping, and a refusal is as good a sign of life.
             if let Ok(Ok(_) | Err(ServiceError::McpError(_))) =
-                tokio::time::timeout(PATIENCE, peer.send_request(ClientRequest::PingRequest(PingRequest::default())))
+                tokio::time::timeout(TIMEOUT, peer.send_request(ClientRequest::PingRequest(PingRequest::default())))
                     .await
             {
                 lost.store(false, Relaxed);
@@ -92,7 +92,7 @@ impl Connection {
                 opened => opened,
             }
         };
-        tokio::time::timeout(PATIENCE, either).await.unwrap_or_else(|_| Err(silent()))
+        tokio::time::timeout(TIMEOUT, either).await.unwrap_or_else(|_| Err(silent()))
     }
 
     async fn start(server: &UpstreamServer, secrets: &Secrets, mode: ClientLifecycleMode) -> Result<Self, CallError> {
@@ -124,9 +124,9 @@ impl Connection {
         }
     }
 
-    /// A server that is still busy with a call that was given up has `patience` to answer its ping.
-    pub(crate) async fn is_usable(&self, patience: Duration) -> bool {
-        let _ = tokio::time::timeout(patience, self.pinging.write()).await;
+    /// A server that is still busy with a call that was given up has `timeout` to answer its ping.
+    pub(crate) async fn is_usable(&self, timeout: Duration) -> bool {
+        let _ = tokio::time::timeout(timeout, self.pinging.write()).await;
         !self.lost.load(Relaxed) && !self.service.is_transport_closed()
     }
 
@@ -165,7 +165,7 @@ impl Connection {
         if let Some((_, tools)) = self.listed.lock().as_ref().filter(|(until, _)| recent && Instant::now() < *until) {
             return Ok(tools.clone());
         }
-        let (tools, holds) = tokio::time::timeout(PATIENCE, self.list()).await.unwrap_or_else(|_| Err(silent()))?;
+        let (tools, holds) = tokio::time::timeout(TIMEOUT, self.list()).await.unwrap_or_else(|_| Err(silent()))?;
         let tools = Arc::new(tools);
         *self.listed.lock() = Some((Instant::now() + holds, tools.clone()));
         Ok(tools)
@@ -243,7 +243,7 @@ async fn explained(program: Option<&Program>, why: String) -> CallError {
 }
 
 fn silent() -> CallError {
-    unreachable(format!("did not answer within {} s", PATIENCE.as_secs()))
+    unreachable(format!("did not answer within {} s", TIMEOUT.as_secs()))
 }
 
 fn refused(why: &str) -> CallError {

@@ -23,18 +23,18 @@ pub struct Connections(Mutex<HashMap<UpstreamServer, Slot>>);
 
 impl Connections {
     /// Each server has a lock of its own, so one that hangs holds up no other.
-    /// One that is busy with a call that was given up is replaced after `patience`.
+    /// One that is busy with a call that was given up is replaced after `timeout`.
     pub async fn to(
         &self,
         server: &UpstreamServer,
         secrets: Secrets,
-        patience: Duration,
+        timeout: Duration,
     ) -> Result<Arc<Connection>, CallError> {
         let slot = self.0.lock().entry(server.clone()).or_default().clone();
         let mut slot = slot.lock().await;
         if let Some((used, connection)) = &*slot
             && *used == secrets
-            && connection.is_usable(patience).await
+            && connection.is_usable(timeout).await
         {
             return Ok(connection.clone());
         }

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use toolcrib_format::Bundle;
-
+use toolcrib_library::{Error, ErrorCode, Result};
 use zip::write::SimpleFileOptions;
 
-use crate::{Error, ErrorCode, Result, Workbench};
+use crate::Workbench;
 
 pub(crate) const DATABASE: &str = "library.db";
 pub(crate) const FILES: [&str; 3] = ["config.toml", "skills", "profiles"];
@@ -32,6 +32,7 @@ fn add(zip: &mut zip::ZipWriter<&std::fs::File>, path: &Path, name: &str) -> Res
 impl Workbench {
     /// `target` is a new file, or a folder to make one in. Answers with the file.
     pub fn backup(&self, target: &Path) -> Result<PathBuf> {
+        self.authority()?;
         let dated = || target.join(jiff::ZonedDateTime::now().strftime("toolcrib-%Y-%m-%d-%H%M%S.zip").to_string());
         if target.to_string_lossy().ends_with(std::path::is_separator) {
             std::fs::create_dir_all(target).map_err(Error::at(target))?;
@@ -40,8 +41,8 @@ impl Workbench {
                 Error::new(ErrorCode::Refused, "is there already, and a backup replaces no file").in_file(target);
             return Err(taken.hint("Name a new file, or a folder for a dated one."));
         }
-        if self.read(|db| Ok(db.live_count()?))? == 0 {
-            tracing::warn!("the library in {} has no live tool", self.home().display());
+        if self.library().read(|db| Ok(db.live_count()?))? == 0 {
+            tracing::warn!("the library in {} has no live tool", self.library().home().path().display());
         }
         let target = std::path::absolute(if target.is_dir() { dated() } else { target.to_owned() })?;
         let folder = target.parent().unwrap_or(&target);
@@ -50,9 +51,9 @@ impl Workbench {
         let mut zip = zip::ZipWriter::new(file.as_file());
         {
             // No version goes live between the two.
-            let _lock = self.lock_folders()?;
-            self.shared.store.copy_to(&scratch.path().join(DATABASE))?;
-            FILES.iter().try_for_each(|name| add(&mut zip, &self.home().join(name), name))?;
+            let _lock = self.reviews().lock_folders()?;
+            self.library().store().copy_to(&scratch.path().join(DATABASE))?;
+            FILES.iter().try_for_each(|name| add(&mut zip, &self.library().home().path().join(name), name))?;
         }
         add(&mut zip, &scratch.path().join(DATABASE), DATABASE)?;
         zip.finish().map_err(std::io::Error::from)?.sync_all()?;

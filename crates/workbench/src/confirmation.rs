@@ -2,13 +2,12 @@
 
 use serde_json::Value;
 use toolcrib_format::{PermissionKind, ProposalId};
+use toolcrib_library::{Error, ErrorCode, Result, count, effective_permissions};
+use toolcrib_review::row;
+use toolcrib_runner::BENCH_WARM_UP;
+use toolcrib_store::Retention;
 
-use crate::calls::BENCH_WARM_UP;
-use crate::checking::count;
-use crate::library::effective_permissions;
-use crate::proposals::row;
-use crate::retention::Retention;
-use crate::{Error, ErrorCode, Result, Workbench};
+use crate::Workbench;
 
 #[derive(Clone, Copy)]
 pub enum RiskyStep<'a> {
@@ -69,8 +68,8 @@ impl Workbench {
         Ok(match step {
             RiskyStep::SetRecording { recording: true, .. } | RiskyStep::SetUnconfined { allowed: false, .. } => None,
             RiskyStep::SetRecording { tool, .. } => {
-                let (skill, _) = self.live(tool)?;
-                let calls = self.read(|db| Ok(db.count_recorded_calls(&skill)?))?;
+                let (skill, _) = self.library().live(tool)?;
+                let calls = self.library().read(|db| Ok(db.count_recorded_calls(&skill)?))?;
                 let calls = (calls > 0).then(|| count(calls as usize, "recorded call"));
                 calls.map(|calls| format!("This erases the arguments and results of {calls} of {tool}, for good."))
             }
@@ -88,22 +87,22 @@ impl Workbench {
             RiskyStep::Bench { real: false, .. } => None,
             RiskyStep::Bench { tool, runs, .. } => self.bench_effects(tool, runs)?,
             RiskyStep::RemoveTool { tool } => {
-                let (skill, _) = self.live(tool)?;
+                let (skill, _) = self.library().live(tool)?;
                 Some(format!(
                     "This takes {tool} out of the library, and deletes its stored state and its grants. Its history is kept. {}",
-                    used_by(&self.users_of(&skill)?)
+                    used_by(&self.reviews().users_of(&skill)?)
                 ))
             }
             RiskyStep::EraseTool { tool } => {
-                let (skill, proposals) = self.erasable(tool)?;
+                let (skill, proposals) = self.reviews().erasable(tool)?;
                 Some(format!(
                     "This erases {tool} for good: the files, evidence and feedback of {}, its versions, its runs and its state. {}",
                     count(proposals, "proposal"),
-                    used_by(&self.users_of(&skill)?)
+                    used_by(&self.reviews().users_of(&skill)?)
                 ))
             }
             RiskyStep::EraseProposal { id } => {
-                let proposal = self.read(|db| row(db, id))?;
+                let proposal = self.library().read(|db| row(db, id))?;
                 let revisions = count(proposal.newest.number as usize, "revision");
                 Some(format!(
                     "This erases proposal {id}, for {}, for good: the files and evidence of {revisions}, its feedback and its runs.",
@@ -115,8 +114,8 @@ impl Workbench {
 
     fn expiring_runs(&self, key: &str, value: &Value) -> Result<Option<String>> {
         let number = value.as_u64().and_then(|number| u32::try_from(number).ok());
-        let runs = self.read(|db| {
-            let wanted = match (key, number, self.retention(db)?) {
+        let runs = self.library().read(|db| {
+            let wanted = match (key, number, self.library().retention(db)?) {
                 ("retention_days", Some(days), Some(now)) if days < now.days => Retention { days, ..now },
                 ("retention_runs", Some(runs), Some(now)) if runs < now.runs => Retention { runs: runs.max(1), ..now },
                 _ => return Ok(0),
@@ -128,12 +127,13 @@ impl Workbench {
 
     /// The tools and settings that use a secret. None if it is not set.
     fn secret_users(&self, name: &str) -> Result<Option<Vec<String>>> {
-        let stored = self.secrets()?.into_iter().find(|secret| secret.name == name && secret.kept_in.is_some());
+        let stored =
+            self.library().secrets()?.into_iter().find(|secret| secret.name == name && secret.kept_in.is_some());
         Ok(stored.map(|secret| secret.used_by))
     }
 
     fn displaced_key(&self, name: &str, key: Option<&str>) -> Result<Option<String>> {
-        let known = self.members()?.into_iter().find(|member| member.name == name);
+        let known = self.library().members()?.into_iter().find(|member| member.name == name);
         let displaced = known.filter(|member| key.is_none_or(|key| !key.trim().eq_ignore_ascii_case(&member.key)));
         Ok(displaced.map(|member| {
             let verb = if key.is_some() { "replaces" } else { "removes" };
@@ -145,7 +145,7 @@ impl Workbench {
     }
 
     fn bench_effects(&self, tool: &str, runs: u32) -> Result<Option<String>> {
-        let resolved = self.resolve(tool)?;
+        let resolved = self.runner().resolve(tool)?;
         let permissions = effective_permissions(&resolved.loaded.program.skill.permissions(), &resolved.tool.overrides);
         let only_looks = [PermissionKind::Read, PermissionKind::History];
         let mut effects: Vec<String> = permissions
@@ -154,7 +154,7 @@ impl Workbench {
             .filter(|entry| !only_looks.contains(&entry.kind))
             .map(ToString::to_string)
             .collect();
-        if self.read(|db| Ok(db.state_bytes(resolved.loaded.program.skill.name.as_str())?))? > 0 {
+        if self.library().read(|db| Ok(db.state_bytes(resolved.loaded.program.skill.name.as_str())?))? > 0 {
             effects.push("its stored state".to_owned());
         }
         let calls = count(runs.saturating_add(BENCH_WARM_UP) as usize, "real call");

@@ -1,8 +1,9 @@
 //! Sample proposals that show what a reviewer gets to see.
 
 use toolcrib_format::{Proposal, Spec};
+use toolcrib_library::Result;
 
-use crate::{Result, Workbench};
+use crate::Workbench;
 
 const LIVE: [&str; 2] = [include_str!("../demo/2-new-host-v1.yaml"), include_str!("../demo/3-changed-v1.yaml")];
 const QUEUE: [&str; 5] = [
@@ -17,15 +18,16 @@ impl Workbench {
     /// Approves two first versions, then files: a clean tool, a version that wants a new host,
     /// one whose answers changed, a tool with a finding, and one that fails.
     pub async fn file_demo_queue(&self) -> Result<Vec<Proposal>> {
+        let authority = self.authority()?;
         for text in LIVE {
-            let proposal = self.propose(Spec::parse(text.as_bytes(), "demo")?).await?;
+            let proposal = self.generator().propose(Spec::parse(text.as_bytes(), "demo")?).await?;
             if proposal.state.is_open() {
-                self.approve(proposal.id, Some(&proposal.digest)).await?;
+                self.reviews().approve(authority, proposal.id, Some(&proposal.digest)).await?;
             }
         }
         let mut queue = Vec::new();
         for text in QUEUE {
-            queue.push(self.propose(Spec::parse(text.as_bytes(), "demo")?).await?);
+            queue.push(self.generator().propose(Spec::parse(text.as_bytes(), "demo")?).await?);
         }
         Ok(queue)
     }

@@ -1,40 +1,51 @@
 //! Tries each part of an installation, and says what to do about those that do not work.
 
-use toolcrib_format::{Check, CheckStatus, Runtime, document};
-
+use serde::Serialize;
+use toolcrib_format::{CheckStatus, Runtime, SecretPlace, document};
+use toolcrib_library::{Error, ErrorCode, Result, read_folder};
+use toolcrib_runner::RunOptions;
 use toolcrib_sandbox::Confinement;
 
-use crate::folders::read_folder;
-use crate::views::SecretPlace;
-use crate::{Error, ErrorCode, Result, Workbench};
+use crate::Workbench;
+use crate::tools::scaffold::template_spec;
+
+/// How one part of the installation is.
+#[derive(Clone, Debug, Serialize)]
+pub struct Diagnosis {
+    pub name: String,
+    pub status: CheckStatus,
+    pub detail: String,
+}
 
 impl Workbench {
     /// What only some tools need gives a warning, not a failure.
-    pub async fn doctor(&self) -> Vec<Check> {
+    pub async fn doctor(&self) -> Vec<Diagnosis> {
         let check = |name: &str, trouble, found: Result<String>| match found {
-            Ok(detail) => Check::new(name, CheckStatus::Passed, detail),
-            Err(error) => Check::new(name, trouble, error.to_string()),
+            Ok(detail) => Diagnosis { name: name.to_owned(), status: CheckStatus::Passed, detail },
+            Err(error) => Diagnosis { name: name.to_owned(), status: trouble, detail: error.to_string() },
         };
         let refused = |why: String| Error::new(ErrorCode::Refused, why);
         let writable = |folder: &std::path::Path| {
             tempfile::tempfile_in(folder).map(|_| folder.display().to_string()).map_err(Error::at(folder))
         };
         let database = self
+            .library()
             .read(|db| Ok(db.check_integrity().and_then(|()| db.live_count())?))
             .map(|tools| format!("sound, with {tools} live"));
-        let audit = self.verify_audit().and_then(|verdict| {
+        let audit = self.library().verify_audit().and_then(|verdict| {
             verdict.reason.map_or(Ok(format!("{} entries, unbroken", verdict.entries)), |why| Err(refused(why)))
         });
-        let folders = self
-            .skill_folders()
-            .iter()
-            .try_fold(0, |count, folder| read_folder(folder).map(|_| count + 1).map_err(|error| error.in_file(folder)));
+        let folders =
+            self.reviews().folder_watcher().skill_folders().iter().try_fold(0, |count, folder| {
+                read_folder(folder).map(|_| count + 1).map_err(|error| error.in_file(folder))
+            });
         let uv = toolcrib_sandbox::find_uv().map(|path| path.display().to_string());
         let no_uv = || {
             refused("uv was not found, so packages and native tools cannot be used".to_owned())
                 .hint("Install it, or name its file in TOOLCRIB_UV.")
         };
-        let exposed: Vec<_> = self.shared.home.exposed_paths().iter().map(|path| path.display().to_string()).collect();
+        let exposed: Vec<_> =
+            self.library().home().exposed_paths().iter().map(|path| path.display().to_string()).collect();
         let privacy = match exposed.as_slice() {
             [] => Ok("only you can read the library".to_owned()),
             paths => Err(refused(format!("other users can reach {}", paths.join(", ")))
@@ -46,7 +57,7 @@ impl Workbench {
                 Some(why) => Err(refused(format!("its worker is not confined by the kernel ({why})"))
                     .hint("Bash tools still run, since the shell starts no program.")),
             });
-        let settings = match self.shared.config.load() {
+        let settings = match self.library().config() {
             Ok(config) if config.unknown_keys.is_empty() => {
                 check("settings", CheckStatus::Failed, Ok(format!("the policy is {}", document::word(&config.policy))))
             }
@@ -54,8 +65,8 @@ impl Workbench {
             Err(error) => check("settings", CheckStatus::Failed, Err(error)),
         };
         let mut checks = vec![
-            check("home", CheckStatus::Failed, writable(self.home())),
-            check("cache", CheckStatus::Failed, writable(&self.shared.cache)),
+            check("home", CheckStatus::Failed, writable(self.library().home().path())),
+            check("cache", CheckStatus::Failed, writable(self.library().cache())),
             settings,
             check("database", CheckStatus::Failed, database),
             check("audit", CheckStatus::Failed, audit),
@@ -64,7 +75,7 @@ impl Workbench {
             check("privacy", CheckStatus::Warned, privacy),
             check("shell", CheckStatus::Warned, shell),
             check("confinement", CheckStatus::Warned, self.confinement_health()),
-            check("search", CheckStatus::Warned, self.search_health().await),
+            check("search", CheckStatus::Warned, self.search_and_knowledge_health().await),
             check("secrets", CheckStatus::Warned, self.secrets_health()),
         ];
         for runtime in [Runtime::Python, Runtime::Javascript, Runtime::Bash, Runtime::Hybrid, Runtime::NativePython] {
@@ -72,7 +83,7 @@ impl Workbench {
             checks.push(check(&document::word(&runtime), trouble, self.try_runtime(runtime).await));
         }
         let connected: Vec<String> =
-            self.clients().into_iter().filter(|client| client.connected).map(|client| client.name).collect();
+            self.clients().statuses().into_iter().filter(|client| client.connected).map(|client| client.name).collect();
         let no_client =
             || refused("no client's own settings name this library".to_owned()).hint("Run: toolcrib connect CLIENT");
         checks.push(check(
@@ -83,8 +94,14 @@ impl Workbench {
         checks
     }
 
+    async fn search_and_knowledge_health(&self) -> Result<String> {
+        let collections = self.knowledge().collections().await?.len();
+        let backend = document::word(&self.library().config()?.knowledge_backend);
+        Ok(format!("{}; {collections} collections, {backend}", self.search().search_health().await?))
+    }
+
     fn confinement_health(&self) -> Result<String> {
-        match self.shared.sandbox.confinement() {
+        match self.runner().sandbox().confinement() {
             Confinement::Namespaces | Confinement::Seatbelt => Ok("native tools can be confined: a probe was refused a file and a socket".to_owned()),
             Confinement::Landlock { why } => {
                 let message = format!("native tools are confined by Landlock and seccomp alone, so they get no file fixtures ({why})");
@@ -97,8 +114,8 @@ impl Workbench {
     }
 
     fn secrets_health(&self) -> Result<String> {
-        let secrets = self.secrets()?;
-        self.secret_values()?.require_all()?;
+        let secrets = self.library().secrets()?;
+        self.library().secret_values()?.require_all()?;
         if let Some(missing) = secrets.iter().find(|secret| secret.kept_in.is_none()) {
             return Err(Error::new(ErrorCode::NotFound, format!("{} is not set", missing.name))
                 .hint(format!("Run: toolcrib secret set {}", missing.name)));
@@ -109,11 +126,12 @@ impl Workbench {
 
     /// Runs the example of that runtime's template.
     async fn try_runtime(&self, runtime: Runtime) -> Result<String> {
-        let spec = crate::library::template_spec("doctor_probe", runtime)?;
-        let loaded = self.prepare(toolcrib_format::Skill::read(spec.name, spec.bundle)?)?;
+        let spec = template_spec("doctor_probe", runtime)?;
+        let loaded = self.runner().prepare(toolcrib_format::Skill::read(spec.name, spec.bundle)?)?;
         let function = &loaded.program.skill.functions()[0];
-        let stage = crate::calls::Stage::on_fixtures(&loaded, Default::default(), Default::default());
-        let result = self.execute(&loaded, &function.name, function.examples[0].args.clone(), stage).await.result;
+        let options = RunOptions::on_fixtures(&loaded, Default::default(), Default::default());
+        let result =
+            self.runner().execute(&loaded, &function.name, function.examples[0].args.clone(), options).await.result;
         match Some(&result.result) == function.examples[0].result.as_ref() {
             true => Ok(format!("a call gave the right answer in {:.0} ms", result.execution_time * 1000.0)),
             false => Err(Error::new(

@@ -1,106 +1,75 @@
-//! The one API behind every face of Toolcrib: a module for each use case.
-//! This crate never touches the terminal, Tauri or MCP.
+//! The facade behind every face of Toolcrib, and the services that lie above review: search, gaps, knowledge,
+//! generation, import, packs, upstream servers and teams. This crate never touches the terminal, Tauri or MCP.
 
-mod actor;
-mod agent;
 pub mod api;
-mod audit;
-mod authority;
 mod background;
 mod backup;
-mod calls;
-mod checking;
-mod config;
 mod confirmation;
 mod connect;
+mod context;
 mod demo;
 mod desk;
 mod doctor;
-mod error;
-mod files;
-mod folders;
 mod gaps;
 mod generation;
-mod git;
-mod home;
 mod import;
 mod knowledge;
-mod library;
-mod model;
-mod profiles;
-mod proposals;
+mod overview;
+mod packs;
 mod restore;
-mod retention;
-mod review;
 mod runs;
 mod search;
-mod secrets;
-mod settings;
 mod team;
-mod tokens;
+mod tools;
 mod upstream;
-pub mod views;
 
-use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-pub use actor::{Actor, PolicyRule};
-pub use agent::{ToolCalling, Transcript};
-pub use calls::Listener;
-pub use checking::Checked;
-pub use config::Policy;
-pub use confirmation::RiskyStep;
-pub use connect::Connecting;
-pub use desk::{AgentDesk, Answer, Resource};
-pub use error::{Error, ErrorCode, Result};
-pub use folders::FolderSaves;
-pub use gaps::{Creation, CreationLog};
-pub use generation::Creating;
-pub use home::Options;
-pub use import::{FoundSkill, ImportReport, Imported, Refused};
-pub use knowledge::{Collection, KnowledgeBackend, KnowledgeEntry, KnowledgeFilter, KnowledgeHit, NewKnowledge};
-pub use library::Erased;
-pub use model::ModelProvider;
-pub use profiles::ProfileView;
-pub use restore::Restored;
-pub use search::{SearchAnswer, SearchFilter, SearchHit, SearchStatus};
-pub use secrets::StoredSecret;
-pub use team::{Member, Team};
-pub use tokens::{DEFAULT_RATE, NewToken, Token};
-pub use toolcrib_checks::sarif;
-use toolcrib_format::Places;
-pub use toolcrib_sandbox::Control;
-use toolcrib_sandbox::Sandbox;
-pub use toolcrib_sandbox::run_if_worker;
-pub use toolcrib_store::{AuditFilter, RunFilter};
-use toolcrib_store::{Db, Store, Tx};
-pub use upstream::{NewUpstream, UpstreamView};
+use toolcrib_agent::Agent;
+use toolcrib_format::Profile;
+use toolcrib_library::{Actor, Authority, Library, Opened, Options, log_failure, needs_person};
+use toolcrib_review::Reviews;
+use toolcrib_runner::{Executor, Runner};
 
-/// One library, as a person uses it. An agent gets an [`AgentDesk`].
+use crate::context::Context;
+use crate::desk::as_outside_agent;
+
+pub use crate::confirmation::RiskyStep;
+pub use crate::connect::{Clients, Connecting};
+pub use crate::desk::AgentDesk;
+pub use crate::desk::fixed_tools::Answer;
+pub use crate::desk::resources::Resource;
+pub use crate::doctor::Diagnosis;
+pub use crate::gaps::Gaps;
+pub use crate::gaps::creation_log::CreationLog;
+pub use crate::generation::{Creating, Generator};
+
+pub use crate::import::{ImportReport, Importer};
+pub use crate::knowledge::{Knowledge, NewKnowledge};
+pub use crate::packs::{Pack, Packs};
+pub use crate::restore::Restored;
+pub use crate::runs::Runs;
+pub use crate::search::{Search, SearchFilter, SearchHit};
+pub use crate::team::TeamSync;
+pub use crate::tools::Tools;
+pub use crate::tools::detail::{ToolDetail, ToolSummary};
+pub use crate::upstream::{NewUpstream, Upstreams};
+
+// What an agent's face needs beside its desk, so that it depends on no lower layer.
+pub use toolcrib_library::{Error, ErrorCode, Result};
+pub use toolcrib_runner::Listener;
+pub use toolcrib_sandbox::{Control, run_if_worker};
+
+/// One library, as a person's face holds it: a way to each service, and the authority to decide.
+/// An agent gets an [`AgentDesk`].
 #[derive(Clone)]
 pub struct Workbench {
-    shared: Arc<Shared>,
-    actor: Actor,
-    /// Whether it may decide, and see other callers' data: a person, or an agent's shell that is trusted.
-    has_authority: bool,
-    scope: Arc<profiles::Scope>,
-}
-
-struct Shared {
-    home: home::Home,
-    cache: PathBuf,
-    places: Places,
-    store: Store,
-    sandbox: Arc<Sandbox>,
-    config: config::ConfigFile,
-    programs: calls::Programs,
-    catalog: library::Catalog,
-    search: search::Search,
-    secrets: secrets::SecretCache,
-    journal: calls::CallJournal,
-    background: background::Background,
-    profiles: profiles::Known,
-    upstreams: toolcrib_upstream::Connections,
+    context: Context,
+    /// None for an agent's shell that is not trusted.
+    authority: Option<Authority>,
+    /// For the work that the settings ask for, whoever started the process.
+    standing_authority: Authority,
 }
 
 /// A runtime whose threads have room for the parsers, which recurse.
@@ -111,53 +80,97 @@ pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
 impl Workbench {
     /// Makes the home if it is not there. Starts no work of its own until [`Workbench::start_background`].
     pub fn open(options: Options) -> Result<Self> {
-        let profile = options.profile.clone();
-        let shell_agent = options.shell_agent.clone();
-        let (home, cache, places) = options.locate()?;
-        let store = home.open_store()?;
-        home.make_private();
-        let shared = Shared {
-            config: config::ConfigFile::new(home.config()),
-            sandbox: Sandbox::new(cache.clone()),
-            programs: Default::default(),
-            catalog: Default::default(),
-            search: Default::default(),
-            secrets: Default::default(),
-            journal: calls::CallJournal::new(home.lock_path("calls")),
-            background: Default::default(),
-            profiles: Default::default(),
-            upstreams: Default::default(),
-            home,
-            cache,
-            places,
-            store,
-        };
-        let actor = shell_agent.clone().unwrap_or_else(Actor::current_user);
-        let mut workbench = Self { shared: Arc::new(shared), actor, has_authority: true, scope: Arc::default() };
-        if shell_agent.is_some() {
-            workbench.has_authority = workbench.trusts_agent_shells()?;
-        }
-        let recovered = toolcrib_store::with_lock_timeout(std::time::Duration::from_secs(1), || {
-            workbench.audit_interrupted_calls()
-        });
-        background::note_failure("auditing interrupted calls", recovered);
-        workbench.in_profile(profile.as_deref())
+        Self::open_with(options, None)
     }
 
-    fn acting_as(&self, actor: Actor) -> Self {
-        Self { actor, has_authority: false, ..self.clone() }
+    /// The same, with a stand-in for the sandbox if `executor` is given.
+    pub fn open_with(options: Options, executor: Option<Arc<dyn Executor>>) -> Result<Self> {
+        let Opened { library, callers, standing } = Library::open(options)?;
+        let context = Context::new(library, executor);
+        let recovered =
+            toolcrib_store::with_lock_timeout(Duration::from_secs(1), || context.runner.audit_interrupted_calls());
+        log_failure("auditing interrupted calls", recovered);
+        Ok(Self { context, authority: callers, standing_authority: standing })
     }
 
-    fn read<T>(&self, work: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
-        self.shared.store.read(work)
+    /// The caller's authority to decide, grant and configure. An agent's shell is refused it.
+    pub fn authority(&self) -> Result<&Authority> {
+        self.authority.as_ref().ok_or_else(|| needs_person(self.library().actor()))
     }
 
-    fn write<T>(&self, work: impl FnOnce(&Tx) -> Result<T>) -> Result<T> {
-        self.shared.store.write_durable(work)
+    /// The desk for an outside agent, which is named later.
+    pub fn agent_desk(&self) -> AgentDesk {
+        AgentDesk(self.context.with_runner(as_outside_agent(self.runner())))
     }
 
-    /// A write that outlives a crash of the process, though not a power cut.
-    fn write_unsynced<T>(&self, work: impl FnOnce(&Tx) -> Result<T>) -> Result<T> {
-        self.shared.store.write_unsynced(work)
+    /// The desk for a tool call that a model wrote, and the caller passes on.
+    pub fn dispatch_desk(&self) -> AgentDesk {
+        let caller = self.library().actor();
+        AgentDesk(self.context.acting_as(if caller.is_agent() { caller.clone() } else { Actor::agent("dispatch") }))
+    }
+
+    /// A warning for each name in a profile's lists that no tool has. A misspelt `deny` denies nothing.
+    pub fn profile_warnings(&self, profile: &Profile) -> Result<Vec<String>> {
+        AgentDesk(self.context.clone()).profile_warnings(profile)
+    }
+
+    pub fn library(&self) -> &Library {
+        self.context.library()
+    }
+
+    pub fn runner(&self) -> &Runner {
+        &self.context.runner
+    }
+
+    pub fn reviews(&self) -> Reviews {
+        self.context.reviews()
+    }
+
+    pub fn tools(&self) -> Tools {
+        Tools { runner: self.runner().clone() }
+    }
+
+    pub fn runs(&self) -> Runs {
+        Runs { reviews: self.reviews() }
+    }
+
+    pub fn search(&self) -> Search {
+        self.context.search()
+    }
+
+    pub fn gaps(&self) -> Gaps {
+        self.context.gaps()
+    }
+
+    pub fn knowledge(&self) -> Knowledge {
+        self.context.knowledge()
+    }
+
+    pub fn generator(&self) -> Generator {
+        self.context.generator()
+    }
+
+    pub fn importer(&self) -> Importer {
+        self.context.importer(self.authority.clone())
+    }
+
+    pub fn packs(&self) -> Packs {
+        Packs { reviews: self.reviews() }
+    }
+
+    pub fn upstreams(&self) -> Upstreams {
+        self.context.upstreams()
+    }
+
+    pub fn team(&self) -> TeamSync {
+        self.context.team()
+    }
+
+    pub fn clients(&self) -> Clients {
+        Clients { library: self.library().clone() }
+    }
+
+    pub fn agent(&self) -> Agent {
+        self.context.agent()
     }
 }

@@ -4,16 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::json;
 use toolcrib_format::AuditAction;
-use toolcrib_store::{Store, Tx};
+use toolcrib_library::{Error, ErrorCode, Home, Options, Policy, Result, effective_permissions, needs_person};
+use toolcrib_store::{Store, Tx, notes};
 
+use crate::Workbench;
 use crate::backup::{DATABASE, FILES};
-use crate::home::Home;
 use crate::import::archive;
-use crate::library::effective_permissions;
-use crate::{Error, ErrorCode, Member, Options, Policy, Result, Token, Workbench};
 
 const MAX_UNPACKED: u64 = 256 << 30;
 
@@ -40,9 +38,9 @@ fn unpack(backup: &Path, folder: &Path) -> Result<Store> {
 }
 
 fn set_aside(home: &Home, aside: &Path, name: &str) -> Result<()> {
-    match std::fs::rename(home.0.join(name), aside.join(name)) {
+    match std::fs::rename(home.path().join(name), aside.join(name)) {
         Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
-            Err(Error::from(error).in_file(&home.0.join(name)))
+            Err(Error::from(error).in_file(&home.path().join(name)))
         }
         _ => Ok(()),
     }
@@ -73,31 +71,36 @@ impl Workbench {
         let options = Options { profile: None, ..options };
         if let Some(agent) = &options.shell_agent {
             // A library that cannot be read may have been served.
-            Self::open(options.clone()).map_err(|_| crate::authority::needs_person(agent))?.require_authority()?;
+            Self::open(options.clone()).map_err(|_| needs_person(agent))?.authority()?;
         }
         let (home, ..) = options.clone().locate()?;
-        let scratch = tempfile::tempdir_in(&home.0).map_err(Error::at(&home.0))?;
+        let scratch = tempfile::tempdir_in(home.path()).map_err(Error::at(home.path()))?;
         let saved = unpack(backup, scratch.path())?;
-        let aside = home.0.join(format!("before-restore-{}", toolcrib_store::now()));
+        let aside = home.path().join(format!("before-restore-{}", toolcrib_store::now()));
         std::fs::create_dir(&aside).map_err(Error::at(&aside))?;
         let was_damaged = keep_database(&home, &aside)?;
 
         let workbench = Self::open(options)?;
-        let _lock = workbench.lock_folders()?;
+        let _lock = workbench.reviews().lock_folders()?;
         let before = workbench.allowances();
         let left_out = saved.write_durable(|tx| {
-            workbench.audit_in(tx, AuditAction::Restore, &backup.display().to_string(), json!({"replaced": aside}))?;
-            workbench.carry_secrets_to(tx)?;
+            workbench.library().audit_in(
+                tx,
+                AuditAction::Restore,
+                &backup.display().to_string(),
+                json!({"replaced": aside}),
+            )?;
+            workbench.library().carry_secrets_to(tx)?;
             workbench.carry_access_to(tx, was_damaged)
         })?;
         // The settings go first, so that the present retention never meets the backup's runs.
         for name in FILES {
             set_aside(&home, &aside, name)?;
             if scratch.path().join(name).exists() {
-                std::fs::rename(scratch.path().join(name), home.0.join(name))?;
+                std::fs::rename(scratch.path().join(name), home.path().join(name))?;
             }
         }
-        workbench.shared.store.replace_with(&saved)?;
+        workbench.library().store().replace_with(&saved)?;
         std::fs::create_dir_all(home.skills())?;
         home.make_private();
         let turned_on = workbench.allowances().difference(&before).cloned().collect();
@@ -106,36 +109,34 @@ impl Workbench {
 
     /// Has the backup's database keep this library's tokens and trusted keys, and names those of its own that go.
     fn carry_access_to(&self, saved: &Tx, was_damaged: bool) -> Result<Vec<String>> {
-        if was_damaged || self.read(|db| Ok(db.note::<bool>(crate::authority::SERVED)?))?.is_some() {
-            saved.set_note(crate::authority::SERVED, &true)?;
+        if was_damaged || self.library().is_served()? {
+            saved.set_note(notes::SERVED, &true)?;
         }
-        let tokens = self.carry_list::<Token>(saved, crate::tokens::NOTE, was_damaged)?;
-        let keys = self.carry_list::<Member>(saved, crate::team::TRUSTED_KEYS, was_damaged)?;
-        let tokens = tokens.into_iter().map(|token| format!("the token {}", token.name));
-        Ok(tokens.chain(keys.into_iter().map(|member| format!("the trusted key of {}", member.name))).collect())
-    }
-
-    /// The backup's list stands only in a library that never had one. A damaged library cannot say what it had removed.
-    fn carry_list<T: PartialEq + Serialize + DeserializeOwned>(
-        &self,
-        saved: &Tx,
-        note: &str,
-        was_damaged: bool,
-    ) -> Result<Vec<T>> {
-        let theirs: Vec<T> = saved.note(note)?.unwrap_or_default();
-        let ours = match self.read(|db| Ok(db.note::<Vec<T>>(note)?))? {
-            Some(ours) => ours,
-            None if was_damaged && !theirs.is_empty() => Vec::new(),
-            None => return Ok(Vec::new()),
-        };
-        saved.set_note(note, &ours)?;
-        Ok(theirs.into_iter().filter(|entry| !ours.contains(entry)).collect())
+        let mut left_out = Vec::new();
+        // The backup's lists stand only in a library that never had its own. A damaged one cannot say what it had removed.
+        if was_damaged && saved.note(notes::HAD_TOKENS)?.is_some()
+            || self.library().read(|db| Ok(db.note(notes::HAD_TOKENS)?))?.is_some()
+        {
+            let ours = self.library().tokens()?;
+            let gone = saved.tokens()?.into_iter().filter(|token| !ours.contains(token));
+            left_out.extend(gone.map(|token| format!("the token {}", token.name)));
+            saved.set_tokens(&ours)?;
+        }
+        if was_damaged || self.library().read(|db| Ok(db.note(notes::HAD_TRUSTED_KEYS)?))?.is_some() {
+            let ours = self.library().members()?;
+            let gone = saved.trusted_keys()?.into_iter().filter(|member| !ours.contains(member));
+            left_out.extend(gone.map(|member| format!("the trusted key of {}", member.name)));
+            saved.set_trusted_keys(&ours)?;
+        }
+        Ok(left_out)
     }
 
     /// A sentence for each thing that the library allows or does by itself. What cannot be read allows nothing.
     fn allowances(&self) -> BTreeSet<String> {
         let mut all = BTreeSet::new();
-        for entry in self.catalog().iter().flat_map(|catalog| catalog.values()).filter(|entry| entry.tool.enabled) {
+        for entry in
+            self.library().catalog().iter().flat_map(|catalog| catalog.values()).filter(|entry| entry.tool.enabled)
+        {
             let (name, tool) = (&entry.card.name, &entry.tool);
             all.insert(format!("{name} {} is live", tool.version));
             let permissions = effective_permissions(&entry.card.permissions, &tool.overrides).entries();
@@ -143,7 +144,7 @@ impl Workbench {
             all.extend(tool.recording.then(|| format!("{name} has its calls recorded")));
             all.extend(tool.overrides.unconfined.then(|| format!("{name} may run unconfined")));
         }
-        if let Ok(config) = self.shared.config.load() {
+        if let Ok(config) = self.library().config() {
             all.extend((config.policy == Policy::AutoSafe).then(|| "the policy auto-safe approves tools".to_owned()));
             all.extend(config.trust_agent_shells.then(|| "trust_agent_shells lets agents' shells decide".to_owned()));
             all.extend((!config.team_needs_second_person).then(|| "authors may approve their own work".to_owned()));
@@ -155,7 +156,7 @@ impl Workbench {
                 (config.team_sync_minutes > 0).then(|| format!("it syncs with {} by itself", config.team_remote)),
             );
         }
-        for view in self.profiles().into_iter().flatten().filter(|view| view.problem.is_none()) {
+        for view in self.library().profiles().into_iter().flatten().filter(|view| view.problem.is_none()) {
             let rules = &view.profile;
             let allowed =
                 rules.allow.as_ref().map_or("every tool".to_owned(), |names| format!("[{}]", names.join(", ")));
@@ -170,14 +171,23 @@ impl Workbench {
             all.extend(rules.serve.iter().map(|tool| format!("the profile {} serves {tool}", view.name)));
         }
         all.extend(
-            self.tasks()
+            self.agent()
+                .tasks()
                 .into_iter()
                 .flatten()
                 .filter(|task| task.next_at.is_some())
                 .map(|task| format!("the task {:?} is scheduled", task.name)),
         );
-        all.extend(self.tokens().into_iter().flatten().map(|token| format!("the token {} works", token.name)));
-        all.extend(self.members().into_iter().flatten().map(|member| format!("the key of {} is trusted", member.name)));
+        all.extend(
+            self.library().tokens().into_iter().flatten().map(|token| format!("the token {} works", token.name)),
+        );
+        all.extend(
+            self.library()
+                .members()
+                .into_iter()
+                .flatten()
+                .map(|member| format!("the key of {} is trusted", member.name)),
+        );
         all
     }
 }

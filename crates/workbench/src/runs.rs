@@ -1,15 +1,31 @@
 //! Watching and steering runs, whichever process they are in.
 
 use toolcrib_format::{CallName, RunControl, RunDetail, RunId, RunKind, RunSummary};
+use toolcrib_library::{Error, ErrorCode, Library, Result};
+use toolcrib_review::Reviews;
+use toolcrib_runner::Runner;
+use toolcrib_store::RunFilter;
 
-use crate::{Error, ErrorCode, Result, RunFilter, Workbench};
+/// Reads and steers runs.
+#[derive(Clone)]
+pub struct Runs {
+    pub(crate) reviews: Reviews,
+}
 
-impl Workbench {
+impl Runs {
+    fn library(&self) -> &Library {
+        self.reviews.library()
+    }
+
+    fn runner(&self) -> &Runner {
+        self.reviews.runner()
+    }
+
     /// Newest first.
-    pub fn runs(&self, mut filter: RunFilter) -> Result<Vec<RunSummary>> {
-        self.expire_runs()?;
+    pub fn list(&self, mut filter: RunFilter) -> Result<Vec<RunSummary>> {
+        self.library().expire_runs()?;
         filter.tool = filter.tool.map(|tool| CallName::parse(&tool).map_or(tool, |name| name.skill.to_string()));
-        self.read(|db| Ok(db.runs(&filter)?))
+        self.library().read(|db| Ok(db.runs(&filter)?))
     }
 
     pub fn run(&self, id: RunId) -> Result<RunDetail> {
@@ -17,11 +33,11 @@ impl Workbench {
             Error::new(ErrorCode::NotFound, format!("there is no run {}", id.0))
                 .hint("Runs are deleted at the retention limit.")
         };
-        self.read(|db| db.run(id)?.ok_or_else(gone))
+        self.library().read(|db| db.run(id)?.ok_or_else(gone))
     }
 
     pub fn control_run(&self, id: RunId, control: RunControl) -> Result<()> {
-        let taken = self.write(|tx| Ok(tx.control_run(id, control)?))?;
+        let taken = self.library().write(|tx| Ok(tx.control_run(id, control)?))?;
         taken.then_some(()).ok_or_else(|| Error::new(ErrorCode::WrongState, format!("run {} has ended", id.0)))
     }
 
@@ -31,12 +47,12 @@ impl Workbench {
         let refuse = |why: &str| Err(Error::new(ErrorCode::Refused, why));
         match (summary.kind, summary.proposal, summary.function.zip(args)) {
             (RunKind::Trial, ..) => refuse("a trial is run once; start another from its proposal"),
-            (RunKind::Check, Some(proposal), _) => self.start_recheck(proposal).await,
+            (RunKind::Check, Some(proposal), _) => self.reviews.start_recheck(proposal).await,
             (RunKind::Call, _, Some((function, args))) => {
-                self.start_call(&format!("{}::{function}", summary.tool), args)
+                self.runner().start_call(&format!("{}::{function}", summary.tool), args)
             }
             (RunKind::Call, ..) => refuse("the arguments of that call were not kept"),
-            _ => self.start_test(&summary.tool),
+            _ => self.reviews.start_test(&summary.tool),
         }
     }
 }

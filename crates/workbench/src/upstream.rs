@@ -6,14 +6,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use toolcrib_format::{
-    CallError, Door, Limits, Origin, Proposal, ProposalId, Runtime, Skill, SkillName, Upstream, UpstreamServer, codes,
+    CallError, Limits, Origin, Proposal, ProposalId, Runtime, Skill, SkillName, Source, Upstream, UpstreamServer, codes,
 };
+use toolcrib_library::{Actor, Authority, Error, ErrorCode, ItemOutcome, Library, Result};
+use toolcrib_review::{Reviews, Submission, open_row, row};
+use toolcrib_runner::Runner;
 use toolcrib_upstream::Connection;
 use ts_rs::TS;
-
-use crate::proposals::{Submission, open_row, row};
-use crate::views::ItemOutcome;
-use crate::{Actor, Error, ErrorCode, Result, Workbench};
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[ts(optional_fields)]
@@ -43,17 +42,32 @@ fn unavailable(error: CallError) -> Error {
     Error { hint: error.suggestion, ..Error::new(ErrorCode::Unavailable, error.message) }
 }
 
-impl Workbench {
+/// Proposes, refreshes and calls other MCP servers.
+#[derive(Clone)]
+pub struct Upstreams {
+    pub(crate) reviews: Reviews,
+    pub(crate) connections: Arc<toolcrib_upstream::Connections>,
+}
+
+impl Upstreams {
+    fn library(&self) -> &Library {
+        self.reviews.library()
+    }
+
+    fn runner(&self) -> &Runner {
+        self.reviews.runner()
+    }
+
     async fn connection(&self, server: &UpstreamServer, limits: Limits) -> Result<Arc<Connection>> {
         let secrets = server
             .secrets
             .iter()
-            .map(|name| Ok((name.clone(), self.named_secret(name)?.unwrap_or_default())))
+            .map(|name| Ok((name.clone(), self.library().named_secret(name)?.unwrap_or_default())))
             .collect::<Result<_>>()?;
-        let masks = self.secret_values()?;
+        let masks = self.library().secret_values()?;
         // The rest of the time is for starting it anew, and for the call.
-        let patience = std::time::Duration::try_from_secs_f64(limits.timeout_s / 6.0).unwrap_or_default();
-        self.shared.upstreams.to(server, secrets, patience).await.map_err(|error| unavailable(masks.masked(error)))
+        let timeout = std::time::Duration::try_from_secs_f64(limits.timeout_s / 6.0).unwrap_or_default();
+        self.connections.to(server, secrets, timeout).await.map_err(|error| unavailable(masks.masked(error)))
     }
 
     async fn propose_listed(
@@ -64,16 +78,17 @@ impl Workbench {
         limits: Limits,
     ) -> Result<Proposal> {
         let (bundle, left_out) =
-            Upstream::bundle(name, server, &self.secret_values()?.masked(listed.to_vec()), limits)?;
+            Upstream::bundle(name, server, &self.library().secret_values()?.masked(listed.to_vec()), limits)?;
         let rationale = Some(left_out.join("\n")).filter(|text| !text.is_empty());
-        let origin = Origin { door: Door::Upstream, agent: format!("{name} server"), rationale, ..Origin::default() };
-        self.settled(self.file(Submission { name: name.clone(), bundle, origin, base: None })?).await
+        let origin = Origin { door: Source::Upstream, agent: format!("{name} server"), rationale, ..Origin::default() };
+        self.reviews.settled(self.reviews.file(Submission { name: name.clone(), bundle, origin, base: None })?).await
     }
 
     /// The open proposal, and whether it changes how the server is run: that is a person's, and no listing may replace it.
     fn open_change(&self, name: &SkillName) -> Result<Option<(ProposalId, bool)>> {
-        let Some(open) = self.read(|db| open_row(db, name))? else { return Ok(None) };
-        let ((live, limits), bundle) = (self.upstream_of(name)?, self.read(|db| Ok(db.bundle(&open.newest.digest)?))?);
+        let Some(open) = self.library().read(|db| open_row(db, name))? else { return Ok(None) };
+        let ((live, limits), bundle) =
+            (self.upstream_of(name)?, self.library().read(|db| Ok(db.bundle(&open.newest.digest)?))?);
         let same_options = Upstream::of(&bundle).is_ok_and(|proposed| proposed.server == live.server)
             && Skill::read(name.clone(), bundle).is_ok_and(|proposed| proposed.limits() == limits);
         Ok(Some((open.id, !same_options)))
@@ -88,9 +103,9 @@ impl Workbench {
     }
 
     /// Starts the server to ask for its tools, and proposes them.
-    pub async fn add_upstream(&self, new: NewUpstream) -> Result<Proposal> {
+    pub async fn add_upstream(&self, _: &Authority, new: NewUpstream) -> Result<Proposal> {
         let name = SkillName::parse(&new.name)?;
-        if self.catalog()?.get(&name).is_some_and(|entry| entry.card.runtime != Some(Runtime::Upstream)) {
+        if self.library().catalog()?.get(&name).is_some_and(|entry| entry.card.runtime != Some(Runtime::Upstream)) {
             return Err(Error::new(ErrorCode::Refused, format!("the library has a skill named {name}"))
                 .hint("Give the server another name."));
         }
@@ -113,19 +128,19 @@ impl Workbench {
     }
 
     pub(crate) fn upstream_of(&self, name: &SkillName) -> Result<(Upstream, Limits)> {
-        let loaded = self.load(name, &self.live(name.as_str())?.1.digest)?;
+        let loaded = self.runner().load(name, &self.library().live(name.as_str())?.1.digest)?;
         Ok((Upstream::of(&loaded.program.skill.bundle)?, loaded.program.skill.limits()))
     }
 
-    pub fn upstreams(&self) -> Result<Vec<UpstreamView>> {
-        let catalog = self.catalog()?;
+    pub fn list(&self) -> Result<Vec<UpstreamView>> {
+        let catalog = self.library().catalog()?;
         let servers = catalog.values().filter(|entry| entry.card.runtime == Some(Runtime::Upstream)).map(|entry| {
             Ok(UpstreamView {
                 name: entry.card.skill.to_string(),
                 server: self.upstream_of(&entry.card.skill)?.0.server.shown(),
                 enabled: entry.tool.enabled,
                 tools: entry.card.functions.iter().map(|function| function.served_as.clone()).collect(),
-                proposal: self.read(|db| Ok(db.open_proposal(&entry.card.skill)?))?,
+                proposal: self.library().read(|db| Ok(db.open_proposal(&entry.card.skill)?))?,
             })
         });
         servers.collect()
@@ -136,12 +151,18 @@ impl Workbench {
         let (upstream, limits) = self.upstream_of(&name)?;
         let listed = self.connection(&upstream.server, limits).await?.tools(false).await.map_err(unavailable)?;
         let now = Upstream::of(
-            &Upstream::bundle(&name, upstream.server.clone(), &self.secret_values()?.masked(listed.to_vec()), limits)?
-                .0,
+            &Upstream::bundle(
+                &name,
+                upstream.server.clone(),
+                &self.library().secret_values()?.masked(listed.to_vec()),
+                limits,
+            )?
+            .0,
         )?;
         if now.tools == upstream.tools {
             if let Some((id, false)) = self.open_change(&name)? {
-                self.write(|tx| self.withdraw(tx, &row(tx, id)?, "The server is back at what was approved."))?;
+                self.library()
+                    .write(|tx| self.reviews.withdraw(tx, &row(tx, id)?, "The server is back at what was approved."))?;
             }
             return Ok("unchanged".to_owned());
         }
@@ -153,22 +174,22 @@ impl Workbench {
         let refresh = |server: UpstreamView| async move {
             ItemOutcome::of(server.name.clone(), self.refresh_upstream(&server.name).await)
         };
-        Ok(futures::future::join_all(self.upstreams()?.into_iter().filter(|server| server.enabled).map(refresh)).await)
+        Ok(futures::future::join_all(self.list()?.into_iter().filter(|server| server.enabled).map(refresh)).await)
     }
 
     /// Ends the programs of servers that were disabled or replaced.
     pub(crate) async fn drop_unused_upstreams(&self) -> Result<()> {
-        let live = self.upstreams()?.into_iter().filter(|server| server.enabled);
+        let live = self.list()?.into_iter().filter(|server| server.enabled);
         let wanted: Vec<_> = live
             .map(|server| Ok(self.upstream_of(&SkillName::parse(&server.name)?)?.0.server))
             .collect::<Result<_>>()?;
-        self.shared.upstreams.keep(|server| wanted.contains(server)).await;
+        self.connections.keep(|server| wanted.contains(server)).await;
         Ok(())
     }
 
     /// Lets other servers tidy up. For a process that is about to end.
     pub async fn close_upstreams(&self) {
-        self.shared.upstreams.keep(|_| false).await;
+        self.connections.keep(|_| false).await;
     }
 
     /// Only a tool that the server still describes as it was approved.
@@ -185,10 +206,12 @@ impl Workbench {
             .ok_or_else(|| CallError::new(codes::UNKNOWN_TOOL, format!("upstream.json has no tool {function}")))?;
         let limits = self.upstream_of(name)?.1;
         let connection = self.connection(&upstream.server, limits).await?;
-        let (listed, secrets) = (connection.tools(true).await?, self.secret_values()?);
+        let (listed, secrets) = (connection.tools(true).await?, self.library().secret_values()?);
         let same_name: Vec<_> = listed.iter().filter(|tool| tool["name"] == pinned["name"]).collect();
         if same_name.is_empty() || same_name.iter().any(|tool| secrets.masked(Upstream::pinned(tool)) != *pinned) {
-            let proposal = self.acting_as(Actor::Toolcrib).propose_change(name, &listed).await?;
+            let proposal = Self { reviews: self.reviews.acting_as(Actor::Toolcrib), ..self.clone() }
+                .propose_change(name, &listed)
+                .await?;
             return Err(CallError::new(
                 codes::VALIDATION_FAILED,
                 format!("the server has changed or removed {} since it was approved", name.served(function)),

@@ -40,6 +40,17 @@ impl Phase {
             Self::Security => "security",
         }
     }
+
+    /// The check that this phase's findings decide.
+    pub fn check(self) -> toolcrib_format::CheckName {
+        use toolcrib_format::CheckName;
+        match self {
+            Self::Structure => CheckName::Structure,
+            Self::Docs => CheckName::Docs,
+            Self::Syntax => CheckName::Syntax,
+            Self::Security => CheckName::Security,
+        }
+    }
 }
 
 pub struct Rule {

@@ -75,7 +75,7 @@ pub enum TokenCommand {
     Add {
         name: String,
         /// Requests per minute
-        #[arg(long, default_value_t = toolcrib_workbench::DEFAULT_RATE)]
+        #[arg(long, default_value_t = toolcrib_library::DEFAULT_RATE)]
         rate: u32,
         /// Take its value from standard input, to give replicas the same one
         #[arg(long)]

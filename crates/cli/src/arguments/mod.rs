@@ -8,6 +8,7 @@ mod exchange;
 mod harmless;
 mod knowledge;
 mod library;
+mod overview;
 mod review;
 mod setup;
 mod team;
@@ -17,7 +18,7 @@ use std::path::PathBuf;
 pub use access::*;
 pub use agent::*;
 pub use author::*;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 pub use discovery::*;
 pub use exchange::*;
 pub use knowledge::*;
@@ -90,6 +91,13 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
     /// Write the man pages into a folder
     Man { dir: PathBuf },
+}
+
+impl Arguments {
+    /// Reads this process's arguments.
+    pub fn read() -> Result<Self, clap::Error> {
+        Self::from_arg_matches(&overview::with_grouped_help(Self::command()).try_get_matches()?)
+    }
 }
 
 pub fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {

@@ -1,7 +1,8 @@
 //! Profiles and tokens.
 
 use toolcrib_format::{SkillName, document};
-use toolcrib_workbench::{Error, ErrorCode, Result, Workbench};
+use toolcrib_library::{Error, ErrorCode, Result};
+use toolcrib_workbench::Workbench;
 
 use crate::arguments::{AccessCommand, ProfileCommand, TokenCommand};
 use crate::output::Report;
@@ -12,11 +13,11 @@ pub fn run(workbench: &Workbench, command: AccessCommand, profile: Option<String
         AccessCommand::Profile(command) => profiles(workbench, command),
         AccessCommand::Token(TokenCommand::Add { name, rate, stdin }) => {
             let given = if stdin { Some(document::decode(&input::standard_input()?)?.to_string()) } else { None };
-            let new = workbench.add_token(&name, profile, rate, given.as_deref())?;
+            let new = workbench.library().add_token(workbench.authority()?, &name, profile, rate, given.as_deref())?;
             Ok(Report { remarks: "Copy it now: only its digest is kept.".into(), ..Report::new(&new, &new.token) })
         }
         AccessCommand::Token(TokenCommand::List) => {
-            let tokens = workbench.tokens()?;
+            let tokens = workbench.library().tokens()?;
             let rows = tokens.iter().map(|token| {
                 [
                     token.name.clone(),
@@ -31,13 +32,13 @@ pub fn run(workbench: &Workbench, command: AccessCommand, profile: Option<String
             ))
         }
         AccessCommand::Token(TokenCommand::Remove { name }) => {
-            workbench.remove_token(&name).map(|()| Report::removed(&name))
+            workbench.library().remove_token(workbench.authority()?, &name).map(|()| Report::removed(&name))
         }
     }
 }
 
 fn profiles(workbench: &Workbench, command: ProfileCommand) -> Result<Report> {
-    let views = workbench.profiles()?;
+    let views = workbench.library().profiles()?;
     match command {
         ProfileCommand::List => {
             let rows = views.iter().map(|view| {
@@ -85,10 +86,12 @@ fn profiles(workbench: &Workbench, command: ProfileCommand) -> Result<Report> {
             ] {
                 given.into_iter().for_each(|given| *list = trimmed(given));
             }
-            workbench.save_profile(&name, &profile)?;
+            workbench.library().save_profile(workbench.authority()?, &name, &profile)?;
             let saved = Report::new(&profile, format!("The profile {name} is saved. Use it with --profile {name}."));
             Ok(Report { remarks: workbench.profile_warnings(&profile)?.join("\n"), ..saved })
         }
-        ProfileCommand::Remove { name } => workbench.remove_profile(&name).map(|()| Report::removed(&name)),
+        ProfileCommand::Remove { name } => {
+            workbench.library().remove_profile(workbench.authority()?, &name).map(|()| Report::removed(&name))
+        }
     }
 }

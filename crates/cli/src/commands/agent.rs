@@ -4,7 +4,8 @@ use std::io::IsTerminal;
 
 use serde_json::json;
 use toolcrib_format::{ConversationState, Message, Role, RunControl, document};
-use toolcrib_workbench::{Result, Workbench};
+use toolcrib_library::Result;
+use toolcrib_workbench::Workbench;
 
 use crate::arguments::AgentCommand;
 use crate::output::{Output, Report, remark};
@@ -14,39 +15,39 @@ pub async fn run(workbench: &Workbench, command: AgentCommand, output: Output) -
     Ok(match command {
         AgentCommand::Dispatch => {
             let text = document::decode(&input::standard_input()?)?.to_string();
-            render::tool::result(&workbench.dispatch(&text, input::stopped_by_ctrl_c()).await)
+            render::tool::result(&workbench.dispatch_desk().dispatch(&text, input::stopped_by_ctrl_c()).await)
         }
         AgentCommand::Agent { task, conversation: None } => {
-            follow(workbench, workbench.start_conversation(&task.unwrap_or_default(), None)?, 0, output).await?
+            follow(workbench, workbench.agent().start_conversation(&task.unwrap_or_default(), None)?, 0, output).await?
         }
         AgentCommand::Agent { task, conversation: Some(id) } => {
-            let seen = workbench.conversation(id, 0)?.messages.last().map_or(0, |message| message.id + 1);
-            workbench.say(id, &task.unwrap_or_default())?;
+            let seen = workbench.agent().conversation(id, 0)?.messages.last().map_or(0, |message| message.id + 1);
+            workbench.agent().say(id, &task.unwrap_or_default())?;
             follow(workbench, id, seen, output).await?
         }
         AgentCommand::Conversations { id: None, .. } => {
-            let all = workbench.conversations()?;
+            let all = workbench.agent().conversations()?;
             let rows = all.iter().map(|one| {
                 [one.id.to_string(), document::word(&one.state), render::time(one.updated_at), one.title.clone()]
             });
             Report::new(&all, render::table(["ID", "STATE", "WHEN", "TASK"], rows, "There are no conversations."))
         }
         AgentCommand::Conversations { id: Some(id), action: None } => {
-            let transcript = workbench.conversation(id, 0)?;
+            let transcript = workbench.agent().conversation(id, 0)?;
             Report::new(&transcript, transcript.messages.iter().map(lines).collect::<String>())
         }
         AgentCommand::Conversations { id: Some(id), action: Some(action) } => {
             match action.as_str() {
-                "delete" => workbench.delete_conversation(id),
-                "pause" => workbench.control_conversation(id, RunControl::Pause),
-                "resume" => workbench.control_conversation(id, RunControl::Resume),
-                _ => workbench.control_conversation(id, RunControl::Stop),
+                "delete" => workbench.agent().delete_conversation(id),
+                "pause" => workbench.agent().control_conversation(id, RunControl::Pause),
+                "resume" => workbench.agent().control_conversation(id, RunControl::Resume),
+                _ => workbench.agent().control_conversation(id, RunControl::Stop),
             }?;
             Report::new(json!({"id": id, "action": action}), "Done.")
         }
         AgentCommand::Tasks { delete } => {
-            delete.into_iter().try_for_each(|id| workbench.delete_task(id))?;
-            let tasks = workbench.tasks()?;
+            delete.into_iter().try_for_each(|id| workbench.agent().delete_task(id))?;
+            let tasks = workbench.agent().tasks()?;
             let rows = tasks.iter().map(|task| {
                 [
                     task.id.to_string(),
@@ -78,7 +79,7 @@ fn lines(message: &Message) -> String {
 
 /// The steps go to standard error, so that standard output is the answer alone.
 async fn follow(workbench: &Workbench, id: i64, mut from: i64, output: Output) -> Result<Report> {
-    let (mut changes, mut interrupts, mut announced) = (workbench.changes(), input::interrupts()?, None);
+    let (mut changes, mut interrupts, mut announced) = (workbench.library().changes(), input::interrupts()?, None);
     if std::io::stdin().is_terminal() {
         let (workbench, runtime) = (workbench.clone(), tokio::runtime::Handle::current());
         std::thread::spawn(move || {
@@ -86,12 +87,12 @@ async fn follow(workbench: &Workbench, id: i64, mut from: i64, output: Output) -
             for line in
                 std::io::stdin().lines().map_while(std::result::Result::ok).filter(|line| !line.trim().is_empty())
             {
-                workbench.say(id, &line).unwrap_or_else(|error| remark(&error.to_string()));
+                workbench.agent().say(id, &line).unwrap_or_else(|error| remark(&error.to_string()));
             }
         });
     }
     loop {
-        let transcript = workbench.conversation(id, from)?;
+        let transcript = workbench.agent().conversation(id, from)?;
         let now = &transcript.conversation;
         for message in transcript.messages.iter().take_while(|message| !message.draft) {
             from = message.id + 1;
@@ -111,7 +112,7 @@ async fn follow(workbench: &Workbench, id: i64, mut from: i64, output: Output) -
             ConversationState::Running | ConversationState::Waiting | ConversationState::Paused => {}
             ended => {
                 let mut whole = json!(now);
-                whole["messages"] = json!(workbench.conversation(id, 0)?.messages);
+                whole["messages"] = json!(workbench.agent().conversation(id, 0)?.messages);
                 let (outcome, is_done) = (now.outcome.clone().unwrap_or_default(), ended == ConversationState::Done);
                 let remarks = format!("{outcome}\nTo go on: toolcrib agent --continue {id}");
                 return Ok(if is_done {
@@ -123,7 +124,7 @@ async fn follow(workbench: &Workbench, id: i64, mut from: i64, output: Output) -
         }
         tokio::select! {
             _ = changes.recv() => {}
-            _ = interrupts.recv() => workbench.control_conversation(id, RunControl::Stop)?,
+            _ = interrupts.recv() => workbench.agent().control_conversation(id, RunControl::Stop)?,
         }
     }
 }

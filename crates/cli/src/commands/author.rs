@@ -3,17 +3,20 @@
 use std::path::Path;
 
 use serde_json::json;
-use toolcrib_workbench::{Checked, Error, ErrorCode, FolderSaves, Result, RiskyStep, Workbench, sarif};
+use toolcrib_checks::sarif;
+use toolcrib_library::{Error, ErrorCode, Result};
+use toolcrib_review::{Checked, FolderSaves};
+use toolcrib_workbench::{RiskyStep, Workbench};
 
 use crate::arguments::AuthorCommand;
 use crate::output::{Output, Report, remark};
 use crate::{input, render};
 
 pub async fn run(workbench: &Workbench, command: AuthorCommand, output: Output) -> Result<Report> {
-    let check = async |source: &Path, mutate| workbench.check(input::spec(source)?, mutate, None).await;
+    let check = async |source: &Path, mutate| workbench.reviews().check(input::spec(source)?, mutate, None).await;
     Ok(match command {
         AuthorCommand::New { name, runtime, dir } => {
-            let path = workbench.new_tool(&name, runtime, Some(&dir))?;
+            let path = workbench.tools().new_tool(&name, runtime, Some(&dir))?;
             let first = if runtime == toolcrib_format::Runtime::Workflow {
                 "Its steps call a tool of the starter pack: toolcrib pack install starter\n"
             } else {
@@ -38,7 +41,7 @@ pub async fn run(workbench: &Workbench, command: AuthorCommand, output: Output) 
         AuthorCommand::Test { target } => {
             let path = Path::new(&target);
             let is_path = target.contains(['/', '\\', '.']) || path.join(toolcrib_format::SKILL_FILE).exists();
-            report(if is_path { check(path, true).await } else { workbench.test(&target, None).await })?
+            report(if is_path { check(path, true).await } else { workbench.reviews().test(&target, None).await })?
         }
         AuthorCommand::Dev { folder } => {
             let mut saves = FolderSaves::new(&folder)?;
@@ -50,7 +53,8 @@ pub async fn run(workbench: &Workbench, command: AuthorCommand, output: Output) 
         }
         AuthorCommand::Bench { name, args, runs } => {
             input::confirm(workbench, RiskyStep::Bench { tool: &name, real: args.is_some(), runs }, output)?;
-            let figures = workbench.bench(&name, args.as_deref().map(input::arguments).transpose()?, runs).await?;
+            let figures =
+                workbench.runner().bench(&name, args.as_deref().map(input::arguments).transpose()?, runs).await?;
             Report::new(&figures, render::tool::benchmark(&figures))
         }
     })
@@ -66,7 +70,7 @@ fn report(checked: Result<Checked>) -> Result<Report> {
         checked => checked?,
     };
     let mut json = json!(checked.evidence);
-    (json["tool"], json["state"]) = (json!(checked.tool), json!(checked.state));
+    (json["tool"], json["state"]) = (json!(checked.tool), json!(checked.verdict.state()));
     let verdict = if checked.evidence.failed() { "failed" } else { "passed" };
     let text = format!(
         "{} {verdict} in {}\n{}",

@@ -2,14 +2,15 @@
 
 use serde_json::json;
 use toolcrib_format::{ProposalState, Version};
-use toolcrib_workbench::{Error, ErrorCode, Options, Result, Workbench};
+use toolcrib_library::{Error, ErrorCode, Options, Result};
+use toolcrib_workbench::Workbench;
 
 use crate::output::{Output, Report};
 use crate::render;
 
 pub async fn fill(workbench: &Workbench) -> Result<Report> {
     workbench.file_demo_queue().await?;
-    let queue = workbench.proposals(&[])?;
+    let queue = workbench.reviews().proposals(&[])?;
     Ok(Report::new(&queue, render::proposal::queue(&queue)))
 }
 
@@ -25,7 +26,7 @@ pub async fn tour(output: Output) -> Result<Report> {
     };
 
     let filed = workbench.file_demo_queue().await?;
-    let queue = workbench.proposals(&[])?;
+    let queue = workbench.reviews().proposals(&[])?;
     step(
         "Agents propose five tools. Each is checked and tested in the sandbox.",
         Report::new(&queue, render::proposal::queue(&queue)),
@@ -35,9 +36,9 @@ pub async fn tour(output: Output) -> Result<Report> {
     };
     step("This one asks for nothing, and its evidence is clean.", Report::new(clean, render::proposal::full(clean)));
 
-    let approved = workbench.approve(clean.id, Some(&clean.digest)).await?;
+    let approved = workbench.reviews().approve(workbench.authority()?, clean.id, Some(&clean.digest)).await?;
     let args = json!({"text": "Hello, Toolcrib!"});
-    let call = async || workbench.call_as_person(&clean.tool, args.clone()).await.result;
+    let call = async || workbench.runner().call_as_person(&clean.tool, args.clone()).await.result;
     let answer = |result: toolcrib_format::CallResult| {
         let text = format!(
             "{} {args} → {} (version {})",
@@ -59,24 +60,30 @@ pub async fn tour(output: Output) -> Result<Report> {
         "This new version passes its own examples. Run beside the live one, it gives other answers.",
         Report::new(&changed.evidence.changes, render::evidence::changes(&changed.evidence.changes).trim_start()),
     );
-    let returned = workbench.request_changes(changed.id, "It changes answers that callers rely on.", Vec::new())?;
+    let returned = workbench.reviews().request_changes(
+        workbench.authority()?,
+        changed.id,
+        "It changes answers that callers rely on.",
+        Vec::new(),
+    )?;
     step("You send it back to its author.", Report::new(&returned, render::proposal::heading(&returned)));
 
-    let source = std::path::Path::new(&workbench.tool(&clean.tool, None)?.folder).join("implementation.py");
+    let source = std::path::Path::new(&workbench.tools().tool(&clean.tool, None)?.folder).join("implementation.py");
     std::fs::write(&source, std::fs::read_to_string(&source)? + "\n# Edited by hand.\n")?;
     workbench.catch_up().await?;
     step(
         "Someone edits the tool's folder. That is a proposal too, and the approved bytes keep running.",
         answer(call().await)?,
     );
-    for edit in workbench.proposals(&[ProposalState::Pending])?.iter().filter(|open| open.tool == clean.tool) {
-        workbench.approve(edit.id, Some(&edit.digest)).await?;
+    for edit in workbench.reviews().proposals(&[ProposalState::Pending])?.iter().filter(|open| open.tool == clean.tool)
+    {
+        workbench.reviews().approve(workbench.authority()?, edit.id, Some(&edit.digest)).await?;
     }
     step("You approve the edit.", answer(call().await)?);
-    workbench.rollback(&clean.tool, Version::FIRST).await?;
+    workbench.reviews().rollback(workbench.authority()?, &clean.tool, Version::FIRST).await?;
     step("You roll it back.", answer(call().await)?);
 
-    let verdict = workbench.verify_audit()?;
+    let verdict = workbench.library().verify_audit()?;
     step(
         "All of that is in the audit.",
         Report::new(

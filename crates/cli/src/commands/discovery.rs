@@ -1,7 +1,8 @@
 //! Finding a tool, and finding that there is none.
 
 use serde_json::json;
-use toolcrib_workbench::{Creating, Result, SearchFilter, Workbench};
+use toolcrib_library::Result;
+use toolcrib_workbench::{Creating, SearchFilter, Workbench};
 
 use crate::arguments::DiscoveryCommand;
 use crate::output::{Output, Report, remark};
@@ -10,13 +11,15 @@ use crate::render;
 pub async fn run(workbench: &Workbench, command: DiscoveryCommand, output: Output) -> Result<Report> {
     Ok(match command {
         DiscoveryCommand::Search { query, limit, tag, category, runtime, safety_level } => {
-            let answer =
-                workbench.search(&query, &SearchFilter { tag, category, runtime, safety_level }, limit).await?;
+            let answer = workbench
+                .search()
+                .find_and_learn(&query, &SearchFilter { tag, category, runtime, safety_level }, limit)
+                .await?;
             answer.note.iter().for_each(|note| remark(note));
             Report::new(&answer.tools, render::tool::hits(&answer.tools))
         }
         DiscoveryCommand::Similar { name } => {
-            let similar = workbench.similar_tools(&name)?;
+            let similar = workbench.search().similar_tools(&name)?;
             let rows =
                 similar.iter().map(|tool| [tool.name.clone(), format!("{:.2}", tool.score), tool.description.clone()]);
             Report::new(
@@ -25,23 +28,26 @@ pub async fn run(workbench: &Workbench, command: DiscoveryCommand, output: Outpu
             )
         }
         DiscoveryCommand::Index => workbench
+            .search()
             .index()
             .await
             .map(|tools| Report::new(json!({"indexed": tools}), format!("All {tools} are indexed.")))?,
-        DiscoveryCommand::Rate { name, rating, message } => {
-            Report::new(workbench.rate(&name, rating, message.as_deref())?, format!("{name} is rated {rating}."))
-        }
+        DiscoveryCommand::Rate { name, rating, message } => Report::new(
+            workbench.search().rate(&name, rating, message.as_deref())?,
+            format!("{name} is rated {rating}."),
+        ),
         DiscoveryCommand::Gap { request } => {
-            let report = workbench.detect_gap(&request).await?;
+            let report = workbench.gaps().detect_gap(&request).await?;
             report.note.iter().filter(|_| !output.json).for_each(|note| remark(note));
             Report::new(&report, render::gap::report(&report))
         }
         DiscoveryCommand::Gaps { dismiss } => {
-            dismiss.into_iter().try_for_each(|id| workbench.dismiss_gap(id, true))?;
-            workbench.gaps().map(|gaps| Report::new(&gaps, render::gap::list(&gaps)))?
+            dismiss.into_iter().try_for_each(|id| workbench.gaps().dismiss_gap(id, true))?;
+            workbench.gaps().list().map(|gaps| Report::new(&gaps, render::gap::list(&gaps)))?
         }
-        DiscoveryCommand::Create { request, name, template, force } => {
-            super::review::proposed(workbench, &workbench.create(&request, Creating { name, template, force }).await?)?
-        }
+        DiscoveryCommand::Create { request, name, template, force } => super::review::proposed(
+            workbench,
+            &workbench.generator().create(&request, Creating { name, template, force }).await?,
+        )?,
     })
 }

@@ -1,7 +1,8 @@
 //! Imports, definitions, mirrors and upstream servers.
 
 use toolcrib_format::{Permissions, ProposalState, document};
-use toolcrib_workbench::{ImportReport, NewUpstream, Result, Workbench};
+use toolcrib_library::Result;
+use toolcrib_workbench::{ImportReport, NewUpstream, Workbench};
 
 use super::review::proposed;
 use super::team::news;
@@ -11,9 +12,9 @@ use crate::render;
 
 pub async fn run(workbench: &Workbench, command: ExchangeCommand) -> Result<Report> {
     Ok(match command {
-        ExchangeCommand::Import { source, approve } => imported(&workbench.import(&source, approve).await?),
+        ExchangeCommand::Import { source, approve } => imported(&workbench.importer().import(&source, approve).await?),
         ExchangeCommand::Script { skill, path: None, .. } => {
-            let scripts = workbench.scripts(&skill)?;
+            let scripts = workbench.importer().scripts(&skill)?;
             Report::new(
                 &scripts,
                 render::table(["SCRIPT"], scripts.iter().map(|path| [path.clone()]), "It has no scripts."),
@@ -22,16 +23,21 @@ pub async fn run(workbench: &Workbench, command: ExchangeCommand) -> Result<Repo
         ExchangeCommand::Script { skill, path: Some(path), read, write, net, native, dependency } => {
             let permissions: Permissions =
                 document::typed(serde_json::json!({"read": read, "write": write, "net": net, "native": native}))?;
-            proposed(workbench, &workbench.propose_script(&skill, &path, &permissions, &dependency).await?)?
+            proposed(workbench, &workbench.importer().propose_script(&skill, &path, &permissions, &dependency).await?)?
         }
         ExchangeCommand::Definitions { format } => {
-            let written = format.write(&workbench.definitions()?);
+            let written = format.write(&workbench.library().definitions()?);
             Report::new(&written, written.as_str().map_or_else(|| format!("{written:#}"), str::to_owned))
         }
-        ExchangeCommand::Mirror(MirrorCommand::Add { folder }) => news(&workbench.set_mirror(&folder, true)?),
-        ExchangeCommand::Mirror(MirrorCommand::Remove { folder }) => news(&workbench.set_mirror(&folder, false)?),
+        ExchangeCommand::Mirror(MirrorCommand::Add { folder }) => {
+            news(&workbench.library().set_mirror(workbench.authority()?, &folder, true)?)
+        }
+        ExchangeCommand::Mirror(MirrorCommand::Remove { folder }) => {
+            news(&workbench.library().set_mirror(workbench.authority()?, &folder, false)?)
+        }
         ExchangeCommand::Mirror(MirrorCommand::List) => {
-            let folders: Vec<_> = workbench.mirrors()?.iter().map(|folder| folder.display().to_string()).collect();
+            let folders: Vec<_> =
+                workbench.library().mirrors()?.iter().map(|folder| folder.display().to_string()).collect();
             Report::new(
                 &folders,
                 render::table(["FOLDER"], folders.iter().map(|folder| [folder.clone()]), "There are no mirrors."),
@@ -40,10 +46,10 @@ pub async fn run(workbench: &Workbench, command: ExchangeCommand) -> Result<Repo
         ExchangeCommand::Upstream(UpstreamCommand::Add { name, url, env, secret, timeout, command }) => {
             let (command, env) = (Some(command).filter(|words| !words.is_empty()), Some(env.into_iter().collect()));
             let new = NewUpstream { name, command, url, env, secrets: Some(secret), timeout_s: timeout };
-            proposed(workbench, &workbench.add_upstream(new).await?)?
+            proposed(workbench, &workbench.upstreams().add_upstream(workbench.authority()?, new).await?)?
         }
         ExchangeCommand::Upstream(UpstreamCommand::List) => {
-            let servers = workbench.upstreams()?;
+            let servers = workbench.upstreams().list()?;
             let rows = servers.iter().map(|server| {
                 let state = match server.proposal {
                     Some(id) => format!("proposal {id} waits"),
@@ -60,7 +66,7 @@ pub async fn run(workbench: &Workbench, command: ExchangeCommand) -> Result<Repo
                 ),
             )
         }
-        ExchangeCommand::Upstream(UpstreamCommand::Refresh) => news(&workbench.refresh_upstreams().await?),
+        ExchangeCommand::Upstream(UpstreamCommand::Refresh) => news(&workbench.upstreams().refresh_upstreams().await?),
     })
 }
 

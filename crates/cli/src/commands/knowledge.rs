@@ -2,8 +2,9 @@
 
 use serde_json::json;
 use toolcrib_format::document;
-use toolcrib_workbench::views::ItemOutcome;
-use toolcrib_workbench::{KnowledgeFilter, NewKnowledge, Result, Workbench};
+use toolcrib_library::{ItemOutcome, Result};
+use toolcrib_search::knowledge::Filter as KnowledgeFilter;
+use toolcrib_workbench::{NewKnowledge, Workbench};
 
 use crate::arguments::KnowledgeCommand;
 use crate::output::Report;
@@ -12,12 +13,15 @@ use crate::{input, render};
 pub async fn run(workbench: &Workbench, command: KnowledgeCommand) -> Result<Report> {
     Ok(match command {
         KnowledgeCommand::Add { collection, paths, kind, tags, .. } if !paths.is_empty() => {
-            render::outcomes(&workbench.add_knowledge_files(&collection, &paths, kind, tags).await?)
+            render::outcomes(&workbench.knowledge().add_knowledge_files(&collection, &paths, kind, tags).await?)
         }
         KnowledgeCommand::Add { collection, text, source_path, kind, tags, .. } => {
-            let content =
-                text.map_or_else(|| Result::Ok(document::decode(&input::standard_input()?)?.into_owned()), Ok)?;
+            let content = match text {
+                Some(text) => text,
+                None => document::decode(&input::standard_input()?)?.into_owned(),
+            };
             let entry = workbench
+                .knowledge()
                 .add_knowledge(
                     &collection,
                     NewKnowledge { content, kind, source_path, tags: Some(tags), ..NewKnowledge::default() },
@@ -27,6 +31,7 @@ pub async fn run(workbench: &Workbench, command: KnowledgeCommand) -> Result<Rep
         }
         KnowledgeCommand::Search { collection, query, limit, kind, source_path, tag } => {
             let hits = workbench
+                .knowledge()
                 .search_knowledge(&collection, &query, &KnowledgeFilter { kind, source_path, tag }, limit)
                 .await?;
             let shown = hits.iter().map(|hit| {
@@ -47,7 +52,7 @@ pub async fn run(workbench: &Workbench, command: KnowledgeCommand) -> Result<Rep
             )
         }
         KnowledgeCommand::List { collection: None } => {
-            let all = workbench.collections().await?;
+            let all = workbench.knowledge().collections().await?;
             let rows = all.iter().map(|one| {
                 [
                     one.name.clone(),
@@ -65,7 +70,7 @@ pub async fn run(workbench: &Workbench, command: KnowledgeCommand) -> Result<Rep
             )
         }
         KnowledgeCommand::List { collection: Some(collection) } => {
-            let entries = workbench.knowledge_entries(&collection).await?;
+            let entries = workbench.knowledge().knowledge_entries(&collection).await?;
             let rows = entries.iter().map(|one| {
                 [
                     one.first.entry.clone(),
@@ -77,7 +82,7 @@ pub async fn run(workbench: &Workbench, command: KnowledgeCommand) -> Result<Rep
             Report::new(&entries, render::table(["ENTRY", "TYPE", "SOURCE", "STARTS WITH"], rows, ""))
         }
         KnowledgeCommand::Delete { collection, entry, .. } => {
-            workbench.delete_knowledge(&collection, entry.as_deref()).await?;
+            workbench.knowledge().delete_knowledge(&collection, entry.as_deref()).await?;
             Report::new(
                 json!({"collection": collection, "entry": entry}),
                 format!("{} is deleted.", entry.as_ref().unwrap_or(&collection)),
@@ -86,11 +91,11 @@ pub async fn run(workbench: &Workbench, command: KnowledgeCommand) -> Result<Rep
         KnowledgeCommand::Reindex { collection } => {
             let names = match collection {
                 Some(name) => vec![name],
-                None => workbench.collections().await?.into_iter().map(|one| one.name).collect(),
+                None => workbench.knowledge().collections().await?.into_iter().map(|one| one.name).collect(),
             };
             let mut outcomes = Vec::new();
             for name in names {
-                let done = workbench.reindex_knowledge(&name).await;
+                let done = workbench.knowledge().reindex_knowledge(&name).await;
                 outcomes.push(ItemOutcome::of(name, done.map(|chunks| format!("{chunks} chunks"))));
             }
             render::outcomes(&outcomes)

@@ -7,8 +7,11 @@ use serde_json::json;
 use toolcrib_format::{
     CallError, CallResult, Permission, PermissionKind, Permissions, ProposalId, RunEvent, RunId, codes,
 };
-use toolcrib_workbench::views::ToolSummary;
-use toolcrib_workbench::{Erased, Error, ErrorCode, Listener, Result, RiskyStep, RunFilter, Workbench};
+use toolcrib_library::{Error, ErrorCode, Result};
+use toolcrib_review::Erased;
+use toolcrib_runner::Listener;
+use toolcrib_store::RunFilter;
+use toolcrib_workbench::{RiskyStep, ToolSummary, Workbench};
 
 use crate::arguments::{Grants, LibraryCommand, word};
 use crate::output::{Output, Report, remark};
@@ -28,31 +31,47 @@ pub async fn run(workbench: &Workbench, command: LibraryCommand, output: Output)
         LibraryCommand::Call { name, given, args } => {
             render::tool::result(&call(workbench, &name, &given.unwrap_or(args), output).await)
         }
-        LibraryCommand::List => workbench.tools().map(|tools| Report::new(&tools, render::tool::list(&tools)))?,
+        LibraryCommand::List => {
+            workbench.tools().list().map(|tools| Report::new(&tools, render::tool::list(&tools)))?
+        }
         LibraryCommand::Show { name } => {
             let (name, version) =
                 name.split_once('@').map_or((name.as_str(), None), |(name, version)| (name, Some(version)));
-            let tool = workbench.tool(name, version.map(str::parse).transpose()?)?;
+            let tool = workbench.tools().tool(name, version.map(str::parse).transpose()?)?;
             Report::new(render::without_markup(json!(tool)), render::tool::detail(&tool))
         }
-        LibraryCommand::History { name } => {
-            workbench.history(&name).map(|versions| Report::new(&versions, render::tool::history(&versions)))?
-        }
+        LibraryCommand::History { name } => workbench
+            .library()
+            .history(&name)
+            .map(|versions| Report::new(&versions, render::tool::history(&versions)))?,
         LibraryCommand::Diff { name, from, to } => {
-            let comparison = workbench.compare(&name, from, to).await?;
+            let comparison = workbench.reviews().compare(&name, from, to).await?;
             let (mut json, diff) =
                 (render::without_markup(json!(comparison)), render::diff::unified(&comparison.files));
             json["diff"] = json!(diff);
             Report::new(json, diff + &render::evidence::changes(&comparison.changes))
         }
-        LibraryCommand::Rollback { name, version } => now(workbench.rollback(&name, version).await?),
-        LibraryCommand::Enable { name } => now(workbench.set_enabled(&name, true)?),
-        LibraryCommand::Disable { name } => now(workbench.set_enabled(&name, false)?),
-        LibraryCommand::Grant(grants) => may(workbench.grant(&grants.name, &entries(&grants)?)?),
-        LibraryCommand::Revoke(grants) => may(workbench.revoke(&grants.name, &entries(&grants)?)?),
+        LibraryCommand::Rollback { name, version } => {
+            workbench.reviews().rollback(workbench.authority()?, &name, version).await?;
+            now(workbench.tools().tool_summary(&name)?)
+        }
+        LibraryCommand::Enable { name } => {
+            workbench.library().set_enabled(workbench.authority()?, &name, true)?;
+            now(workbench.tools().tool_summary(&name)?)
+        }
+        LibraryCommand::Disable { name } => {
+            workbench.library().set_enabled(workbench.authority()?, &name, false)?;
+            now(workbench.tools().tool_summary(&name)?)
+        }
+        LibraryCommand::Grant(grants) => {
+            may(workbench.library().grant(workbench.authority()?, &grants.name, &entries(&grants)?)?)
+        }
+        LibraryCommand::Revoke(grants) => {
+            may(workbench.library().revoke(workbench.authority()?, &grants.name, &entries(&grants)?)?)
+        }
         LibraryCommand::Recording { name, setting } => {
             input::confirm(workbench, RiskyStep::SetRecording { tool: &name, recording: setting == "on" }, output)?;
-            workbench.set_recording(&name, setting == "on")?;
+            workbench.library().set_recording(workbench.authority()?, &name, setting == "on")?;
             Report::new(
                 json!({"name": name, "recording": setting == "on"}),
                 format!("Recording is {setting} for {name}."),
@@ -61,7 +80,7 @@ pub async fn run(workbench: &Workbench, command: LibraryCommand, output: Output)
         LibraryCommand::Unconfined { name, setting } => {
             let allowed = setting == "on";
             input::confirm(workbench, RiskyStep::SetUnconfined { tool: &name, allowed }, output)?;
-            workbench.set_unconfined(&name, allowed)?;
+            workbench.library().set_unconfined(workbench.authority()?, &name, allowed)?;
             let verb = if allowed { "runs with all of your rights" } else { "does not run" };
             Report::new(
                 json!({"name": name, "unconfined": allowed}),
@@ -70,35 +89,37 @@ pub async fn run(workbench: &Workbench, command: LibraryCommand, output: Output)
         }
         LibraryCommand::Remove { name } => {
             input::confirm(workbench, RiskyStep::RemoveTool { tool: &name }, output)?;
-            workbench.remove_tool(&name).await?;
+            workbench.reviews().remove_tool(workbench.authority()?, &name).await?;
             Report::removed(&name)
         }
         LibraryCommand::Erase { proposal: Some(id), .. } => {
             input::confirm(workbench, RiskyStep::EraseProposal { id: ProposalId(id) }, output)?;
-            erased(&workbench.erase_proposal(ProposalId(id))?)
+            erased(&workbench.reviews().erase_proposal(workbench.authority()?, ProposalId(id))?)
         }
         LibraryCommand::Erase { name, .. } => {
             let name = name.unwrap_or_default();
             input::confirm(workbench, RiskyStep::EraseTool { tool: &name }, output)?;
-            erased(&workbench.erase_tool(&name)?)
+            erased(&workbench.reviews().erase_tool(workbench.authority()?, &name)?)
         }
-        LibraryCommand::Export { name, dir } => workbench.export(&name, &dir).map(Report::path)?,
+        LibraryCommand::Export { name, dir } => workbench.library().export(&name, &dir).map(Report::path)?,
 
         LibraryCommand::Stats { creation_log: true, .. } => {
-            workbench.creation_log().map(|log| Report::new(&log, format!("{:#}", json!(log))))?
+            workbench.gaps().creation_log().map(|log| Report::new(&log, format!("{:#}", json!(log))))?
         }
-        LibraryCommand::Docs { dir } => workbench.write_catalogue(&dir).map(Report::path)?,
+        LibraryCommand::Docs { dir } => workbench.tools().write_catalogue(&dir).map(Report::path)?,
         LibraryCommand::Stats { name, .. } => {
             let created =
-                if name.is_none() { render::gap::creations(&workbench.creation_log()?) } else { String::new() };
-            let tools = name.map_or_else(|| workbench.tools(), |name| Ok(vec![workbench.tool_summary(&name)?]))?;
+                if name.is_none() { render::gap::creations(&workbench.gaps().creation_log()?) } else { String::new() };
+            let tools =
+                name.map_or_else(|| workbench.tools().list(), |name| Ok(vec![workbench.tools().tool_summary(&name)?]))?;
             Report::new(&tools, render::tool::stats(&tools) + &created)
         }
         LibraryCommand::Runs { id: Some(id) } => {
-            workbench.run(RunId(id)).map(|run| Report::new(&run, format!("{:#}", json!(run))))?
+            workbench.runs().run(RunId(id)).map(|run| Report::new(&run, format!("{:#}", json!(run))))?
         }
         LibraryCommand::Runs { id: None } => workbench
-            .runs(RunFilter { limit: 50, ..RunFilter::default() })
+            .runs()
+            .list(RunFilter { limit: 50, ..RunFilter::default() })
             .map(|runs| Report::new(&runs, render::tool::runs(&runs)))?,
     })
 }
@@ -129,6 +150,7 @@ async fn call(workbench: &Workbench, name: &str, args: &str, output: Output) -> 
         }
     });
     workbench
+        .runner()
         .call_with(name, args, control, (!output.json && std::io::stderr().is_terminal()).then_some(progress))
         .await
         .result

@@ -13,13 +13,13 @@ mod serve;
 mod setup;
 mod team;
 
-use std::sync::OnceLock;
-
 use std::io::IsTerminal;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use clap::CommandFactory;
-use toolcrib_workbench::{Actor, Error, Options, Result, Workbench};
+use toolcrib_library::{Actor, Error, Options, Result};
+use toolcrib_workbench::Workbench;
 
 use crate::arguments::{Arguments, Command};
 use crate::output::{Output, Report, remark};
@@ -28,7 +28,7 @@ pub async fn run(arguments: Arguments, output: Output) -> Result<Report> {
     let opened = OnceLock::new();
     let report = dispatch(arguments, output, &opened).await;
     if let Some(workbench) = opened.get() {
-        workbench.close_upstreams().await;
+        workbench.upstreams().close_upstreams().await;
     }
     report
 }
@@ -38,7 +38,7 @@ async fn dispatch(arguments: Arguments, output: Output, opened: &OnceLock<Workbe
     let open_quietly = |options| {
         let workbench = Workbench::open(options)?;
         if !is_harmless {
-            workbench.require_authority()?;
+            workbench.authority()?;
         }
         Ok::<_, Error>(opened.get_or_init(|| workbench).clone())
     };
@@ -90,7 +90,7 @@ async fn explain_waits(workbench: Workbench) {
     let (is_terminal, mut said) = (std::io::stderr().is_terminal(), false);
     loop {
         tokio::time::sleep(Duration::from_millis(300)).await;
-        let status = workbench.search_status();
+        let status = workbench.search().search_status();
         let line = match (status.download, status.indexing) {
             (Some((done, all)), _) => format!(
                 "Downloading the search model, once: {} of {} MB",

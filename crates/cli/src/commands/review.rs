@@ -2,8 +2,9 @@
 
 use serde_json::json;
 use toolcrib_format::{Digest, Proposal, ProposalId, ProposalState};
-use toolcrib_workbench::views::Review;
-use toolcrib_workbench::{Result, Workbench};
+use toolcrib_library::Result;
+use toolcrib_review::Review;
+use toolcrib_workbench::Workbench;
 
 use crate::arguments::{Decision, ReviewCommand};
 use crate::output::Report;
@@ -11,7 +12,7 @@ use crate::{input, render};
 
 fn decided(workbench: &Workbench, proposal: Proposal) -> Report {
     let next = match proposal.state {
-        ProposalState::Approved if workbench.is_disabled(&proposal.tool) => {
+        ProposalState::Approved if workbench.library().is_disabled(&proposal.tool) => {
             format!("\nIt is disabled. To give it to agents: toolcrib enable {}", proposal.tool)
         }
         ProposalState::Approved => {
@@ -24,8 +25,8 @@ fn decided(workbench: &Workbench, proposal: Proposal) -> Report {
 
 /// The review that is about to be printed, which counts as seen.
 fn show(workbench: &Workbench, id: ProposalId) -> Result<Review> {
-    let review = workbench.review(id, None)?;
-    workbench.mark_seen(id, review.proposal.revision)?;
+    let review = workbench.reviews().review(id, None)?;
+    workbench.reviews().mark_seen(id, review.proposal.revision)?;
     Ok(review)
 }
 
@@ -38,45 +39,65 @@ pub fn proposed(workbench: &Workbench, proposal: &Proposal) -> Result<Report> {
 pub async fn run(workbench: &Workbench, command: ReviewCommand) -> Result<Report> {
     use ProposalState::*;
     Ok(match command {
-        ReviewCommand::Propose { source } => proposed(workbench, &workbench.propose(input::spec(&source)?).await?)?,
+        ReviewCommand::Propose { source } => {
+            proposed(workbench, &workbench.generator().propose(input::spec(&source)?).await?)?
+        }
         ReviewCommand::Proposals { state } => {
             workbench.catch_up().await?;
             let all = vec![Checking, NeedsCode, Failed, Pending, ChangesRequested, Approved, Rejected];
             let states = if state.is_empty() {
-                vec![Checking, NeedsCode, Pending]
+                toolcrib_review::QUEUE_STATES.to_vec()
             } else {
                 state.into_iter().collect::<Option<_>>().unwrap_or(all)
             };
-            let queue = workbench.proposals(&states)?;
+            let queue = workbench.reviews().proposals(&states)?;
             Report::new(&queue, render::proposal::queue(&queue))
         }
         ReviewCommand::Review { id, code } => {
             workbench.catch_up().await?;
-            workbench.finish_mutation(ProposalId(id), true).await?;
+            workbench.reviews().finish_mutation(ProposalId(id), true).await?;
             let review = show(workbench, ProposalId(id))?;
             Report::new(render::without_markup(json!(review)), render::proposal::review(&review, code))
         }
         ReviewCommand::Approve { id, digest } => decided(
             workbench,
-            workbench.approve(ProposalId(id), digest.as_deref().map(Digest::written).as_ref()).await?,
+            workbench
+                .reviews()
+                .approve(workbench.authority()?, ProposalId(id), digest.as_deref().map(Digest::written).as_ref())
+                .await?,
         ),
         ReviewCommand::Reject(Decision { id, message }) => {
-            decided(workbench, workbench.reject(ProposalId(id), &message)?)
+            decided(workbench, workbench.reviews().reject(workbench.authority()?, ProposalId(id), &message)?)
         }
-        ReviewCommand::RequestChanges(Decision { id, message }) => {
-            decided(workbench, workbench.request_changes(ProposalId(id), &message, Vec::new())?)
+        ReviewCommand::RequestChanges(Decision { id, message }) => decided(
+            workbench,
+            workbench.reviews().request_changes(workbench.authority()?, ProposalId(id), &message, Vec::new())?,
+        ),
+        ReviewCommand::Accept { id, message } => {
+            decided(workbench, workbench.reviews().accept_idea(workbench.authority()?, ProposalId(id), &message)?)
         }
-        ReviewCommand::Accept { id, message } => decided(workbench, workbench.accept_idea(ProposalId(id), &message)?),
-        ReviewCommand::Generate { id } => proposed(workbench, &workbench.generate(ProposalId(id)).await?)?,
-        ReviewCommand::Reopen { id } => decided(workbench, workbench.reopen(ProposalId(id)).await?),
-        ReviewCommand::Undo { id } => decided(workbench, workbench.undo(ProposalId(id)).await?),
-        ReviewCommand::Waive { decision, rule } => {
-            decided(workbench, workbench.waive(ProposalId(decision.id), &rule, None, &decision.message)?)
+        ReviewCommand::Generate { id } => proposed(workbench, &workbench.generator().generate(ProposalId(id)).await?)?,
+        ReviewCommand::Reopen { id } => {
+            decided(workbench, workbench.reviews().reopen(workbench.authority()?, ProposalId(id)).await?)
         }
+        ReviewCommand::Undo { id } => {
+            decided(workbench, workbench.reviews().undo(workbench.authority()?, ProposalId(id)).await?)
+        }
+        ReviewCommand::Waive { decision, rule } => decided(
+            workbench,
+            workbench.reviews().waive(
+                workbench.authority()?,
+                ProposalId(decision.id),
+                &rule,
+                None,
+                &decision.message,
+            )?,
+        ),
         ReviewCommand::Try { id, args, function } => {
-            let digest = workbench.proposal(ProposalId(id))?.digest;
+            let digest = workbench.reviews().proposal(ProposalId(id))?.digest;
             render::tool::result(
                 &workbench
+                    .reviews()
                     .try_proposal(ProposalId(id), &digest, &function, input::arguments(&args)?, None)
                     .await?
                     .result,

@@ -1,8 +1,9 @@
 //! MCP, for agents.
 
 use serde_json::json;
+use toolcrib_library::Result;
 use toolcrib_mcp::HttpServer;
-use toolcrib_workbench::{Result, Workbench};
+use toolcrib_workbench::Workbench;
 
 use crate::arguments::Serving;
 use crate::output::{Output, Report};
@@ -36,20 +37,21 @@ fn keep_freed_memory() {
 async fn serve(workbench: &Workbench, serving: Serving, output: Output) -> Result<()> {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     keep_freed_memory();
-    workbench.mark_served()?;
+    workbench.library().mark_served()?;
     serving.config.iter().try_for_each(|file| workbench.follow_context(file))?;
     workbench.start_background();
     let desk = workbench.agent_desk();
     let Some(address) = serving.http else { return Ok(toolcrib_mcp::serve_stdio(desk, serving.fixed_only).await?) };
     let server = HttpServer::bind(desk, &address, serving.allow_origin, serving.fixed_only, serving.no_token).await?;
-    let first_token = if serving.no_token { None } else { workbench.add_first_token()? };
+    let first_token =
+        if serving.no_token { None } else { workbench.library().add_first_token(workbench.authority().ok())? };
     let who = match &first_token {
         Some(new) => format!(
             "Clients send this token as `Authorization: Bearer TOKEN`. Copy it now: only its digest is kept.\n{}\n",
             new.token
         ),
         None if serving.no_token => "Any program on this machine can call it. ".to_owned(),
-        None if workbench.tokens()?.is_empty() => {
+        None if workbench.library().tokens()?.is_empty() => {
             "It needs a token, and has none. Make one with: toolcrib token add NAME\n".to_owned()
         }
         None => "It needs a token. ".to_owned(),

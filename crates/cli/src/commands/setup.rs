@@ -3,9 +3,10 @@
 use std::io::IsTerminal;
 
 use serde_json::{Value, json};
-use toolcrib_format::{CheckStatus, document};
-use toolcrib_workbench::views::SecretPlace;
-use toolcrib_workbench::{AuditFilter, Connecting, Restored, Result, RiskyStep, Workbench};
+use toolcrib_format::{CheckStatus, SecretPlace, document};
+use toolcrib_library::Result;
+use toolcrib_store::AuditFilter;
+use toolcrib_workbench::{Connecting, Restored, RiskyStep, Workbench};
 
 use crate::arguments::{Clients, ConfigCommand, SecretCommand, SetupCommand};
 use crate::output::{Output, Report, remark};
@@ -13,22 +14,27 @@ use crate::{input, render};
 
 pub async fn run(workbench: &Workbench, command: SetupCommand, output: Output) -> Result<Report> {
     let connect = |Clients { clients, scope, dry_run }, remove| {
-        render::outcomes(&workbench.connect(&clients, Connecting { project: scope == "project", dry_run, remove }))
+        render::outcomes(&workbench.clients().connect(
+            workbench.authority().ok(),
+            &clients,
+            Connecting { project: scope == "project", dry_run, remove },
+        ))
     };
     let plain = |value: &Value| value.as_str().map_or_else(|| format!("{value:#}"), str::to_owned);
     Ok(match command {
         SetupCommand::Connect(clients) => connect(clients, false),
         SetupCommand::Disconnect(clients) => connect(clients, true),
         SetupCommand::Config(ConfigCommand::Get { key }) => {
-            workbench.setting(key.as_deref()).map(|value| Report::new(&value, plain(&value)))?
+            workbench.library().setting(key.as_deref()).map(|value| Report::new(&value, plain(&value)))?
         }
         SetupCommand::Config(ConfigCommand::Set { key, value }) => {
-            let is_text = workbench.setting(Some(&key)).is_ok_and(|now| now.is_string());
+            let is_text = workbench.library().setting(Some(&key)).is_ok_and(|now| now.is_string());
             let parsed = serde_json::from_str(&value).ok().filter(|parsed: &Value| !is_text || parsed.is_string());
             let value = parsed.unwrap_or(value.into());
             input::confirm(workbench, RiskyStep::SetSetting { key: &key, value: &value }, output)?;
-            workbench.set_setting(&key, value)?;
+            workbench.library().set_setting(workbench.authority()?, &key, value)?;
             workbench
+                .library()
                 .setting(Some(&key))
                 .map(|value| Report::new(json!({"key": key, "value": value}), format!("{key} = {}", plain(&value))))?
         }
@@ -37,7 +43,11 @@ pub async fn run(workbench: &Workbench, command: SetupCommand, output: Output) -
             if std::io::stdin().is_terminal() {
                 remark("Paste the value, then press Enter and Ctrl-D. Piping it in keeps it off the screen.");
             }
-            let stored = workbench.set_secret(&name, &document::decode(&input::standard_input()?)?)?;
+            let stored = workbench.library().set_secret(
+                workbench.authority()?,
+                &name,
+                &document::decode(&input::standard_input()?)?,
+            )?;
             let kept = if stored.kept_in == SecretPlace::File {
                 "a file that only you can read, since there is no keyring here"
             } else {
@@ -47,7 +57,7 @@ pub async fn run(workbench: &Workbench, command: SetupCommand, output: Output) -
             Report { remarks: stored.warnings.join("\n"), ..Report::new(json, format!("{name} is in {kept}.")) }
         }
         SetupCommand::Secret(SecretCommand::List) => {
-            let secrets = workbench.secrets()?;
+            let secrets = workbench.library().secrets()?;
             let rows = secrets.iter().map(|secret| {
                 [
                     secret.name.clone(),
@@ -70,16 +80,16 @@ pub async fn run(workbench: &Workbench, command: SetupCommand, output: Output) -
         }
         SetupCommand::Secret(SecretCommand::Remove { name }) => {
             input::confirm(workbench, RiskyStep::RemoveSecret { name: &name }, output)?;
-            workbench.remove_secret(&name).map(|()| Report::removed(&name))?
+            workbench.library().remove_secret(workbench.authority()?, &name).map(|()| Report::removed(&name))?
         }
         SetupCommand::Audit { verify: true, .. } => {
-            let verdict = workbench.verify_audit()?;
+            let verdict = workbench.library().verify_audit()?;
             let whole = format!("The chain of {} entries is unbroken. Its head is {}", verdict.entries, verdict.head);
             Report::new(&verdict, verdict.reason.as_ref().map_or(whole, |why| format!("The chain is broken: {why}.")))
                 .failed_if(!verdict.ok)
         }
         SetupCommand::Audit { text, limit, .. } => {
-            let mut entries = workbench.audit(&AuditFilter {
+            let mut entries = workbench.library().audit(&AuditFilter {
                 text,
                 limit: limit.unwrap_or(if output.json { u32::MAX } else { 50 }),
                 ..AuditFilter::default()
@@ -106,7 +116,15 @@ pub async fn run(workbench: &Workbench, command: SetupCommand, output: Output) -
             let failed = checks.iter().any(|check| check.status == CheckStatus::Failed);
             Report::new(
                 json!({"ok": !failed, "checks": checks}),
-                format!("Toolcrib {}\n{}", env!("CARGO_PKG_VERSION"), render::evidence::checks(&checks)),
+                format!(
+                    "Toolcrib {}\n{}",
+                    env!("CARGO_PKG_VERSION"),
+                    render::evidence::checks(checks.iter().map(|part| (
+                        part.name.clone(),
+                        part.status,
+                        part.detail.as_str()
+                    )))
+                ),
             )
             .failed_if(failed)
         }

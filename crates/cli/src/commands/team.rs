@@ -1,8 +1,8 @@
 //! Teams and packs.
 
 use serde_json::json;
-use toolcrib_workbench::views::ItemOutcome;
-use toolcrib_workbench::{Result, RiskyStep, Workbench};
+use toolcrib_library::{ItemOutcome, Result};
+use toolcrib_workbench::{RiskyStep, Workbench};
 
 use crate::arguments::{PackCommand, SharingCommand, TeamCommand};
 use crate::output::{Output, Report};
@@ -10,7 +10,9 @@ use crate::{input, render};
 
 pub async fn run(workbench: &Workbench, command: SharingCommand, output: Output) -> Result<Report> {
     match command {
-        SharingCommand::Sync { remote } => workbench.sync(remote.as_deref()).await.map(|done| news(&done)),
+        SharingCommand::Sync { remote } => {
+            workbench.team().sync(workbench.authority()?, remote.as_deref()).await.map(|done| news(&done))
+        }
         SharingCommand::Team(command) => team(workbench, command, output),
         SharingCommand::Pack(command) => pack(workbench, command).await,
     }
@@ -23,17 +25,19 @@ pub fn news(outcomes: &[ItemOutcome]) -> Report {
 fn team(workbench: &Workbench, command: TeamCommand, output: Output) -> Result<Report> {
     match command {
         TeamCommand::Show => {}
-        TeamCommand::Key => return workbench.team().map(|team| Report::new(json!({"key": team.key}), team.key)),
+        TeamCommand::Key => {
+            return workbench.team().status().map(|team| Report::new(json!({"key": team.key}), team.key));
+        }
         TeamCommand::Trust { name, key } => {
             input::confirm(workbench, RiskyStep::Trust { name: &name, key: Some(&key) }, output)?;
-            workbench.trust(&name, Some(&key))?;
+            workbench.library().trust(workbench.authority()?, &name, Some(&key))?;
         }
         TeamCommand::Untrust { name } => {
             input::confirm(workbench, RiskyStep::Trust { name: &name, key: None }, output)?;
-            workbench.trust(&name, None)?;
+            workbench.library().trust(workbench.authority()?, &name, None)?;
         }
     }
-    let team = workbench.team()?;
+    let team = workbench.team().status()?;
     let rows = team.trusted.iter().map(|member| [member.name.clone(), member.key.clone()]);
     let trusted =
         render::table(["TRUSTED", "KEY"], rows, "No other key is trusted, so all that arrives waits for review.");
@@ -43,19 +47,21 @@ fn team(workbench: &Workbench, command: TeamCommand, output: Output) -> Result<R
 
 async fn pack(workbench: &Workbench, command: PackCommand) -> Result<Report> {
     Ok(match command {
-        PackCommand::List => workbench.packs().map(|packs| Report::new(&packs, render::tool::packs(&packs)))?,
+        PackCommand::List => workbench.packs().list().map(|packs| Report::new(&packs, render::tool::packs(&packs)))?,
         PackCommand::Install { name, skills, approve } => {
-            render::outcomes(&workbench.install_pack(&name, &skills, approve).await?)
+            render::outcomes(&workbench.packs().install_pack(workbench.authority()?, &name, &skills, approve).await?)
         }
         PackCommand::Add { url, name } => {
-            let name = workbench.add_pack(&url, name.as_deref()).await?;
-            let added: Vec<_> = workbench.packs()?.into_iter().filter(|pack| pack.name == name).collect();
+            let name = workbench.packs().add_pack(workbench.authority()?, &url, name.as_deref()).await?;
+            let added: Vec<_> = workbench.packs().list()?.into_iter().filter(|pack| pack.name == name).collect();
             Report::new(
                 added.first(),
                 format!("{}\nInstall with: toolcrib pack install {name} [SKILL...]", render::tool::packs(&added)),
             )
         }
-        PackCommand::Update => news(&workbench.update_packs().await?),
-        PackCommand::Remove { name } => workbench.remove_pack(&name).map(|()| Report::removed(&name))?,
+        PackCommand::Update => news(&workbench.packs().update_packs(workbench.authority()?).await?),
+        PackCommand::Remove { name } => {
+            workbench.packs().remove_pack(workbench.authority()?, &name).map(|()| Report::removed(&name))?
+        }
     })
 }

@@ -1,6 +1,6 @@
 //! Files as a unified diff.
 
-use toolcrib_workbench::views::{DiffLine, FileDiff, FileStatus};
+use toolcrib_review::{DiffLine, FileDiff, FileStatus};
 
 const CONTEXT: usize = 3;
 

@@ -1,34 +1,28 @@
 //! Checks, findings and changes.
 
 use toolcrib_format::document::{brief, first_difference, word};
-use toolcrib_format::{Changes, Check, CheckStatus, Evidence};
+use toolcrib_format::{Changes, CheckStatus, Evidence};
 
 use super::section;
 
 const LISTED: usize = 8;
 
-pub fn checks(checks: &[Check]) -> String {
-    let line = |check: &Check| {
-        let mark = match check.status {
-            CheckStatus::Passed => '✓',
-            CheckStatus::Warned => '!',
-            CheckStatus::Failed => '✗',
-            CheckStatus::Skipped => return None,
-        };
-        Some(format!("{mark} {:21} {}", check.name.replace('_', " "), check.detail))
-    };
-    let skipped: Vec<String> = checks
-        .iter()
-        .filter(|check| check.status == CheckStatus::Skipped)
-        .map(|check| check.name.replace('_', " "))
-        .collect();
-    section(
-        "Checks",
-        checks
-            .iter()
-            .filter_map(line)
-            .chain((!skipped.is_empty()).then(|| format!("- skipped: {}", skipped.join(", ")))),
-    )
+/// A table of the checks that ran, and a line for those that did not. Each is its name, its status and its detail.
+pub fn checks<'a>(checks: impl Iterator<Item = (String, CheckStatus, &'a str)>) -> String {
+    let (mut lines, mut skipped) = (Vec::new(), Vec::new());
+    for (name, status, detail) in checks {
+        let name = name.replace('_', " ");
+        match status {
+            CheckStatus::Passed => lines.push(format!("✓ {name:21} {detail}")),
+            CheckStatus::Warned => lines.push(format!("! {name:21} {detail}")),
+            CheckStatus::Failed => lines.push(format!("✗ {name:21} {detail}")),
+            CheckStatus::Skipped => skipped.push(name),
+        }
+    }
+    if !skipped.is_empty() {
+        lines.push(format!("- skipped: {}", skipped.join(", ")));
+    }
+    section("Checks", lines)
 }
 
 fn first_few(lines: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
@@ -96,7 +90,7 @@ pub fn all(evidence: &Evidence) -> String {
     let narrowest = (!evidence.observed.accesses.is_empty() || !evidence.observed.unused.is_empty())
         .then(|| super::permissions(&evidence.observed.narrowest));
     [
-        checks(&evidence.checks),
+        checks(evidence.checks.iter().map(|check| (word(&check.name), check.status, check.detail.as_str()))),
         section("Findings", findings),
         section("Waived", waived),
         changes(&evidence.changes),

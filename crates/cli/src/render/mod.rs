@@ -9,7 +9,7 @@ pub mod tool;
 use serde_json::Value;
 use toolcrib_format::document::clip;
 use toolcrib_format::{Millis, Permissions};
-use toolcrib_workbench::views::ItemOutcome;
+use toolcrib_library::ItemOutcome;
 
 use crate::output::Report;
 

@@ -2,7 +2,7 @@
 
 use toolcrib_format::document::word;
 use toolcrib_format::{Proposal, ProposalState, ProposalSummary, Runtime, UPSTREAM_FILE};
-use toolcrib_workbench::views::{FileDiff, FileStatus, Review};
+use toolcrib_review::{FileDiff, FileStatus, Review};
 
 use super::{diff, evidence, section, table};
 

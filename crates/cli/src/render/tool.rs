@@ -2,8 +2,9 @@
 
 use toolcrib_format::document::{brief, word};
 use toolcrib_format::{CallResult, RunSummary, schema};
-use toolcrib_workbench::SearchHit;
-use toolcrib_workbench::views::{Benchmark, Pack, ToolDetail, ToolSummary, VersionSummary};
+use toolcrib_library::VersionSummary;
+use toolcrib_runner::Benchmark;
+use toolcrib_workbench::{Pack, SearchHit, ToolDetail, ToolSummary};
 
 use super::{duration, section, table, time};
 use crate::output::Report;

@@ -65,3 +65,13 @@ pub(crate) fn each_subschema(schema: &mut Value, visit: &mut impl FnMut(&str, &m
         }
     }
 }
+
+/// An argument whose schema says `integer`, which JSON Schema lets a caller write as `3.0`.
+#[derive(Clone, Copy, Debug, serde::Deserialize)]
+pub struct Integer(f64);
+
+impl Integer {
+    pub fn get(self) -> i64 {
+        self.0 as i64
+    }
+}

@@ -7,9 +7,11 @@ use clap::Parser;
 use toolcrib_format::{CallError, Places, codes};
 use toolcrib_shell::protocol::CommandExit;
 
+use crate::capabilities::files::file_error;
+use crate::capabilities::http;
 use crate::failed;
 use crate::host::Host;
-use crate::http::{self, Request};
+use crate::net::Request;
 
 #[derive(Parser)]
 #[command(name = "curl", no_binary_name = true, args_override_self = true)]
@@ -51,7 +53,7 @@ struct Options {
 fn request(host: &Host, options: &Options, cwd: &Path, stdin: &[u8]) -> Result<Request, CallError> {
     let load = |data: &String| match data.strip_prefix('@') {
         Some("-") => Ok(stdin.to_vec()),
-        Some(file) => host.filed(file, host.disk.read(&path(cwd, file))),
+        Some(file) => host.disk.read(&path(cwd, file)).map_err(file_error(file)),
         None => Ok(data.clone().into_bytes()),
     };
     let encoded = |data: &String| {
@@ -107,7 +109,7 @@ pub(super) async fn run(
         None | Some("-") => response.body,
         Some("/dev/null") => Vec::new(),
         Some(file) => {
-            host.filed(file, host.disk.write(&path(cwd, file), &response.body, false)).map(|()| Vec::new())?
+            host.disk.write(&path(cwd, file), &response.body, false).map_err(file_error(file)).map(|()| Vec::new())?
         }
     };
     let format = options.write_out.unwrap_or_default().replace("\\n", "\n");

@@ -3,7 +3,7 @@
 mod curl;
 mod files;
 mod pause;
-mod pool;
+
 mod shell;
 mod testing;
 mod toolcrib;
@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use base64::prelude::*;
-pub(crate) use pool::Pool;
+
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use shell::Ended;
@@ -20,8 +20,9 @@ use toolcrib_format::{CallError, codes, schema};
 use toolcrib_shell::protocol::Script;
 
 use crate::Task;
-use crate::host::{Host, from_base64};
+use crate::host::Host;
 use crate::protocol::Reply;
+use crate::protocol::from_base64;
 
 #[derive(Deserialize)]
 pub(crate) struct WireRequest {
@@ -104,5 +105,5 @@ pub(crate) async fn answer(host: &Arc<Host>, request: WireRequest) -> Result<Val
 
 /// Starts a worker, and answers with why the kernel does not confine it, if it does not.
 pub async fn shell_confinement() -> std::io::Result<Option<String>> {
-    Ok(pool::Worker::start().await?.unconfined)
+    Ok(crate::shell_pool::Worker::start().await?.unconfined)
 }

@@ -12,11 +12,11 @@ use toolcrib_shell::protocol::{Answer, CommandExit, Exit, Failure, HostCommand, 
 
 use super::files::Files;
 use super::pause::PauseRelay;
-use super::pool::{Death, Owner, Worker};
 use super::{curl, toolcrib};
 use crate::host::Host;
 use crate::journal::MAX_OUTPUT;
 use crate::protocol::{MAX_RESULT, too_large};
+use crate::shell_pool::{Death, Owner, Worker};
 use crate::{FileLines, World, failed};
 
 /// Requests of one script that the host works on at once.
@@ -59,7 +59,7 @@ pub(super) fn script(host: &Host, name: &str, source: &str) -> Script {
         source: source.replace("\r\n", "\n"),
         env,
         cwd: host.places.project.clone(),
-        fixed_time: host.job.ambient.map(|ambient| ambient.epoch_seconds as i64),
+        fixed_time: host.job.fixed_clock.map(|fixed_clock| fixed_clock.epoch_seconds as i64),
         memory_bytes: host.job.limits.memory_bytes(),
         max_stdout: MAX_RESULT,
         max_stderr: MAX_OUTPUT + 1,

@@ -1,10 +1,12 @@
 //! The `toolcrib` command: the shell's form of the module that the other runtimes import.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use toolcrib_format::document::clip;
 use toolcrib_format::{CallError, codes};
 
+use crate::capabilities::{knowledge, model, tools};
 use crate::host::Host;
+use crate::{KnowledgeRequest, ModelRequest};
 
 /// A status that nothing else gives, so that the script's own failures are not taken for this command's.
 pub(super) const FAILURE_STATUS: i32 = 70;
@@ -37,19 +39,33 @@ pub(super) async fn run(host: &Host, words: &[&str]) -> Result<String, CallError
             let args = serde_json::from_str(args.first().unwrap_or(&"{}")).map_err(|error| {
                 CallError::new(codes::INVALID_INPUT, format!("the arguments are not JSON: {error}"))
             })?;
-            let called = host.call(name, args).await?;
+            let called = tools::call(host, name, args).await?;
             return called.error.map_or(Ok(line(called.result)), Err);
         }
         ["state", "get", key, default @ ..] => {
             return Ok(line(services.state_get(false, key).await?.unwrap_or(default.concat().into())));
         }
         ["knowledge", "search", collection, query] => {
-            return host.knowledge(collection, json!({"action": "search", "query": query})).await.map(line);
+            let query = (*query).to_owned();
+            let request = KnowledgeRequest::Search { query, limit: None, kind: None, source_path: None, tag: None };
+            return knowledge::answer(host, collection, request).await.map(line);
         }
         ["knowledge", "add", collection, text] => {
-            return host.knowledge(collection, json!({"action": "add", "content": text})).await.map(line);
+            let content = (*text).to_owned();
+            let request = KnowledgeRequest::Add {
+                content,
+                kind: None,
+                source_path: None,
+                tags: Vec::new(),
+                chunk_size: None,
+                overlap: None,
+            };
+            return knowledge::answer(host, collection, request).await.map(line);
         }
-        ["model", prompt] => return host.model(json!({"prompt": prompt})).await.map(line),
+        ["model", prompt] => {
+            let request = ModelRequest { prompt: (*prompt).to_owned(), system: None, max_tokens: None, images: None };
+            return model::ask(host, request).await.map(line);
+        }
         ["state", "set", key, value] => services.state_set(false, key, Some((*value).into()))?,
         ["state", "delete", key] => services.state_set(false, key, None)?,
         ["state", "keys"] => return Ok(services.state_keys(false)?.into_iter().map(|key| key + "\n").collect()),

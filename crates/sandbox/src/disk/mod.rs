@@ -80,7 +80,7 @@ impl Disk {
             unlocked: Mutex::default(),
             quota: Quota::new(
                 job.limits.memory_bytes().min(256 << 20),
-                job.ambient.map_or_else(SystemTime::now, |set| {
+                job.fixed_clock.map_or_else(SystemTime::now, |set| {
                     SystemTime::UNIX_EPOCH + Duration::from_secs(set.epoch_seconds)
                 }),
                 reservation,

@@ -25,7 +25,7 @@ const MAX_PROCESSES: usize = 64;
 const WATCH_EVERY: Duration = Duration::from_millis(20);
 
 /// What a process needs that lies on the host's disk.
-struct Setting<'a> {
+struct ProcessFiles<'a> {
     python: &'a Python,
     packages: Option<PathBuf>,
 }
@@ -124,10 +124,10 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
     let prepare = async {
         let locked = &host.job.program.packages;
         let packages = if locked.is_empty() { None } else { Some(sandbox.native_packages(locked).await?) };
-        Ok::<_, CallError>(Setting { python: sandbox.native.python(&sandbox.cache).await?, packages })
+        Ok::<_, CallError>(ProcessFiles { python: sandbox.native.python(&sandbox.cache).await?, packages })
     };
-    let setting = host.job.control.unless_stopped(prepare).await??;
-    let started = start(sandbox, host, &setting).await;
+    let needed = host.job.control.unless_stopped(prepare).await??;
+    let started = start(sandbox, host, &needed).await;
     let Started { stdin, stdout, stderr, job, tree, files } =
         started.map_err(|error| failed(format!("the process could not be started: {error}")))?;
 
@@ -145,16 +145,16 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
     reply
 }
 
-async fn start(sandbox: &Sandbox, host: &Host, setting: &Setting<'_>) -> std::io::Result<Started> {
+async fn start(sandbox: &Sandbox, host: &Host, needed: &ProcessFiles<'_>) -> std::io::Result<Started> {
     let cache = &sandbox.cache;
     match sandbox.confinement() {
         #[cfg(target_os = "linux")]
-        Confinement::Namespaces => linux::start_in_namespaces(cache, host, setting).await,
+        Confinement::Namespaces => linux::start_in_namespaces(cache, host, needed).await,
         #[cfg(target_os = "linux")]
-        Confinement::Landlock { .. } => linux::start_under_landlock(cache, host, setting).await,
+        Confinement::Landlock { .. } => linux::start_under_landlock(cache, host, needed).await,
         other => {
-            let layout = staged::Layout::new(cache, host, setting)?;
-            staged::start(layout, setting, matches!(other, Confinement::Seatbelt))
+            let layout = staged::Layout::new(cache, host, needed)?;
+            staged::start(layout, needed, matches!(other, Confinement::Seatbelt))
         }
     }
 }
@@ -183,7 +183,7 @@ async fn converse(
         let line = String::from_utf8_lossy(&line);
         let inner = |key| line.strip_prefix(key)?.trim_end().strip_suffix('}');
         match (inner("{\"request\":"), inner("{\"outcome\":")) {
-            (Some(request), _) => message = host.answer(request).await,
+            (Some(request), _) => message = crate::guest::answer(host, request).await,
             (_, Some(outcome)) => return protocol::reply(outcome),
             _ if line.len() > MAX_RESULT => return Err(protocol::too_large()),
             _ => return Err(ended()),

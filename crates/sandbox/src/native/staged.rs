@@ -11,7 +11,7 @@ use tokio::process::{Child, Command};
 use toolcrib_format::Places;
 
 use super::grants::{self, RealGrant};
-use super::{ENVIRONMENT, ProcessTree, Setting, Started, seatbelt};
+use super::{ENVIRONMENT, ProcessFiles, ProcessTree, Started, seatbelt};
 use crate::World;
 use crate::cache::Cache;
 use crate::host::Host;
@@ -32,7 +32,7 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn new(cache: &Cache, host: &Host, setting: &Setting) -> io::Result<Self> {
+    pub fn new(cache: &Cache, host: &Host, needed: &ProcessFiles) -> io::Result<Self> {
         let files = tempfile::tempdir_in(cache.folder("work")?.canonicalize()?)?;
         let staged = |path: &str| files.path().join(path.trim_start_matches('/'));
         for (path, bytes) in host.job.program.sources().files() {
@@ -42,9 +42,9 @@ impl Layout {
         let scratch = staged(crate::disk::SCRATCH);
         std::fs::create_dir(&scratch)?;
 
-        let mut job = crate::protocol::job(host);
+        let mut job = crate::guest::job(host);
         let place =
-            |path: &String| setting.packages.clone().filter(|_| path == "/packages").unwrap_or_else(|| staged(path));
+            |path: &String| needed.packages.clone().filter(|_| path == "/packages").unwrap_or_else(|| staged(path));
         job["root"] = json!(staged("/tool"));
         job["paths"] = json!(host.job.program.import_paths().iter().map(place).collect::<Vec<_>>());
         job["env"]["TMPDIR"] = json!(scratch);
@@ -58,14 +58,14 @@ impl Layout {
                 grants::resolve(&host.disk)?
             }
         };
-        let mut readable = vec![setting.python.prefix.clone(), setting.python.runner.clone(), files.path().to_owned()];
-        readable.extend(setting.packages.clone());
+        let mut readable = vec![needed.python.prefix.clone(), needed.python.runner.clone(), files.path().to_owned()];
+        readable.extend(needed.packages.clone());
         Ok(Self { files, job, scratch, readable, grants })
     }
 }
 
-pub(super) fn start(layout: Layout, setting: &Setting, under_seatbelt: bool) -> io::Result<Started> {
-    let python = setting.python;
+pub(super) fn start(layout: Layout, needed: &ProcessFiles, under_seatbelt: bool) -> io::Result<Started> {
+    let python = needed.python;
     let mut command = Command::new(if under_seatbelt { seatbelt::PROGRAM } else { &python.executable });
     if under_seatbelt {
         command.args(seatbelt::arguments(&seatbelt::rules(&layout))).arg(&python.executable);

@@ -46,12 +46,12 @@ fn bare_host(sandbox: &Arc<Sandbox>, source: &str, cwd: String, packages: Option
             unconfined: false,
         },
         coverage: false,
-        ambient: None,
+        fixed_clock: None,
         services: Arc::new(Nothing),
         control: Control::default(),
         nested: 0,
     };
-    let host = Host::new(job, sandbox);
+    let host = Host::new(job, &sandbox.resources);
     packages.into_iter().for_each(|tree| host.disk.mount(tree));
     Arc::new(host)
 }
@@ -98,7 +98,7 @@ pub(crate) async fn try_import(sandbox: &Arc<Sandbox>, packages: Arc<Tree>, modu
         Places::imaginary().project,
         Some(packages),
     );
-    let mut job = crate::protocol::job(&host);
+    let mut job = crate::guest::job(&host);
     job["paths"] = json!(["/packages"]);
     run(sandbox, Language::Python, &host, job).await.map(drop)
 }

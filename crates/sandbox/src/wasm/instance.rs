@@ -45,7 +45,7 @@ pub(super) fn linker(engine: &Engine) -> wasmtime::Result<Linker<State>> {
     linker.root().func_wrap_async("host", |store: StoreContextMut<State>, (request,): (String,)| {
         let host = store.data().host.clone();
         Box::new(async move {
-            let answer = host.answer(&request).await;
+            let answer = crate::guest::answer(&host, &request).await;
             host.journal.flooded().map_or(Ok((answer,)), |error| Err(wasmtime::Error::msg(error.message)))
         })
     })?;
@@ -56,10 +56,10 @@ pub(super) fn linker(engine: &Engine) -> wasmtime::Result<Linker<State>> {
 fn wasi(host: &Host, output: &Output) -> WasiCtx {
     let mut builder = WasiCtx::builder();
     builder.stdout(output.clone()).stderr(output.clone()).allow_tcp(false).allow_udp(false).allow_ip_name_lookup(false);
-    if let Some(ambient) = host.job.ambient {
+    if let Some(fixed_clock) = host.job.fixed_clock {
         builder
-            .secure_random(Deterministic::new(ambient.random_bytes()))
-            .wall_clock(SetClock(ambient.epoch_seconds, std::time::Instant::now()));
+            .secure_random(Deterministic::new(fixed_clock.random_bytes()))
+            .wall_clock(FixedWallClock(fixed_clock.epoch_seconds, std::time::Instant::now()));
     }
     builder.build()
 }
@@ -99,7 +99,7 @@ impl Instance {
     pub fn assign(&mut self, host: Arc<Host>) -> Result<(), CallError> {
         let state = self.store.data_mut();
         *state.output.0.lock() = host.clone();
-        if host.job.ambient.is_some() {
+        if host.job.fixed_clock.is_some() {
             state.wasi = wasi(&host, &state.output);
         }
         host.journal.memory(state.memory);
@@ -161,9 +161,9 @@ impl ResourceLimiter for State {
 }
 
 /// Starts at a set second, and moves in whole seconds so that short runs all see the same time.
-struct SetClock(u64, std::time::Instant);
+struct FixedWallClock(u64, std::time::Instant);
 
-impl HostWallClock for SetClock {
+impl HostWallClock for FixedWallClock {
     fn resolution(&self) -> Duration {
         Duration::from_secs(1)
     }

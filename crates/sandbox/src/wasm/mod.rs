@@ -127,7 +127,7 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
         };
         let instance = used.insert(instance);
         instance.assign(host.clone())?;
-        wasm.execute(instance, protocol::job(host).to_string(), code).await
+        wasm.execute(instance, crate::guest::job(host).to_string(), code).await
     };
     let reply = host.timed(work, |_| {}).await.flatten();
 

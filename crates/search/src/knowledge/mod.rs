@@ -14,7 +14,7 @@ use crate::Result;
 
 /// A collection's chunks whose vectors are of one model and length. Nothing is ever compared across two shelves.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Shelf {
+pub struct Partition {
     pub collection: String,
     pub model: String,
 }
@@ -69,11 +69,17 @@ impl Filter {
 #[async_trait::async_trait]
 pub trait Backend: Send + Sync {
     /// Those that hold anything, each with its number of chunks.
-    async fn shelves(&self) -> Result<Vec<(Shelf, u64)>>;
+    async fn partitions(&self) -> Result<Vec<(Partition, u64)>>;
     /// Replaces chunks of the same entry and position.
-    async fn put(&self, shelf: &Shelf, chunks: &[(Chunk, Vec<f32>)]) -> Result<()>;
+    async fn put(&self, partition: &Partition, chunks: &[(Chunk, Vec<f32>)]) -> Result<()>;
     /// With their cosines, nearest first.
-    async fn nearest(&self, shelf: &Shelf, vector: &[f32], filter: &Filter, limit: usize) -> Result<Vec<(Chunk, f32)>>;
-    async fn all(&self, shelf: &Shelf) -> Result<Vec<Chunk>>;
-    async fn remove(&self, shelf: &Shelf, what: Removal<'_>) -> Result<()>;
+    async fn nearest(
+        &self,
+        partition: &Partition,
+        vector: &[f32],
+        filter: &Filter,
+        limit: usize,
+    ) -> Result<Vec<(Chunk, f32)>>;
+    async fn all(&self, partition: &Partition) -> Result<Vec<Chunk>>;
+    async fn remove(&self, partition: &Partition, what: Removal<'_>) -> Result<()>;
 }

@@ -6,17 +6,17 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use toolcrib_format::Digest;
 
-use super::{Backend, Chunk, Filter, Removal, Shelf};
-use crate::http::{self, Method};
+use super::{Backend, Chunk, Filter, Partition, Removal};
 use crate::{Error, Result};
+use toolcrib_http::{self as http, Method};
 
 pub struct Qdrant {
     pub url: String,
     pub key: Option<String>,
 }
 
-fn path(shelf: &Shelf, rest: &str) -> String {
-    format!("/toolcrib.{}.{}{rest}", shelf.collection, shelf.model)
+fn path(partition: &Partition, rest: &str) -> String {
+    format!("/toolcrib.{}.{}{rest}", partition.collection, partition.model)
 }
 
 fn equals(key: &str, value: &str) -> Value {
@@ -41,17 +41,18 @@ impl Qdrant {
         Ok(http::exchange("Qdrant", request, body.as_ref(), Duration::from_secs(60)).await?["result"].clone())
     }
 
-    async fn exists(&self, shelf: &Shelf) -> Result<bool> {
-        Ok(self.ask(Method::GET, &path(shelf, "/exists"), None).await?["exists"] == true)
+    async fn exists(&self, partition: &Partition) -> Result<bool> {
+        Ok(self.ask(Method::GET, &path(partition, "/exists"), None).await?["exists"] == true)
     }
 
-    async fn create(&self, shelf: &Shelf, size: usize) -> Result<()> {
-        self.ask(Method::PUT, &path(shelf, ""), Some(json!({"vectors": {"size": size, "distance": "Cosine"}}))).await?;
+    async fn create(&self, partition: &Partition, size: usize) -> Result<()> {
+        self.ask(Method::PUT, &path(partition, ""), Some(json!({"vectors": {"size": size, "distance": "Cosine"}})))
+            .await?;
         // In its strict mode, Qdrant filters only on fields that are indexed.
         for field in ["entry", "type", "source_path", "places", "tags"] {
             self.ask(
                 Method::PUT,
-                &path(shelf, "/index?wait=true"),
+                &path(partition, "/index?wait=true"),
                 Some(json!({"field_name": field, "field_schema": "keyword"})),
             )
             .await?;
@@ -62,26 +63,27 @@ impl Qdrant {
 
 #[async_trait::async_trait]
 impl Backend for Qdrant {
-    async fn shelves(&self) -> Result<Vec<(Shelf, u64)>> {
-        let (listed, mut shelves) = (self.ask(Method::GET, "", None).await?, Vec::new());
+    async fn partitions(&self) -> Result<Vec<(Partition, u64)>> {
+        let (listed, mut partitions) = (self.ask(Method::GET, "", None).await?, Vec::new());
         let collections = listed["collections"]
             .as_array()
             .ok_or_else(|| Error::Unusable(format!("{} is not a Qdrant server", self.url)))?;
         for (collection, model) in
             collections.iter().filter_map(|one| one["name"].as_str()?.strip_prefix("toolcrib.")?.split_once('.'))
         {
-            let shelf = Shelf { collection: collection.to_owned(), model: model.to_owned() };
-            let counted = self.ask(Method::POST, &path(&shelf, "/points/count"), Some(json!({"exact": true}))).await?;
-            shelves.extend(counted["count"].as_u64().filter(|count| *count > 0).map(|count| (shelf, count)));
+            let partition = Partition { collection: collection.to_owned(), model: model.to_owned() };
+            let counted =
+                self.ask(Method::POST, &path(&partition, "/points/count"), Some(json!({"exact": true}))).await?;
+            partitions.extend(counted["count"].as_u64().filter(|count| *count > 0).map(|count| (partition, count)));
         }
-        Ok(shelves)
+        Ok(partitions)
     }
 
-    async fn put(&self, shelf: &Shelf, chunks: &[(Chunk, Vec<f32>)]) -> Result<()> {
+    async fn put(&self, partition: &Partition, chunks: &[(Chunk, Vec<f32>)]) -> Result<()> {
         if let Some((_, vector)) = chunks.first()
-            && !self.exists(shelf).await?
-            && let Err(error) = self.create(shelf, vector.len()).await
-            && !self.exists(shelf).await?
+            && !self.exists(partition).await?
+            && let Err(error) = self.create(partition, vector.len()).await
+            && !self.exists(partition).await?
         {
             return Err(error);
         }
@@ -94,7 +96,7 @@ impl Backend for Qdrant {
         for part in chunks.chunks(256) {
             self.ask(
                 Method::PUT,
-                &path(shelf, "/points?wait=true"),
+                &path(partition, "/points?wait=true"),
                 Some(json!({"points": part.iter().map(point).collect::<Vec<_>>()})),
             )
             .await?;
@@ -102,20 +104,26 @@ impl Backend for Qdrant {
         Ok(())
     }
 
-    async fn nearest(&self, shelf: &Shelf, vector: &[f32], filter: &Filter, limit: usize) -> Result<Vec<(Chunk, f32)>> {
+    async fn nearest(
+        &self,
+        partition: &Partition,
+        vector: &[f32],
+        filter: &Filter,
+        limit: usize,
+    ) -> Result<Vec<(Chunk, f32)>> {
         let wanted = [("type", filter.kind.as_deref()), ("places", filter.place()), ("tags", filter.tag.as_deref())];
         let must: Vec<Value> = wanted.into_iter().filter_map(|(key, value)| Some(equals(key, value?))).collect();
         let query = json!({"query": vector, "filter": {"must": must}, "limit": limit, "with_payload": true});
-        points(&self.ask(Method::POST, &path(shelf, "/points/query"), Some(query)).await?)
+        points(&self.ask(Method::POST, &path(partition, "/points/query"), Some(query)).await?)
     }
 
-    async fn all(&self, shelf: &Shelf) -> Result<Vec<Chunk>> {
+    async fn all(&self, partition: &Partition) -> Result<Vec<Chunk>> {
         let (mut chunks, mut offset) = (Vec::new(), Value::Null);
         loop {
             let page = self
                 .ask(
                     Method::POST,
-                    &path(shelf, "/points/scroll"),
+                    &path(partition, "/points/scroll"),
                     Some(json!({"offset": offset, "limit": 100, "with_payload": true})),
                 )
                 .await?;
@@ -127,12 +135,12 @@ impl Backend for Qdrant {
         }
     }
 
-    async fn remove(&self, shelf: &Shelf, what: Removal<'_>) -> Result<()> {
+    async fn remove(&self, partition: &Partition, what: Removal<'_>) -> Result<()> {
         let filter = match what {
             Removal::Entry(entry) => json!({"must": [equals("entry", entry)]}),
-            Removal::All => return self.ask(Method::DELETE, &path(shelf, ""), None).await.map(drop),
+            Removal::All => return self.ask(Method::DELETE, &path(partition, ""), None).await.map(drop),
         };
-        self.ask(Method::POST, &path(shelf, "/points/delete?wait=true"), Some(json!({"filter": filter})))
+        self.ask(Method::POST, &path(partition, "/points/delete?wait=true"), Some(json!({"filter": filter})))
             .await
             .map(drop)
     }

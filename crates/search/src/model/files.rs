@@ -7,8 +7,8 @@ use std::time::Duration;
 use sha2::{Digest, Sha256};
 
 use super::unusable;
-use crate::http::{self, Method, causes};
 use crate::{Error, Result};
+use toolcrib_http::{self as http, Method, causes};
 
 /// The weights come last, so that a model whose weights are there is whole.
 const FILES: [&str; 4] = ["config.json", "tokenizer.json", "1_Pooling/config.json", "model.safetensors"];
@@ -66,7 +66,7 @@ impl ModelFiles {
         for file in FILES {
             let request =
                 http::request(Method::GET, &format!("{}/{name}/resolve/main/{file}", hub.trim_end_matches('/')))?;
-            let mut response = patiently(request.send()).await.map_err(failed)?;
+            let mut response = with_timeout(request.send()).await.map_err(failed)?;
             match response.status().as_u16() {
                 200 => {}
                 403 | 404 if file == FILES[2] => continue,
@@ -84,7 +84,7 @@ impl ModelFiles {
             let mut staged =
                 std::fs::create_dir_all(folder).and_then(|()| tempfile::NamedTempFile::new_in(folder)).map_err(disk)?;
             let (mut hash, mut done) = (Sha256::new(), 0);
-            while let Some(chunk) = patiently(response.chunk()).await.map_err(failed)? {
+            while let Some(chunk) = with_timeout(response.chunk()).await.map_err(failed)? {
                 staged.write_all(&chunk).map_err(disk)?;
                 hash.update(&chunk);
                 done += chunk.len() as u64;
@@ -101,7 +101,9 @@ impl ModelFiles {
     }
 }
 
-async fn patiently<T>(step: impl Future<Output = reqwest::Result<T>>) -> std::result::Result<T, String> {
+async fn with_timeout<T, E: std::error::Error>(
+    step: impl Future<Output = std::result::Result<T, E>>,
+) -> std::result::Result<T, String> {
     tokio::time::timeout(SILENCE, step)
         .await
         .map_err(|_| "the hub stopped answering".to_owned())?

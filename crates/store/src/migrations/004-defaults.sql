@@ -43,3 +43,71 @@ UPDATE revisions SET
         '$.not_comparable', coalesce(json_array_length(evidence, '$.changes.not_comparable'), 0),
         '$.warned_checks', json((
             SELECT json_group_array(value ->> 'name') FROM json_each(evidence, '$.checks') WHERE value ->> 'status' = 'warned')));
+
+-- What was kept under keys of `notes`, and is data, gets tables of its own.
+CREATE TABLE tokens (name TEXT NOT NULL, profile TEXT, per_minute INTEGER NOT NULL, digest TEXT NOT NULL, created_at INTEGER NOT NULL) STRICT;
+INSERT INTO tokens
+SELECT each.value ->> 'name', each.value ->> 'profile', each.value ->> 'per_minute', each.value ->> 'digest', each.value ->> 'created_at'
+FROM notes, json_each(notes.value) AS each WHERE notes.key = 'tokens' ORDER BY each.key;
+
+CREATE TABLE trusted_keys (name TEXT NOT NULL, key TEXT NOT NULL) STRICT;
+INSERT INTO trusted_keys SELECT each.value ->> 'name', each.value ->> 'key'
+FROM notes, json_each(notes.value) AS each WHERE notes.key = 'trusted-keys' ORDER BY each.key;
+
+INSERT INTO notes SELECT 'had-' || key, 'true' FROM notes WHERE key IN ('tokens', 'trusted-keys');
+
+CREATE TABLE secrets (name TEXT PRIMARY KEY, place TEXT NOT NULL, set_at INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+INSERT INTO secrets SELECT each.key, each.value ->> 0, each.value ->> 1
+FROM notes, json_each(notes.value) AS each WHERE notes.key = 'secrets';
+
+CREATE TABLE pack_sources (name TEXT PRIMARY KEY, url TEXT NOT NULL) STRICT, WITHOUT ROWID;
+INSERT INTO pack_sources SELECT each.key, each.value FROM notes, json_each(notes.value) AS each WHERE notes.key = 'packs';
+
+CREATE TABLE pack_offers (skill TEXT PRIMARY KEY, digest TEXT NOT NULL) STRICT, WITHOUT ROWID;
+INSERT INTO pack_offers SELECT substr(key, 14), value ->> '$'
+FROM notes WHERE key GLOB 'pack-offered:*';
+
+CREATE TABLE skill_folders (skill TEXT PRIMARY KEY, folder TEXT NOT NULL) STRICT, WITHOUT ROWID;
+INSERT INTO skill_folders SELECT substr(key, 8), value ->> '$'
+FROM notes WHERE key GLOB 'folder:*';
+
+CREATE TABLE mirrors (folder TEXT PRIMARY KEY, digest TEXT NOT NULL) STRICT, WITHOUT ROWID;
+INSERT INTO mirrors SELECT substr(key, 8), value ->> '$'
+FROM notes WHERE key GLOB 'mirror:*' AND value != 'null';
+
+CREATE TABLE context_files (file TEXT PRIMARY KEY, listed TEXT NOT NULL, dropped TEXT NOT NULL) STRICT, WITHOUT ROWID;
+INSERT INTO context_files SELECT substr(key, 9), value -> 0, value -> 1
+FROM notes WHERE key GLOB 'context:*';
+
+CREATE TABLE download_failures (model TEXT PRIMARY KEY, at INTEGER NOT NULL, reason TEXT NOT NULL) STRICT, WITHOUT ROWID;
+INSERT INTO download_failures SELECT substr(key, 17), value ->> 0, value ->> 1
+FROM notes WHERE key GLOB 'download_failed:*';
+
+CREATE TABLE knowledge_files (collection TEXT NOT NULL, file TEXT NOT NULL, source TEXT NOT NULL, PRIMARY KEY (collection, file)) STRICT, WITHOUT ROWID;
+INSERT INTO knowledge_files SELECT substr(rest, 1, instr(rest, ':') - 1), substr(rest, instr(rest, ':') + 1), value ->> '$'
+FROM (SELECT substr(key, 16) AS rest, value FROM notes WHERE key GLOB 'knowledge-file:*');
+
+CREATE TABLE knowledge_sources (collection TEXT NOT NULL, source TEXT NOT NULL, file TEXT NOT NULL, PRIMARY KEY (collection, source)) STRICT, WITHOUT ROWID;
+INSERT INTO knowledge_sources SELECT substr(rest, 1, instr(rest, ':') - 1), substr(rest, instr(rest, ':') + 1), value ->> '$'
+FROM (SELECT substr(key, 18) AS rest, value FROM notes WHERE key GLOB 'knowledge-source:*');
+
+CREATE TABLE team_skills (
+    skill TEXT PRIMARY KEY, at INTEGER NOT NULL, digest TEXT, enabled INTEGER, parted INTEGER NOT NULL, common TEXT
+) STRICT, WITHOUT ROWID;
+INSERT INTO team_skills SELECT substr(key, 6), coalesce(value ->> 'at', 0), value ->> '$.standing[0]', value ->> '$.standing[1]',
+    coalesce(value ->> 'parted', 0), value ->> 'common'
+FROM notes WHERE key GLOB 'team:*';
+
+CREATE TABLE team_statements (id TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+INSERT INTO team_statements SELECT substr(key, 11)
+FROM notes WHERE key GLOB 'team-seen:*';
+
+CREATE TABLE team_queued (skill TEXT PRIMARY KEY, digest TEXT NOT NULL) STRICT, WITHOUT ROWID;
+INSERT INTO team_queued SELECT substr(key, 13), value ->> '$'
+FROM notes WHERE key GLOB 'team-queued:*';
+
+CREATE TABLE team_set_aside (skill TEXT PRIMARY KEY, digest TEXT NOT NULL, base TEXT, origin TEXT NOT NULL) STRICT, WITHOUT ROWID;
+INSERT INTO team_set_aside SELECT substr(key, 12), value ->> 0, value ->> 1, value -> 2
+FROM notes WHERE key GLOB 'team-aside:*' AND value != 'null';
+
+DELETE FROM notes WHERE key IN ('tokens', 'trusted-keys', 'secrets', 'packs') OR key GLOB '*:*';

@@ -8,27 +8,37 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde_json::Value;
+use toolcrib_agent::Transcript;
 use toolcrib_format::{
     AuditEntry, AuditVerdict, Conversation, Dialect, Digest, Gap, GapReport, LineComment, Permission, Permissions,
     Profile, Proposal, ProposalId, ProposalState, ProposalSummary, Rating, RunControl, RunDetail, RunId, RunKind,
-    RunState, RunSummary, Runtime, ScheduledTask, Version,
+    RunState, RunSummary, Runtime, ScheduledTask, Token, Version,
 };
+use toolcrib_library::{Error, ErrorCode, ItemOutcome, NewToken, ProfileView, Result, StoredSecret};
+use toolcrib_review::{Comparison, Erased, FileDiff, Review, SimilarTool};
+use toolcrib_runner::{Benchmark, CallOutcome};
+use toolcrib_search::knowledge::Filter as KnowledgeFilter;
+use toolcrib_store::{AuditFilter, RunFilter};
 use ts_rs::TS;
-pub use typescript::typescript;
 
-use crate::views::*;
+pub use self::typescript::typescript;
+use crate::import::clients::FoundSkill;
+use crate::knowledge::{Collection, KnowledgeEntry, KnowledgeHit};
+use crate::overview::{Overview, Settings};
+use crate::search::{SearchAnswer, SearchStatus};
+use crate::team::Team;
+use crate::upstream::UpstreamView;
 use crate::{
-    AuditFilter, Collection, Connecting, Creating, CreationLog, Erased, Error, ErrorCode, FoundSkill, ImportReport,
-    KnowledgeEntry, KnowledgeFilter, KnowledgeHit, NewKnowledge, NewToken, NewUpstream, ProfileView, Result, RiskyStep,
-    RunFilter, SearchAnswer, SearchFilter, SearchStatus, StoredSecret, Team, Token, Transcript, UpstreamView,
-    Workbench,
+    Connecting, Creating, CreationLog, ImportReport, NewKnowledge, NewUpstream, Pack, RiskyStep, SearchFilter,
+    ToolDetail, ToolSummary, Workbench,
 };
 
 /// Declares each method once, and makes from that its dispatch and its TypeScript signature.
 macro_rules! methods {
-    ($w:ident; $($(#[doc = $doc:literal])* $name:ident($($param:ident: $type:ty),*) -> $answer:ty = $body:expr;)*) => {
+    ($w:ident, $person:ident; $($(#[doc = $doc:literal])* $name:ident($($param:ident: $type:ty),*) -> $answer:ty = $body:expr;)*) => {
         /// Answers with the text of the JSON.
         pub async fn dispatch($w: &Workbench, method: &str, params: Value) -> Result<String> {
+            let $person = $w.authority()?;
             match method {
                 $(stringify!($name) => {
                     #[derive(Deserialize)]
@@ -59,166 +69,166 @@ pub struct Seen {
     pub digest: Digest,
 }
 
-methods! { w;
+methods! { w, person;
     overview() -> Overview = w.overview();
     dismiss_welcome() -> () = w.dismiss_welcome();
 
     /// Most urgent first. With no `states`, every open proposal.
-    proposals(states: Option<Vec<ProposalState>>) -> Vec<ProposalSummary> = w.proposals(&states.unwrap_or_default());
-    review(id: ProposalId, against_revision: Option<u32>) -> Review = w.review(id, against_revision);
-    mark_seen(id: ProposalId, revision: u32) -> () = w.mark_seen(id, revision);
+    proposals(states: Option<Vec<ProposalState>>) -> Vec<ProposalSummary> = w.reviews().proposals(&states.unwrap_or_default());
+    review(id: ProposalId, against_revision: Option<u32>) -> Review = w.reviews().review(id, against_revision);
+    mark_seen(id: ProposalId, revision: u32) -> () = w.reviews().mark_seen(id, revision);
     /// Refuses with `DIGEST_MISMATCH` unless `digest` is the newest revision's.
-    approve(id: ProposalId, digest: Digest) -> Proposal = w.approve(id, Some(&digest)).await;
+    approve(id: ProposalId, digest: Digest) -> Proposal = w.reviews().approve(person, id, Some(&digest)).await;
     /// Refuses each one that has any permission.
-    approve_many(items: Vec<Seen>) -> Vec<ItemOutcome> = w.approve_many(items.into_iter().map(|seen| (seen.id, seen.digest))).await;
+    approve_many(items: Vec<Seen>) -> Vec<ItemOutcome> = w.reviews().approve_many(person, items.into_iter().map(|seen| (seen.id, seen.digest))).await;
     /// Also refuses an idea that has no code.
-    reject(id: ProposalId, message: String) -> Proposal = w.reject(id, &message);
-    request_changes(id: ProposalId, message: String, comments: Vec<LineComment>) -> Proposal = w.request_changes(id, &message, comments);
-    reopen(id: ProposalId) -> Proposal = w.reopen(id).await;
-    accept_idea(id: ProposalId, message: String) -> Proposal = w.accept_idea(id, &message);
+    reject(id: ProposalId, message: String) -> Proposal = w.reviews().reject(person, id, &message);
+    request_changes(id: ProposalId, message: String, comments: Vec<LineComment>) -> Proposal = w.reviews().request_changes(person, id, &message, comments);
+    reopen(id: ProposalId) -> Proposal = w.reviews().reopen(person, id).await;
+    accept_idea(id: ProposalId, message: String) -> Proposal = w.reviews().accept_idea(person, id, &message);
     /// Takes back the last approval, rejection or request for changes.
-    undo(id: ProposalId) -> Proposal = w.undo(id).await;
+    undo(id: ProposalId) -> Proposal = w.reviews().undo(person, id).await;
     /// With no `fingerprint`, waives each finding of the rule.
-    waive(id: ProposalId, rule: String, fingerprint: Option<String>, reason: String) -> Proposal = w.waive(id, &rule, fingerprint.as_deref(), &reason);
+    waive(id: ProposalId, rule: String, fingerprint: Option<String>, reason: String) -> Proposal = w.reviews().waive(person, id, &rule, fingerprint.as_deref(), &reason);
     /// Files the reviewer's edits as a revision and waits for its checks. Approving it is a second step.
-    revise(id: ProposalId, digest: Digest, files: BTreeMap<String, String>, permissions: Option<Permissions>) -> Proposal = w.revise(id, &digest, files, permissions).await;
-    recheck(id: ProposalId) -> Proposal = w.recheck(id).await;
+    revise(id: ProposalId, digest: Digest, files: BTreeMap<String, String>, permissions: Option<Permissions>) -> Proposal = w.reviews().revise(person, id, &digest, files, permissions).await;
+    recheck(id: ProposalId) -> Proposal = w.reviews().recheck(id).await;
     /// Runs on the examples' fixtures; or, with `permissions` (some of those declared), once for real.
-    try_proposal(id: ProposalId, digest: Digest, function: String, args: Value, permissions: Option<Permissions>) -> CallOutcome = w.try_proposal(id, &digest, &function, args, permissions).await;
+    try_proposal(id: ProposalId, digest: Digest, function: String, args: Value, permissions: Option<Permissions>) -> CallOutcome = w.reviews().try_proposal(id, &digest, &function, args, permissions.map(|ticked| (person, ticked))).await;
 
     /// Has the configured model write a proposal that has no code, or has failed. It can take minutes.
-    generate(id: ProposalId) -> Proposal = w.generate(id).await;
+    generate(id: ProposalId) -> Proposal = w.generator().generate(id).await;
 
     /// By meaning and keyword, among enabled tools. The first one starts the model's download; `search_status` follows that.
-    search(query: String, filter: Option<SearchFilter>, limit: usize) -> SearchAnswer = w.find(&query, &filter.unwrap_or_default(), limit).await;
+    search(query: String, filter: Option<SearchFilter>, limit: usize) -> SearchAnswer = w.search().find(&query, &filter.unwrap_or_default(), limit).await;
     /// Changes with each change of the kind `search`.
-    search_status() -> SearchStatus = Ok(w.search_status());
+    search_status() -> SearchStatus = Ok(w.search().search_status());
     /// Fetches the model if need be, and waits until every tool is indexed. Answers with their number.
-    index() -> usize = w.index().await;
-    similar_tools(name: String) -> Vec<SimilarTool> = w.similar_tools(&name);
-    rate(name: String, rating: u8, comment: Option<String>) -> Rating = w.rate(&name, rating, comment.as_deref());
+    index() -> usize = w.search().index().await;
+    similar_tools(name: String) -> Vec<SimilarTool> = w.search().similar_tools(&name);
+    rate(name: String, rating: u8, comment: Option<String>) -> Rating = w.search().rate(&name, rating, comment.as_deref());
     /// Writes the library as web pages, and answers with the index's path.
-    write_catalogue(folder: PathBuf) -> PathBuf = w.write_catalogue(&folder);
+    write_catalogue(folder: PathBuf) -> PathBuf = w.tools().write_catalogue(&folder);
 
     /// Neither met nor dismissed, most frequent first.
-    gaps() -> Vec<Gap> = w.gaps();
+    gaps() -> Vec<Gap> = w.gaps().list();
     /// Also records it, if it is one.
-    detect_gap(request: String) -> GapReport = w.detect_gap(&request).await;
-    dismiss_gap(id: i64, dismissed: bool) -> () = w.dismiss_gap(id, dismissed);
+    detect_gap(request: String) -> GapReport = w.gaps().detect_gap(&request).await;
+    dismiss_gap(id: i64, dismissed: bool) -> () = w.gaps().dismiss_gap(id, dismissed);
     /// From a template or the model if there is one; else the proposal needs code. With no `name`, refuses a request that a live tool meets.
-    create(request: String, name: Option<String>) -> Proposal = w.create(&request, Creating { name, ..Creating::default() }).await;
-    creation_log() -> CreationLog = w.creation_log();
+    create(request: String, name: Option<String>) -> Proposal = w.generator().create(&request, Creating { name, ..Creating::default() }).await;
+    creation_log() -> CreationLog = w.gaps().creation_log();
 
-    collections() -> Vec<Collection> = w.collections().await;
-    knowledge_entries(collection: String) -> Vec<KnowledgeEntry> = w.knowledge_entries(&collection).await;
+    collections() -> Vec<Collection> = w.knowledge().collections().await;
+    knowledge_entries(collection: String) -> Vec<KnowledgeEntry> = w.knowledge().knowledge_entries(&collection).await;
     /// `limit` is from 1 to 50. Refuses with `STALE` a collection that has to be reindexed.
-    search_knowledge(collection: String, query: String, filter: Option<KnowledgeFilter>, limit: usize) -> Vec<KnowledgeHit> = w.search_knowledge(&collection, &query, &filter.unwrap_or_default(), limit).await;
+    search_knowledge(collection: String, query: String, filter: Option<KnowledgeFilter>, limit: usize) -> Vec<KnowledgeHit> = w.knowledge().search_knowledge(&collection, &query, &filter.unwrap_or_default(), limit).await;
     /// Makes the collection if it is not there, and answers with the entry's id.
-    add_knowledge(collection: String, entry: NewKnowledge) -> String = w.add_knowledge(&collection, entry).await;
+    add_knowledge(collection: String, entry: NewKnowledge) -> String = w.knowledge().add_knowledge(&collection, entry).await;
     /// Files and folders on the machine that Toolcrib runs on.
-    add_knowledge_files(collection: String, paths: Vec<PathBuf>, kind: Option<String>, tags: Vec<String>) -> Vec<ItemOutcome> = w.add_knowledge_files(&collection, &paths, kind, tags).await;
+    add_knowledge_files(collection: String, paths: Vec<PathBuf>, kind: Option<String>, tags: Vec<String>) -> Vec<ItemOutcome> = w.knowledge().add_knowledge_files(&collection, &paths, kind, tags).await;
     /// With no `entry`, the whole collection.
-    delete_knowledge(collection: String, entry: Option<String>) -> () = w.delete_knowledge(&collection, entry.as_deref()).await;
-    reindex_knowledge(collection: String) -> usize = w.reindex_knowledge(&collection).await;
+    delete_knowledge(collection: String, entry: Option<String>) -> () = w.knowledge().delete_knowledge(&collection, entry.as_deref()).await;
+    reindex_knowledge(collection: String) -> usize = w.knowledge().reindex_knowledge(&collection).await;
 
-    tools() -> Vec<ToolSummary> = w.tools();
-    tool(name: String, version: Option<Version>) -> ToolDetail = w.tool(&name, version);
-    compare_files(name: String, from: Version, to: Version) -> Vec<FileDiff> = w.compare_files(&name, from, to);
+    tools() -> Vec<ToolSummary> = w.tools().list();
+    tool(name: String, version: Option<Version>) -> ToolDetail = w.tools().tool(&name, version);
+    compare_files(name: String, from: Version, to: Version) -> Vec<FileDiff> = w.reviews().compare_files(&name, from, to);
     /// Runs both versions, so it can take a few seconds.
-    compare(name: String, from: Version, to: Version) -> Comparison = w.compare(&name, from, to).await;
-    rollback(name: String, version: Version) -> ToolSummary = w.rollback(&name, version).await;
-    set_enabled(name: String, enabled: bool) -> ToolSummary = w.set_enabled(&name, enabled);
-    set_recording(name: String, recording: bool, confirmed: Option<bool>) -> () = w.confirm(RiskyStep::SetRecording { tool: &name, recording }, confirmed).and_then(|()| w.set_recording(&name, recording));
+    compare(name: String, from: Version, to: Version) -> Comparison = w.reviews().compare(&name, from, to).await;
+    rollback(name: String, version: Version) -> ToolSummary = { w.reviews().rollback(person, &name, version).await?; w.tools().tool_summary(&name) };
+    set_enabled(name: String, enabled: bool) -> ToolSummary = { w.library().set_enabled(person, &name, enabled)?; w.tools().tool_summary(&name) };
+    set_recording(name: String, recording: bool, confirmed: Option<bool>) -> () = w.confirm(RiskyStep::SetRecording { tool: &name, recording }, confirmed).and_then(|()| w.library().set_recording(person, &name, recording));
     /// Lets a native tool run where it cannot be confined.
-    set_unconfined(name: String, allowed: bool, confirmed: Option<bool>) -> () = w.confirm(RiskyStep::SetUnconfined { tool: &name, allowed }, confirmed).and_then(|()| w.set_unconfined(&name, allowed));
-    remove_tool(name: String, confirmed: Option<bool>) -> () = { w.confirm(RiskyStep::RemoveTool { tool: &name }, confirmed)?; w.remove_tool(&name).await };
+    set_unconfined(name: String, allowed: bool, confirmed: Option<bool>) -> () = w.confirm(RiskyStep::SetUnconfined { tool: &name, allowed }, confirmed).and_then(|()| w.library().set_unconfined(person, &name, allowed));
+    remove_tool(name: String, confirmed: Option<bool>) -> () = { w.confirm(RiskyStep::RemoveTool { tool: &name }, confirmed)?; w.reviews().remove_tool(person, &name).await };
     /// Also one that was removed, or never approved.
-    erase_tool(name: String, confirmed: Option<bool>) -> Erased = w.confirm(RiskyStep::EraseTool { tool: &name }, confirmed).and_then(|()| w.erase_tool(&name));
+    erase_tool(name: String, confirmed: Option<bool>) -> Erased = w.confirm(RiskyStep::EraseTool { tool: &name }, confirmed).and_then(|()| w.reviews().erase_tool(person, &name));
     /// Refuses one that became a version.
-    erase_proposal(id: ProposalId, confirmed: Option<bool>) -> Erased = w.confirm(RiskyStep::EraseProposal { id }, confirmed).and_then(|()| w.erase_proposal(id));
+    erase_proposal(id: ProposalId, confirmed: Option<bool>) -> Erased = w.confirm(RiskyStep::EraseProposal { id }, confirmed).and_then(|()| w.reviews().erase_proposal(person, id));
     /// For `read`, `write` and `net`.
-    grant(name: String, permissions: Vec<Permission>) -> Permissions = w.grant(&name, &permissions);
-    revoke(name: String, permissions: Vec<Permission>) -> Permissions = w.revoke(&name, &permissions);
+    grant(name: String, permissions: Vec<Permission>) -> Permissions = w.library().grant(person, &name, &permissions);
+    revoke(name: String, permissions: Vec<Permission>) -> Permissions = w.library().revoke(person, &name, &permissions);
     /// `name` is a function's served name.
-    call(name: String, args: Value) -> CallOutcome = Ok(w.call_as_person(&name, args).await);
+    call(name: String, args: Value) -> CallOutcome = Ok(w.runner().call_as_person(&name, args).await);
     /// Proposes a version that has this recorded call as an example.
-    keep_example(run: RunId) -> Proposal = w.keep_example(run).await;
+    keep_example(run: RunId) -> Proposal = w.reviews().keep_example(person, run).await;
     /// With no `args`, calls the function's first example.
-    bench(name: String, args: Option<Value>, runs: u32, confirmed: Option<bool>) -> Benchmark = { w.confirm(RiskyStep::Bench { tool: &name, real: args.is_some(), runs }, confirmed)?; w.bench(&name, args, runs).await };
+    bench(name: String, args: Option<Value>, runs: u32, confirmed: Option<bool>) -> Benchmark = { w.confirm(RiskyStep::Bench { tool: &name, real: args.is_some(), runs }, confirmed)?; w.runner().bench(&name, args, runs).await };
     /// Starts a live tool's checks, and answers at once.
-    start_test(name: String) -> RunId = w.start_test(&name);
-    packs() -> Vec<Pack> = w.packs();
+    start_test(name: String) -> RunId = w.reviews().start_test(&name);
+    packs() -> Vec<Pack> = w.packs().list();
     /// A skill of an added pack waits for review, unless a trusted key approved it or `approve` is given.
-    install_pack(name: String, only: Option<Vec<String>>, approve: Option<bool>) -> Vec<ItemOutcome> = w.install_pack(&name, &only.unwrap_or_default(), approve == Some(true)).await;
+    install_pack(name: String, only: Option<Vec<String>>, approve: Option<bool>) -> Vec<ItemOutcome> = w.packs().install_pack(person, &name, &only.unwrap_or_default(), approve == Some(true)).await;
     /// Makes a git repository of skills a pack, and answers with its name.
-    add_pack(url: String, name: Option<String>) -> String = w.add_pack(&url, name.as_deref()).await;
-    remove_pack(name: String) -> () = w.remove_pack(&name);
-    update_packs() -> Vec<ItemOutcome> = w.update_packs().await;
+    add_pack(url: String, name: Option<String>) -> String = w.packs().add_pack(person, &url, name.as_deref()).await;
+    remove_pack(name: String) -> () = w.packs().remove_pack(person, &name);
+    update_packs() -> Vec<ItemOutcome> = w.packs().update_packs(person).await;
     /// A file, folder or zip on the machine that Toolcrib runs on, or a git URL.
-    import(source: String, approve: bool) -> ImportReport = w.import(&source, approve).await;
+    import(source: String, approve: bool) -> ImportReport = w.importer().import(&source, approve).await;
     /// Of the live tools: a list, or for `prompt` its text.
-    definitions(format: Dialect) -> Value = Ok(format.write(&w.definitions()?));
-    found_skills() -> Vec<FoundSkill> = w.found_skills();
-    scripts(name: String) -> Vec<String> = w.scripts(&name);
-    propose_script(name: String, path: String, permissions: Permissions, dependencies: Vec<String>) -> Proposal = w.propose_script(&name, &path, &permissions, &dependencies).await;
+    definitions(format: Dialect) -> Value = Ok(format.write(&w.library().definitions()?));
+    found_skills() -> Vec<FoundSkill> = w.importer().found_skills();
+    scripts(name: String) -> Vec<String> = w.importer().scripts(&name);
+    propose_script(name: String, path: String, permissions: Permissions, dependencies: Vec<String>) -> Proposal = w.importer().propose_script(&name, &path, &permissions, &dependencies).await;
     /// Starts or stops keeping the approved skills in another program's folder.
-    set_mirror(folder: PathBuf, kept: bool) -> Vec<ItemOutcome> = w.set_mirror(&folder, kept);
+    set_mirror(folder: PathBuf, kept: bool) -> Vec<ItemOutcome> = w.library().set_mirror(person, &folder, kept);
     /// Proposes a skill folder or a spec file on the machine that Toolcrib runs on.
-    propose_path(path: PathBuf) -> Proposal = w.propose_path(&path).await;
+    propose_path(path: PathBuf) -> Proposal = w.generator().propose_path(&path).await;
     /// Writes `folder/<skill>/` and answers with that path.
-    export(name: String, folder: PathBuf) -> PathBuf = w.export(&name, &folder);
+    export(name: String, folder: PathBuf) -> PathBuf = w.library().export(&name, &folder);
     /// Writes a small working tool into `folder/<skill>/`, by default in the library's own, and answers with that path.
-    new_tool(name: String, runtime: Runtime, folder: Option<PathBuf>) -> PathBuf = w.new_tool(&name, runtime, folder.as_deref());
+    new_tool(name: String, runtime: Runtime, folder: Option<PathBuf>) -> PathBuf = w.tools().new_tool(&name, runtime, folder.as_deref());
 
     /// Newest first.
-    runs(tool: Option<String>, kind: Option<RunKind>, state: Option<RunState>, before: Option<RunId>, limit: u32) -> Vec<RunSummary> = w.runs(RunFilter { tool, kind, state, before, limit });
-    run(id: RunId) -> RunDetail = w.run(id);
-    control_run(id: RunId, control: RunControl) -> () = w.control_run(id, control);
+    runs(tool: Option<String>, kind: Option<RunKind>, state: Option<RunState>, before: Option<RunId>, limit: u32) -> Vec<RunSummary> = w.runs().list(RunFilter { tool, kind, state, before, limit });
+    run(id: RunId) -> RunDetail = w.runs().run(id);
+    control_run(id: RunId, control: RunControl) -> () = w.runs().control_run(id, control);
     /// Starts it again, and answers at once with the new run. A trial cannot be repeated.
-    rerun(id: RunId) -> RunId = w.rerun(id).await;
+    rerun(id: RunId) -> RunId = w.runs().rerun(id).await;
 
     /// Newest first. `text` is looked for in the actor, the subject and the detail.
-    audit(text: Option<String>, actions: Option<Vec<String>>, before: Option<i64>, limit: u32) -> Vec<AuditEntry> = w.audit(&AuditFilter { text, actions: actions.unwrap_or_default(), before, limit });
-    verify_audit() -> AuditVerdict = w.verify_audit();
+    audit(text: Option<String>, actions: Option<Vec<String>>, before: Option<i64>, limit: u32) -> Vec<AuditEntry> = w.library().audit(&AuditFilter { text, actions: actions.unwrap_or_default(), before, limit });
+    verify_audit() -> AuditVerdict = w.library().verify_audit();
     /// The whole chain as JSON Lines.
-    export_audit() -> String = w.export_audit();
+    export_audit() -> String = w.library().export_audit();
 
-    upstreams() -> Vec<UpstreamView> = w.upstreams();
+    upstreams() -> Vec<UpstreamView> = w.upstreams().list();
     /// Starts the server to ask for its tools.
-    add_upstream(server: NewUpstream) -> Proposal = w.add_upstream(server).await;
-    refresh_upstreams() -> Vec<ItemOutcome> = w.refresh_upstreams().await;
-    profiles() -> Vec<ProfileView> = w.profiles();
-    save_profile(name: String, profile: Profile) -> () = w.save_profile(&name, &profile);
-    remove_profile(name: String) -> () = w.remove_profile(&name);
-    tokens() -> Vec<Token> = w.tokens();
-    add_token(name: String, profile: Option<String>, per_minute: u32) -> NewToken = w.add_token(&name, profile, per_minute, None);
-    remove_token(name: String) -> () = w.remove_token(&name);
-    team() -> Team = w.team();
+    add_upstream(server: NewUpstream) -> Proposal = w.upstreams().add_upstream(person, server).await;
+    refresh_upstreams() -> Vec<ItemOutcome> = w.upstreams().refresh_upstreams().await;
+    profiles() -> Vec<ProfileView> = w.library().profiles();
+    save_profile(name: String, profile: Profile) -> () = w.library().save_profile(person, &name, &profile);
+    remove_profile(name: String) -> () = w.library().remove_profile(person, &name);
+    tokens() -> Vec<Token> = w.library().tokens();
+    add_token(name: String, profile: Option<String>, per_minute: u32) -> NewToken = w.library().add_token(person, &name, profile, per_minute, None);
+    remove_token(name: String) -> () = w.library().remove_token(person, &name);
+    team() -> Team = w.team().status();
     /// With no `key`, takes the trust away.
-    trust(name: String, key: Option<String>, confirmed: Option<bool>) -> () = w.confirm(RiskyStep::Trust { name: &name, key: key.as_deref() }, confirmed).and_then(|()| w.trust(&name, key.as_deref()));
-    sync(remote: Option<String>) -> Vec<ItemOutcome> = w.sync(remote.as_deref()).await;
+    trust(name: String, key: Option<String>, confirmed: Option<bool>) -> () = w.confirm(RiskyStep::Trust { name: &name, key: key.as_deref() }, confirmed).and_then(|()| w.library().trust(person, &name, key.as_deref()));
+    sync(remote: Option<String>) -> Vec<ItemOutcome> = w.team().sync(person, remote.as_deref()).await;
     /// `target` is a new file, or a folder to make one in.
     backup(target: PathBuf) -> PathBuf = w.backup(&target);
 
     /// Newest first.
-    conversations() -> Vec<Conversation> = w.conversations();
+    conversations() -> Vec<Conversation> = w.agent().conversations();
     /// With the messages from the id `from` on.
-    conversation(id: i64, from: Option<i64>) -> Transcript = w.conversation(id, from.unwrap_or(0));
-    start_conversation(task: String, profile: Option<String>) -> i64 = w.start_conversation(&task, profile.as_deref());
+    conversation(id: i64, from: Option<i64>) -> Transcript = w.agent().conversation(id, from.unwrap_or(0));
+    start_conversation(task: String, profile: Option<String>) -> i64 = w.agent().start_conversation(&task, profile.as_deref());
     /// Interjects, or continues one that has ended. With no text, goes on from where it was cut short.
-    say(id: i64, text: String) -> () = w.say(id, &text);
-    control_conversation(id: i64, control: RunControl) -> () = w.control_conversation(id, control);
-    delete_conversation(id: i64) -> () = w.delete_conversation(id);
-    tasks() -> Vec<ScheduledTask> = w.tasks();
+    say(id: i64, text: String) -> () = w.agent().say(id, &text);
+    control_conversation(id: i64, control: RunControl) -> () = w.agent().control_conversation(id, control);
+    delete_conversation(id: i64) -> () = w.agent().delete_conversation(id);
+    tasks() -> Vec<ScheduledTask> = w.agent().tasks();
     /// Answers with its conversation.
-    run_task(id: i64) -> i64 = w.run_task(id);
-    delete_task(id: i64) -> () = w.delete_task(id);
+    run_task(id: i64) -> i64 = w.agent().run_task(id);
+    delete_task(id: i64) -> () = w.agent().delete_task(id);
 
     settings() -> Settings = w.settings();
     /// `key` is any field of the settings but `skills_folder`, `secrets` and `clients`.
-    set_setting(key: String, value: Value, confirmed: Option<bool>) -> () = { w.confirm(RiskyStep::SetSetting { key: &key, value: &value }, confirmed)?; w.set_setting(&key, value) };
-    set_secret(name: String, value: String, confirmed: Option<bool>) -> StoredSecret = w.confirm(RiskyStep::SetSecret { name: &name }, confirmed).and_then(|()| w.set_secret(&name, &value));
-    remove_secret(name: String, confirmed: Option<bool>) -> () = w.confirm(RiskyStep::RemoveSecret { name: &name }, confirmed).and_then(|()| w.remove_secret(&name));
-    connect(clients: Vec<String>) -> Vec<ItemOutcome> = Ok(w.connect(&clients, Default::default()));
-    disconnect(clients: Vec<String>) -> Vec<ItemOutcome> = Ok(w.connect(&clients, Connecting { remove: true, ..Connecting::default() }));
+    set_setting(key: String, value: Value, confirmed: Option<bool>) -> () = { w.confirm(RiskyStep::SetSetting { key: &key, value: &value }, confirmed)?; w.library().set_setting(person, &key, value) };
+    set_secret(name: String, value: String, confirmed: Option<bool>) -> StoredSecret = w.confirm(RiskyStep::SetSecret { name: &name }, confirmed).and_then(|()| w.library().set_secret(person, &name, &value));
+    remove_secret(name: String, confirmed: Option<bool>) -> () = w.confirm(RiskyStep::RemoveSecret { name: &name }, confirmed).and_then(|()| w.library().remove_secret(person, &name));
+    connect(clients: Vec<String>) -> Vec<ItemOutcome> = Ok(w.clients().connect(Some(person), &clients, Default::default()));
+    disconnect(clients: Vec<String>) -> Vec<ItemOutcome> = Ok(w.clients().connect(Some(person), &clients, Connecting { remove: true, ..Connecting::default() }));
 }

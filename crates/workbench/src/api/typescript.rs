@@ -3,6 +3,8 @@
 use std::any::TypeId;
 use std::collections::{BTreeMap, HashSet};
 
+use toolcrib_library::Error;
+
 use ts_rs::{Config, TS, TypeVisitor};
 
 pub(super) struct Declarations {
@@ -50,7 +52,7 @@ pub fn typescript() -> String {
         types: BTreeMap::new(),
         methods: String::new(),
     };
-    out.visit::<crate::Error>();
+    out.visit::<Error>();
     out.visit::<toolcrib_format::Change>();
     super::describe(&mut out);
     let types: Vec<String> = out.types.into_values().collect();
@@ -60,12 +62,14 @@ pub fn typescript() -> String {
 
 #[cfg(test)]
 mod tests {
+    use super::typescript;
+
     #[test]
     fn the_windows_types_are_current() {
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../ui/src/backend/types.ts");
         if std::env::var_os("UPDATE_GENERATED").is_some() {
-            std::fs::write(path, super::typescript()).unwrap();
+            std::fs::write(path, typescript()).unwrap();
         }
-        assert_eq!(std::fs::read_to_string(path).unwrap(), super::typescript());
+        assert_eq!(std::fs::read_to_string(path).unwrap(), typescript());
     }
 }

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use jsonc_parser::cst::{CstInputValue, CstRootNode};
 use serde_json::{Value, json};
+use toolcrib_library::{Error, ErrorCode, Result, read_whole};
 
 use super::SERVER;
-use crate::{Error, ErrorCode, Result};
 
 /// Options that a person added after ours stay, such as `--fixed-only`.
 fn serves_already(written: &[Option<&str>], args: &[String]) -> bool {
@@ -18,7 +18,7 @@ const ADDRESS_KEYS: [&str; 2] = ["url", "httpUrl"];
 const HAS_ADDRESS: &str = "already reaches toolcrib by its URL; `toolcrib disconnect` takes that entry out";
 
 pub(super) fn read_text(path: &Path) -> Result<String> {
-    match crate::files::read_whole(path).and_then(|bytes| String::from_utf8(bytes).map_err(std::io::Error::other)) {
+    match read_whole(path).and_then(|bytes| String::from_utf8(bytes).map_err(std::io::Error::other)) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(String::new()),
         read => read.map_err(Error::at(path)),
     }

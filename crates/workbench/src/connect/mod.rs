@@ -4,12 +4,12 @@ mod edit;
 
 use std::path::{Path, PathBuf};
 
-use edit::{edited, read_text};
+use serde::Serialize;
 use toolcrib_format::{Places, nearest};
+use toolcrib_library::{Authority, Error, ErrorCode, ItemOutcome, Library, Result, replace_file};
+use ts_rs::TS;
 
-use crate::files::replace_file;
-use crate::views::{ClientStatus, ItemOutcome};
-use crate::{Error, ErrorCode, Result, Workbench};
+use self::edit::{edited, read_text};
 
 const SERVER: &str = "toolcrib";
 
@@ -112,18 +112,41 @@ impl Client {
     }
 }
 
-impl Workbench {
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ClientStatus {
+    pub id: String,
+    pub name: String,
+    pub settings_file: String,
+    /// Its settings file or folder is on this machine.
+    pub detected: bool,
+    pub connected: bool,
+    /// Why its settings cannot be read.
+    pub problem: Option<String>,
+}
+
+/// Edits MCP clients' settings.
+#[derive(Clone)]
+pub struct Clients {
+    pub(crate) library: Library,
+}
+
+impl Clients {
     /// The command line's own file lies beside the window's.
     fn serve_command(&self) -> Result<(String, Vec<String>)> {
         let program = std::env::current_exe()?.with_file_name(format!("toolcrib{}", std::env::consts::EXE_SUFFIX));
-        let mut args = ["serve", "--home", &self.home().to_string_lossy()].map(str::to_owned).to_vec();
+        let mut args = ["serve", "--home", &self.library.home().path().to_string_lossy()].map(str::to_owned).to_vec();
         args.extend(
-            self.scope.profiles.first().into_iter().flat_map(|name| ["--profile".to_owned(), name.to_string()]),
+            self.library
+                .scope()
+                .profiles
+                .first()
+                .into_iter()
+                .flat_map(|name| ["--profile".to_owned(), name.to_string()]),
         );
         Ok((program.display().to_string(), args))
     }
 
-    pub fn clients(&self) -> Vec<ClientStatus> {
+    pub fn statuses(&self) -> Vec<ClientStatus> {
         let status = |client: &Client| {
             let base = (client.base)()?;
             let path = client.user_file()?;
@@ -142,7 +165,9 @@ impl Workbench {
     }
 
     /// One client whose file is broken does not stop the others.
-    pub fn connect(&self, clients: &[String], how: Connecting) -> Vec<ItemOutcome> {
+    /// With no `authority`, it is a dry run.
+    pub fn connect(&self, authority: Option<&Authority>, clients: &[String], mut how: Connecting) -> Vec<ItemOutcome> {
+        how.dry_run |= authority.is_none();
         clients.iter().map(|id| ItemOutcome::of(id.clone(), self.connect_one(id, how))).collect()
     }
 
@@ -156,7 +181,7 @@ impl Workbench {
                 Error::new(ErrorCode::NotFound, format!("{id:?} is not a client that Toolcrib knows")).hint(hint)
             })?;
         let path = match how.project {
-            true => client.project_file.map(|file| Places::on_host(&self.shared.places.project).join(file)),
+            true => client.project_file.map(|file| Places::on_host(&self.library.places().project).join(file)),
             false => client.user_file(),
         };
         let path =
@@ -169,7 +194,7 @@ impl Workbench {
         let (before, command) = (read_text(&path)?, self.serve_command()?);
         let after = edited(&path, &before, client.key, (!how.remove).then_some(&command))?;
         if !how.remove && !how.dry_run {
-            self.mark_served()?;
+            self.library.mark_served()?;
         }
         if after == before {
             return Ok(format!("{} was as it should be", path.display()));
@@ -185,7 +210,7 @@ impl Workbench {
             replace_file(&path.with_added_extension("toolcrib-backup"), before.as_bytes(), true)?;
         }
         replace_file(&path, after.as_bytes(), true)?;
-        self.write(|tx| Ok(tx.changed(toolcrib_format::ChangeKind::Settings, "clients")?))?;
+        self.library.write(|tx| Ok(tx.changed(toolcrib_format::ChangeKind::Settings, "clients")?))?;
         Ok(format!(
             "{} {}. Restart {} for it to notice.",
             if how.remove { "Removed from" } else { "Added to" },

@@ -3,18 +3,55 @@
 use std::sync::LazyLock;
 
 use futures::future::BoxFuture;
+use serde::Deserialize;
 use serde_json::{Value, json};
-use toolcrib_format::schema::Validator;
+use toolcrib_format::schema::{Integer, Validator};
 use toolcrib_format::{CallError, CallResult, ProposalId, codes, document, forgiving};
+use toolcrib_library::{Error, ErrorCode, Result};
+use toolcrib_runner::{CallOutcome, Listener, Request};
+use toolcrib_sandbox::Control;
 
-use crate::calls::{Listener, Request};
-use crate::views::CallOutcome;
-use crate::{Actor, AgentDesk, Control, Error, ErrorCode, Result, Workbench};
+use super::describe::describe_tool;
+use crate::{AgentDesk, SearchFilter};
 
 /// Some clients never ask for the list again, and reach new tools through these.
-pub(crate) static DEFINITIONS: LazyLock<Vec<Value>> = LazyLock::new(|| {
+pub(crate) static FIXED_TOOLS: LazyLock<Vec<Value>> = LazyLock::new(|| {
     document::parse(include_bytes!("fixed_tools.yaml")).and_then(document::typed).expect("the file is a list")
 });
+
+/// A call of one of those, once its arguments have passed its schema and got its defaults.
+#[derive(Deserialize)]
+#[serde(tag = "name", content = "arguments", rename_all = "snake_case")]
+enum FixedCall {
+    SearchTools {
+        query: String,
+        limit: Integer,
+        #[serde(flatten)]
+        filter: SearchFilter,
+    },
+    DescribeTool {
+        name: String,
+    },
+    CallTool {
+        name: String,
+        #[serde(default)]
+        arguments: Value,
+    },
+    DetectGap {
+        request: String,
+    },
+    ProposeTool(Value),
+    GetProposal {
+        id: Integer,
+        #[serde(default)]
+        wait_s: f64,
+    },
+    RateTool {
+        name: String,
+        rating: Integer,
+        comment: Option<String>,
+    },
+}
 
 pub enum Answer {
     Called(Box<CallOutcome>),
@@ -58,7 +95,7 @@ fn unquote(args: &mut Value, schema: &Value) {
 
 impl AgentDesk {
     async fn call(&self, name: &str, args: Value, control: Control, listener: Option<Listener>) -> Answer {
-        Answer::Called(Box::new(self.0.call(Request { name, args, control, listener, depth: 0 }).await))
+        Answer::Called(Box::new(self.0.runner.call(Request { name, args, control, listener, depth: 0 }).await))
     }
 
     /// Boxed, so that callers' compilers need not look through every layer of a call.
@@ -70,7 +107,7 @@ impl AgentDesk {
         listener: Option<Listener>,
     ) -> BoxFuture<'a, Answer> {
         Box::pin(async move {
-            match DEFINITIONS.iter().find(|definition| definition["name"] == name) {
+            match FIXED_TOOLS.iter().find(|definition| definition["name"] == name) {
                 Some(fixed) => Box::pin(self.fixed(name, &fixed["inputSchema"], args, control, listener))
                     .await
                     .unwrap_or_else(Answer::from),
@@ -87,7 +124,7 @@ impl AgentDesk {
         control: Control,
         listener: Option<Listener>,
     ) -> std::result::Result<Answer, CallError> {
-        if let Some(profile) = self.0.rules()?.forbidding(&[name], true) {
+        if let Some(profile) = self.0.library().rules()?.forbidding(&[name], true) {
             return Err(CallError::new(
                 codes::PERMISSION_DENIED,
                 format!("the profile {profile} does not allow {name}"),
@@ -98,30 +135,28 @@ impl AgentDesk {
         if name != "propose_tool" {
             args = Validator::new(schema).map_err(Error::from)?.arguments(args)?.into();
         }
-        let (text, number) =
-            (|key: &str| args[key].as_str().unwrap_or_default(), |key: &str| args[key].as_f64().unwrap_or_default());
-        Ok(Answer::Fixed(match name {
-            "call_tool" => return Ok(self.call(text("name"), args["arguments"].clone(), control, listener).await),
-            "search_tools" => {
-                let filter = serde_json::from_value(args.clone()).map_err(Error::from)?;
-                self.search(text("query"), &filter, number("limit") as usize).await.map(|answer| json!(answer))
+        let call = serde_json::from_value(json!({"name": name, "arguments": args}))
+            .map_err(|error| CallError::new(codes::INVALID_INPUT, error.to_string()))?;
+        Ok(Answer::Fixed(match call {
+            FixedCall::CallTool { name, arguments } => return Ok(self.call(&name, arguments, control, listener).await),
+            FixedCall::SearchTools { query, limit, filter } => {
+                self.search(&query, &filter, limit.get() as usize).await.map(|answer| json!(answer))
             }
-            "detect_gap" => self.detect_gap(text("request")).await.map(|report| json!(report)),
-            "rate_tool" => {
-                self.rate(text("name"), number("rating") as u8, args["comment"].as_str()).map(|rating| json!(rating))
+            FixedCall::DetectGap { request } => self.detect_gap(&request).await.map(|report| json!(report)),
+            FixedCall::RateTool { name, rating, comment } => {
+                self.rate(&name, rating.get() as u8, comment.as_deref()).map(|rating| json!(rating))
             }
-            "describe_tool" => Ok(self.describe(text("name"))?),
-            "propose_tool" => self.propose(args.clone()).await.map(|proposal| json!(proposal)),
-            "get_proposal" => control
-                .unless_stopped(self.proposal(ProposalId(number("id") as i64), number("wait_s")))
-                .await?
-                .map(|proposal| json!(proposal)),
-            other => Err(Error::new(ErrorCode::NotFound, format!("{other} is listed but has no handler"))),
+            FixedCall::DescribeTool { name } => Ok(describe_tool(&self.0.runner, &name)?),
+            FixedCall::ProposeTool(spec) => self.propose(spec).await.map(|proposal| json!(proposal)),
+            FixedCall::GetProposal { id, wait_s } => {
+                let proposal = control.unless_stopped(self.proposal(ProposalId(id.get()), wait_s)).await?;
+                proposal.map(|proposal| json!(proposal))
+            }
         }))
     }
 }
 
-impl Workbench {
+impl AgentDesk {
     /// Runs the tool call that a model wrote somewhere in `text`.
     pub async fn dispatch(&self, text: &str, control: Control) -> CallResult {
         let unreadable = |why: String| {
@@ -130,20 +165,19 @@ impl Workbench {
                 .into()
         };
         match forgiving::tool_call(text) {
-            Ok(Some(call)) => {
-                CallOutcome::from(
-                    AgentDesk(self.acting_as(if self.actor.is_agent() {
-                        self.actor.clone()
-                    } else {
-                        Actor::agent("dispatch")
-                    }))
-                    .ask(&call.name, call.args, control, None)
-                    .await,
-                )
-                .result
-            }
+            Ok(Some(call)) => CallOutcome::from(self.ask(&call.name, call.args, control, None).await).result,
             Ok(None) => unreadable("the text holds no tool call".to_owned()),
             Err(problem) => unreadable(problem.what().to_string()),
         }
+    }
+}
+
+#[test]
+fn each_listed_tool_can_be_read_as_a_call() {
+    for definition in FIXED_TOOLS.iter() {
+        let schema = &definition["inputSchema"];
+        let args = Validator::new(schema).unwrap().arguments(toolcrib_format::schema::sample(schema)).unwrap();
+        let call = serde_json::from_value::<FixedCall>(json!({"name": definition["name"], "arguments": args}));
+        assert!(call.is_ok(), "{}: {:?}", definition["name"], call.err());
     }
 }

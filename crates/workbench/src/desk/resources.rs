@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use toolcrib_format::{SKILL_FILE, Skill};
+use toolcrib_library::Entry;
+use toolcrib_library::{Error, ErrorCode, Result};
 
-use crate::library::Entry;
-use crate::{AgentDesk, Error, ErrorCode, Result};
+use crate::AgentDesk;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
@@ -25,7 +26,7 @@ impl AgentDesk {
 
     /// Not those of upstream servers, whose files are this machine's settings.
     fn readable(&self) -> Result<Vec<Arc<Entry>>> {
-        let (catalog, shown) = (self.0.catalog()?, self.0.shown()?);
+        let (catalog, shown) = (self.0.library().catalog()?, self.0.library().shown()?);
         Ok(catalog
             .values()
             .filter(|entry| shown(entry) && entry.card.runtime != Some(toolcrib_format::Runtime::Upstream))
@@ -40,7 +41,9 @@ impl AgentDesk {
     pub fn skills(&self, names: &[String]) -> Result<Vec<Skill>> {
         let wanted =
             self.readable()?.into_iter().filter(|entry| names.iter().any(|name| name == entry.card.skill.bare()));
-        wanted.map(|entry| Ok(self.0.load(&entry.card.skill, &entry.tool.digest)?.program.skill.clone())).collect()
+        wanted
+            .map(|entry| Ok(self.0.runner.load(&entry.card.skill, &entry.tool.digest)?.program.skill.clone()))
+            .collect()
     }
 
     /// Each skill's `SKILL.md`, and the files that its manifest gives addresses of their own.
@@ -79,7 +82,7 @@ impl AgentDesk {
         });
         let missing = || Error::new(ErrorCode::NotFound, "no approved skill has that resource");
         let (path, entry) = found.ok_or_else(missing)?;
-        let loaded = self.0.load(&entry.card.skill, &entry.tool.digest)?;
+        let loaded = self.0.runner.load(&entry.card.skill, &entry.tool.digest)?;
         let bytes = loaded.program.skill.bundle.get(&path).ok_or_else(missing)?.to_vec();
         Ok((path, bytes))
     }

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use toolcrib_format::document::word;
-use toolcrib_format::{CheckStatus, Door, GapType, Millis, ProposalId, ProposalState};
+use toolcrib_format::{CheckName, CheckStatus, GapType, Millis, ProposalId, ProposalState, Source};
+use toolcrib_library::{Result, percentile};
+use toolcrib_review::row;
 use ts_rs::TS;
 
-use crate::{Result, Workbench};
+use crate::Gaps;
 
 /// A rate or an average is null while there is nothing to take it over.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -35,7 +37,7 @@ pub struct Creation {
     pub gap_type: Option<GapType>,
     pub complexity: u32,
     /// Where its newest revision came from.
-    pub source: Door,
+    pub source: Source,
     pub attempts: u32,
     pub attempts_passed: u32,
     pub gap_at: Millis,
@@ -43,17 +45,17 @@ pub struct Creation {
     pub reloaded: Option<bool>,
 }
 
-impl Workbench {
+impl Gaps {
     pub fn creation_log(&self) -> Result<CreationLog> {
         let mut creations: Vec<Creation> = Vec::new();
-        self.read(|db| {
+        self.library().read(|db| {
             for (gap, id) in db.gaps()?.into_iter().filter_map(|gap| gap.proposal.map(|id| (gap, id))) {
                 if creations.iter().any(|earlier| earlier.proposal == id) {
                     continue;
                 }
-                let (proposal, revisions) = (crate::proposals::row(db, id)?, db.revisions(id)?);
+                let (proposal, revisions) = (row(db, id)?, db.revisions(id)?);
                 let ran = |check: &toolcrib_format::Check| {
-                    check.name == "integration" && check.status != CheckStatus::Skipped
+                    check.name == CheckName::Integration && check.status != CheckStatus::Skipped
                 };
                 let attempts: Vec<_> = revisions
                     .iter()
@@ -95,7 +97,7 @@ impl Workbench {
             average_complexity: share(sum(|creation| creation.complexity), total),
             validation_pass_rate: share(sum(|creation| creation.attempts_passed), sum(|creation| creation.attempts)),
             hot_reload_success_rate: share(sum(|creation| u32::from(creation.reloaded == Some(true))), live),
-            seconds_from_gap_to_live: crate::library::percentile(&waits, 0.5),
+            seconds_from_gap_to_live: percentile(&waits, 0.5),
             creations,
         })
     }

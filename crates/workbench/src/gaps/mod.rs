@@ -1,20 +1,21 @@
 //! Whether a tool is missing, and the record of those that were.
 
-mod creation_log;
-mod reading;
-mod verdict;
+pub(crate) mod creation_log;
+pub(crate) mod reading;
+pub(crate) mod verdict;
 
 use std::collections::BTreeSet;
 
-pub use creation_log::{Creation, CreationLog};
-pub(crate) use reading::{Reading, url_in};
 use toolcrib_format::document::clip;
 use toolcrib_format::{Gap, GapReport, Origin, ProposalId, ProposalState, SkillName};
+use toolcrib_library::{Error, ErrorCode, Library, Result};
+use toolcrib_review::row;
+use toolcrib_runner::Runner;
 use toolcrib_search::terms;
 use toolcrib_store::{Db, Tx};
-pub(crate) use verdict::CERTAIN;
 
-use crate::{Error, ErrorCode, Result, Workbench};
+use crate::Search;
+use crate::search::learning::teach;
 
 const LONGEST_REQUEST: usize = 2000;
 const KEPT_EXAMPLES: usize = 5;
@@ -53,7 +54,25 @@ fn group_of(db: &Db, request: &str) -> Result<Option<Gap>> {
     Ok(scored.filter(|(score, _)| *score >= ALIKE_FROM).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, gap)| gap))
 }
 
-impl Workbench {
+/// Notes which gap a proposal answers: the one of its request, or the one that suggested its name.
+pub(crate) fn link_gap(tx: &Tx, id: ProposalId, name: &SkillName, origin: &Origin) -> Result<()> {
+    let named = tx.gaps_suggesting(name)?.into_iter().find(|gap| gap.live_at.is_none());
+    let asked = origin.request.as_ref().map(|request| group_of(tx, request)).transpose()?.flatten();
+    Ok(asked.into_iter().chain(named).try_for_each(|gap| tx.put_gap(&Gap { proposal: Some(id), ..gap }).map(drop))?)
+}
+
+/// Judges whether a tool is missing, and keeps the record of those that were.
+#[derive(Clone)]
+pub struct Gaps {
+    pub(crate) runner: Runner,
+    pub(crate) search: Search,
+}
+
+impl Gaps {
+    fn library(&self) -> &Library {
+        self.runner.library()
+    }
+
     /// A gap is recorded. If there is none, a call of the match teaches search this request.
     pub async fn detect_gap(&self, request: &str) -> Result<GapReport> {
         self.look_for_gap(request, true).await
@@ -61,13 +80,13 @@ impl Workbench {
 
     /// Unless it is `asked_anew`, a request that is on record is not counted again.
     pub(crate) async fn look_for_gap(&self, request: &str, asked_anew: bool) -> Result<GapReport> {
-        let request = clip(self.secret_values()?.masked(request.to_owned()).trim(), LONGEST_REQUEST);
+        let request = clip(self.library().secret_values()?.masked(request.to_owned()).trim(), LONGEST_REQUEST);
         if !request.contains(char::is_alphanumeric) {
             return Err(Error::new(ErrorCode::InvalidInput, "the request is empty").hint("Say what has to be done."));
         }
         let report = self.judge(&request).await?;
-        self.remember_search(&request, report.close_matches.iter().map(|close| close.name.as_str()))?;
-        if report.gap_detected && (asked_anew || self.read(|db| Ok(group_of(db, &request)?.is_none()))?) {
+        self.search.remember_search(&request, report.close_matches.iter().map(|close| close.name.as_str()))?;
+        if report.gap_detected && (asked_anew || self.library().read(|db| Ok(group_of(db, &request)?.is_none()))?) {
             self.record_gap(&request, report.clone(), false)?;
         }
         Ok(report)
@@ -76,7 +95,10 @@ impl Workbench {
     /// Goes by the name's words alone, since a call must not wait for a model.
     pub(crate) fn record_unknown_tool(&self, name: &str) -> Result<()> {
         let Ok(wanted) = toolcrib_format::CallName::parse(name) else { return Ok(()) };
-        if self.read(|db| Ok(db.live(&wanted.skill)?.is_some() || db.open_proposal(&wanted.skill)?.is_some()))? {
+        if self
+            .library()
+            .read(|db| Ok(db.live(&wanted.skill)?.is_some() || db.open_proposal(&wanted.skill)?.is_some()))?
+        {
             return Ok(());
         }
         let name = wanted.skill.as_str().replace('-', "_");
@@ -85,7 +107,7 @@ impl Workbench {
 
     fn record_gap(&self, request: &str, report: GapReport, unknown_tool: bool) -> Result<()> {
         let at = toolcrib_store::now();
-        self.write_unsynced(|tx| {
+        self.library().write_unsynced(|tx| {
             let new = || Gap {
                 id: 0,
                 requests: Vec::new(),
@@ -103,7 +125,7 @@ impl Workbench {
             tx.unindexed_gaps()?.iter().try_for_each(|gap| index(tx, gap.id, gap))?;
             let mut gap = group_of(tx, request)?.unwrap_or_else(new);
             (gap.count, gap.last_at) = (gap.count.saturating_add(1), at);
-            for (kept, one) in [(&mut gap.requests, request), (&mut gap.askers, &self.actor.to_string())] {
+            for (kept, one) in [(&mut gap.requests, request), (&mut gap.askers, &self.library().actor().to_string())] {
                 if kept.len() < KEPT_EXAMPLES && !kept.iter().any(|known| known == one) {
                     kept.push(one.to_owned());
                 }
@@ -113,8 +135,8 @@ impl Workbench {
     }
 
     /// Those that are neither met nor dismissed, most frequent first.
-    pub fn gaps(&self) -> Result<Vec<Gap>> {
-        self.read(|db| {
+    pub fn list(&self) -> Result<Vec<Gap>> {
+        self.library().read(|db| {
             let mut gaps = db.gaps()?;
             gaps.retain(|gap| !gap.dismissed && gap.live_at.is_none());
             for gap in &mut gaps {
@@ -128,33 +150,24 @@ impl Workbench {
 
     /// Later requests like it stay out of the list too, until this is taken back.
     pub fn dismiss_gap(&self, id: i64, dismissed: bool) -> Result<()> {
-        self.write(|tx| {
+        self.library().write(|tx| {
             let gap = tx.gap(id)?.ok_or_else(|| Error::new(ErrorCode::NotFound, format!("there is no gap {id}")))?;
             Ok(tx.put_gap(&Gap { dismissed, ..gap }).map(drop)?)
         })
     }
 
-    /// Notes which gap a proposal answers: the one of its request, or the one that suggested its name.
-    pub(crate) fn link_gap(tx: &Tx, id: ProposalId, name: &SkillName, origin: &Origin) -> Result<()> {
-        let named = tx.gaps_suggesting(name)?.into_iter().find(|gap| gap.live_at.is_none());
-        let asked = origin.request.as_ref().map(|request| group_of(tx, request)).transpose()?.flatten();
-        Ok(asked
-            .into_iter()
-            .chain(named)
-            .try_for_each(|gap| tx.put_gap(&Gap { proposal: Some(id), ..gap }).map(drop))?)
-    }
-
     /// After an approval: its gaps are met, and search learns the requests that led to it.
     pub(crate) fn close_gaps(&self, id: ProposalId) -> Result<()> {
-        let (gaps, proposal) = self.read(|db| Ok((db.gaps_of(id)?, crate::proposals::row(db, id)?)))?;
+        let (gaps, proposal) = self.library().read(|db| Ok((db.gaps_of(id)?, row(db, id)?)))?;
         if gaps.is_empty() && proposal.newest.origin.request.is_none() {
             return Ok(());
         }
-        let reloaded =
-            Some(self.enabled(proposal.skill.as_str()).is_ok_and(|(tool, _)| tool.digest == proposal.newest.digest));
-        self.write_unsynced(|tx| {
+        let reloaded = Some(
+            self.runner.enabled(proposal.skill.as_str()).is_ok_and(|(tool, _)| tool.digest == proposal.newest.digest),
+        );
+        self.library().write_unsynced(|tx| {
             let mut requests = gaps.iter().flat_map(|gap| &gap.requests).chain(&proposal.newest.origin.request);
-            requests.try_for_each(|request| Self::teach(tx, &proposal.skill, request))?;
+            requests.try_for_each(|request| teach(tx, &proposal.skill, request))?;
             Ok(gaps.into_iter().try_for_each(|gap| {
                 tx.put_gap(&Gap { live_at: Some(toolcrib_store::now()), reloaded, ..gap }).map(drop)
             })?)

@@ -1,11 +1,13 @@
 //! From a request and the library's ranking to a verdict, and for a gap its type and remedy.
 
 use toolcrib_format::{CloseMatch, GapReport, GapType};
+use toolcrib_library::Result;
 use toolcrib_search::{stem, words};
 
-use super::Reading;
-use crate::search::{Ranked, SearchFilter};
-use crate::{Result, Workbench};
+use super::reading::{Reading, url_in};
+use crate::search::Ranked;
+use crate::search::index::card_terms;
+use crate::{Gaps, SearchFilter};
 
 /// A match this likely is no gap, even for a request of several steps.
 pub(crate) const CERTAIN: f64 = 0.85;
@@ -24,7 +26,7 @@ fn close_matches(Ranked { built, ranking, .. }: &Ranked, request: &str) -> Vec<C
             if lacks.len() < 8
                 && word.contains(char::is_alphabetic)
                 && !lacks.contains(&word)
-                && !entry.terms().contains(&stem(&word))
+                && !entry.terms(card_terms).contains(&stem(&word))
             {
                 lacks.push(word);
             }
@@ -112,12 +114,13 @@ pub(super) fn for_unknown_tool(name: &str) -> GapReport {
     )
 }
 
-impl Workbench {
+impl Gaps {
     pub(super) async fn judge(&self, request: &str) -> Result<GapReport> {
         let (reading, any) = (Reading::of(request), SearchFilter::default());
         // The words in an address say nothing of the task.
         let ranked = self
-            .rank(&super::url_in(request).map_or(request.to_owned(), |url| request.replace(url, "a URL")), &any, 3)
+            .search
+            .rank(&url_in(request).map_or(request.to_owned(), |url| request.replace(url, "a URL")), &any, 3)
             .await?;
         let mut close = close_matches(&ranked, request);
         for near in close.iter_mut().filter(|near| reading.formats.iter().any(|format| near.lacks.contains(format))) {
@@ -136,7 +139,7 @@ impl Workbench {
         let mut by_step = Vec::new();
         if reading.steps.len() > 1 && (reading.sequenced || likelihood <= MATCH) {
             for step in &reading.steps {
-                by_step.push(close_matches(&self.rank(step, &any, 3).await?, request));
+                by_step.push(close_matches(&self.search.rank(step, &any, 3).await?, request));
             }
         }
         // A tool meets the whole request only as well as it meets its worst step.

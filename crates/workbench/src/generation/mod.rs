@@ -1,19 +1,20 @@
 //! Code for a spec that has none: from a template, from the configured model, or else from the agent that asked.
 //! Whatever is made takes the same checks and the same review.
 
-mod scaffold;
+mod propose;
 mod templates;
 mod writer;
 
-pub(crate) use scaffold::scaffold;
 use serde_json::{Value, json};
 use toolcrib_format::document::clip;
-use toolcrib_format::{Door, GapType, Origin, Proposal, ProposalState, Skill, SkillName, Spec};
+use toolcrib_format::{GapType, Origin, Proposal, Skill, SkillName, Source, Spec};
+use toolcrib_library::{Error, ErrorCode, Library, Result};
+use toolcrib_review::{Reviews, Verdict, open_row};
+use toolcrib_runner::Runner;
 
-use crate::gaps::Reading;
-use crate::proposals::open_row;
-
-use crate::{Error, ErrorCode, Result, Workbench};
+use crate::Gaps;
+use crate::gaps::reading::Reading;
+use crate::gaps::verdict::CERTAIN;
 
 #[derive(Clone, Debug, Default)]
 pub struct Creating {
@@ -47,25 +48,39 @@ fn as_spec(skill: &Skill) -> Result<Value> {
     Ok(spec)
 }
 
-fn made(spec: Value, door: Door, origin: &Origin) -> Result<Spec> {
+fn made(spec: Value, door: Source, origin: &Origin) -> Result<Spec> {
     Ok(Spec { origin: Origin { door, ..origin.clone() }, ..Spec::from_value(spec)? })
 }
 
-impl Workbench {
+/// Turns requests and specs into proposals.
+#[derive(Clone)]
+pub struct Generator {
+    pub(crate) reviews: Reviews,
+    pub(crate) gaps: Gaps,
+}
+
+impl Generator {
+    pub(crate) fn library(&self) -> &Library {
+        self.reviews.library()
+    }
+
+    pub(crate) fn runner(&self) -> &Runner {
+        self.reviews.runner()
+    }
+
     /// From a request to a proposal.
     pub async fn create(&self, request: &str, how: Creating) -> Result<Proposal> {
-        let report = self.look_for_gap(request, false).await?;
-        if let Some(best) = report
-            .close_matches
-            .first()
-            .filter(|best| best.score > crate::gaps::CERTAIN && !how.force && how.name.is_none())
+        let report = self.gaps.look_for_gap(request, false).await?;
+        if let Some(best) =
+            report.close_matches.first().filter(|best| best.score > CERTAIN && !how.force && how.name.is_none())
         {
             let message = format!("{} seems to do this already ({:.0}% likely)", best.name, best.score * 100.0);
             return Err(
                 Error::new(ErrorCode::Refused, message).hint("Try it; or to make another all the same, use --force.")
             );
         }
-        let is_free = |name: &String| self.live(name).is_err() && !self.is_proposed_for_another(name, request);
+        let is_free =
+            |name: &String| self.library().live(name).is_err() && !self.is_proposed_for_another(name, request);
         let suggested =
             if request.contains(' ') { Reading::of(request).name } else { request.to_lowercase().replace('-', "_") };
         let name = how.name.clone().or_else(|| {
@@ -83,7 +98,7 @@ impl Workbench {
             .flat_map(|(at, c)| if at == 0 { c.to_uppercase().collect() } else { vec![c] })
             .collect::<String>();
         description.push('.');
-        let mut spec = match how.name.as_deref().and_then(|name| self.enabled(name).ok()) {
+        let mut spec = match how.name.as_deref().and_then(|name| self.runner().enabled(name).ok()) {
             Some((_, live)) => as_spec(&live.program.skill)?,
             None => {
                 json!({"name": name, "description": description, "parameters": {}, "permissions": {"tools": tools}})
@@ -96,7 +111,7 @@ impl Workbench {
     }
 
     fn is_proposed_for_another(&self, name: &str, request: &str) -> bool {
-        let open = self.read(|db| open_row(db, &SkillName::parse(name)?));
+        let open = self.library().read(|db| open_row(db, &SkillName::parse(name)?));
         open.ok().flatten().is_some_and(|open| open.newest.origin.request.as_deref() != Some(request))
     }
 
@@ -104,18 +119,19 @@ impl Workbench {
     pub(crate) async fn with_template(&self, spec: Spec) -> Result<Spec> {
         let is_named = spec.template.is_some() || spec.expression.is_some();
         // A live tool's description says what it does already, and not what its next version should.
-        let is_new = self.live(spec.name.as_str()).is_err();
+        let is_new = self.library().live(spec.name.as_str()).is_err();
         let idea = Skill::read(spec.name.clone(), spec.bundle.clone())
             .ok()
-            .filter(|skill| skill.needs_code() && (is_named || spec.origin.door == Door::Spec && is_new));
+            .filter(|skill| skill.needs_code() && (is_named || spec.origin.door == Source::Spec && is_new));
         let Some(skill) = idea.filter(|_| is_named || !self.may_use_model()) else { return Ok(spec) };
         let mut written = as_spec(&skill)?;
         match templates::fill(&mut written, &spec) {
             Err(error) if is_named => Err(error),
             Err(_) | Ok(false) => Ok(spec),
             Ok(true) => {
-                let filled = Spec { base_version: spec.base_version, ..made(written, Door::Template, &spec.origin)? };
-                let works = is_named || self.check(filled.clone(), false, None).await?.state == ProposalState::Pending;
+                let filled = Spec { base_version: spec.base_version, ..made(written, Source::Template, &spec.origin)? };
+                let works =
+                    is_named || self.reviews.check(filled.clone(), false, None).await?.verdict == Verdict::Passed;
                 Ok(if works { filled } else { spec })
             }
         }
@@ -123,6 +139,6 @@ impl Workbench {
 
     /// The model costs money, so an agent's idea waits until a person has it written.
     pub(crate) fn may_use_model(&self) -> bool {
-        self.has_authority && self.has_model()
+        self.library().is_trusted() && self.library().model().is_configured()
     }
 }

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use toolcrib_format::{Spec, document, schema};
+use toolcrib_library::{Error, ErrorCode, Result};
+use toolcrib_review::python_signature;
 use toolcrib_search::terms;
 
-use super::scaffold::python_signature;
-use crate::gaps::url_in;
-use crate::{Error, ErrorCode, Result};
+use crate::gaps::reading::url_in;
 
 macro_rules! text {
     ($file:literal) => {

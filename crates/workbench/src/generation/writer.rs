@@ -2,12 +2,15 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use serde_json::{Value, json};
-use toolcrib_format::document::{self, clip};
-use toolcrib_format::{CheckStatus, Door, Message, Proposal, ProposalId, ProposalState, Role, Spec};
+use toolcrib_format::document::clip;
+use toolcrib_format::{CheckStatus, Message, Proposal, ProposalId, ProposalState, Role, Source, Spec, document};
+use toolcrib_library::{Error, ErrorCode, LanguageModel, Result};
+use toolcrib_review::{Submission, check_digest, check_event, row};
 
 use super::{as_spec, made};
-use crate::proposals::{Submission, check_digest, row};
-use crate::{Error, ErrorCode, Result, Workbench};
+use crate::Generator;
+use crate::desk::as_outside_agent;
+use crate::desk::describe::describe_tool;
 
 const SYSTEM: &str = include_str!("../../templates/prompts/system.md");
 const EXAMPLES: &str = include_str!("../../templates/prompts/examples.md");
@@ -33,21 +36,21 @@ fn blocks(answer: &str) -> Vec<(String, String)> {
 }
 
 /// One exchange with the model, with the rounds that are left for mending its answers.
-struct Talk<'a> {
-    workbench: &'a Workbench,
+struct Exchange<'a> {
+    model: LanguageModel<'a>,
     /// The task, then the last answer and what was wrong with it.
     turns: Vec<String>,
     repairs: u32,
 }
 
-impl Talk<'_> {
+impl Exchange<'_> {
     /// An answer that was cut off is never used.
     async fn answer(&mut self) -> Result<String> {
         loop {
             let turns = self.turns.iter().zip([Role::User, Role::Assistant].into_iter().cycle());
             let messages: Vec<_> =
                 turns.map(|(text, role)| Message { role, text: text.clone(), ..Message::default() }).collect();
-            let answer = self.workbench.ask(SYSTEM, &messages, None).await?;
+            let answer = self.model.ask(SYSTEM, &messages, None).await?;
             if !answer.cut_off {
                 return Ok(answer.text);
             }
@@ -113,18 +116,16 @@ fn add_code(spec: &mut Value, answer: &str) {
     }
 }
 
-impl Workbench {
+impl Generator {
     /// Files what the model writes as the next revision, passing or not. If it writes nothing, the proposal stays as it was.
     pub async fn generate(&self, id: ProposalId) -> Result<Proposal> {
-        let proposal = self.read(|db| row(db, id))?;
-        if !matches!(proposal.state, ProposalState::NeedsCode | ProposalState::Failed) {
-            return Err(crate::review::wrong_state(&proposal, "written by the model"));
-        }
-        let (origin, idea) = (&proposal.newest.origin, self.load(&proposal.skill, &proposal.newest.digest)?);
+        let proposal = self.library().read(|db| row(db, id))?;
+        check_event(&proposal, toolcrib_review::Event::Generate)?;
+        let (origin, idea) = (&proposal.newest.origin, self.runner().load(&proposal.skill, &proposal.newest.digest)?);
         let mut spec = as_spec(&idea.program.skill)?;
         let mut background = format!("The user asked: {}\n", origin.request.as_deref().unwrap_or("(not known)"));
         for name in idea.program.skill.permissions().tools.iter().chain([&proposal.skill.to_string()]) {
-            if let Ok(known) = self.agent_desk().describe(name) {
+            if let Ok(known) = describe_tool(&as_outside_agent(self.runner()), name) {
                 let source = if proposal.skill.is(name) { &known["files"] } else { &Value::Null };
                 background += &format!(
                     "The live tool {name}: {}\n",
@@ -133,40 +134,41 @@ impl Workbench {
             }
         }
         let task = |prompt: &str, spec: &Value| vec![format!("{prompt}\n{background}\nThe spec:\n{spec}")];
-        let mut talk = Talk {
-            workbench: self,
+        let mut exchange = Exchange {
+            model: self.library().model(),
             turns: task(EXAMPLES, &spec),
-            repairs: self.shared.config.load()?.model_repairs.min(10),
+            repairs: self.library().config()?.model_repairs.min(10),
         };
         let gave_up = |what: &str| Error::new(ErrorCode::Unavailable, format!("the model wrote no usable {what}"));
 
         // The live version's examples say nothing of what the next one adds.
         let inherited =
-            self.enabled(proposal.skill.as_str()).ok().and_then(|(_, live)| as_spec(&live.program.skill).ok());
+            self.runner().enabled(proposal.skill.as_str()).ok().and_then(|(_, live)| as_spec(&live.program.skill).ok());
         while !promises_result(&spec["examples"])
             || inherited.as_ref().is_some_and(|live| live["examples"] == spec["examples"])
         {
-            let answer = talk.answer().await?;
+            let answer = exchange.answer().await?;
             match with_examples(&spec, &answer) {
                 Ok(complete) => spec = complete,
                 Err(error)
-                    if talk.object(answer, &format!("That cannot be used: {error}. Give the whole JSON again.")) => {}
+                    if exchange
+                        .object(answer, &format!("That cannot be used: {error}. Give the whole JSON again.")) => {}
                 Err(error) => return Err(gave_up(&format!("examples ({error})"))),
             }
         }
-        talk.turns = task(CODE, &spec);
+        exchange.turns = task(CODE, &spec);
         let written = loop {
-            let answer = talk.answer().await?;
+            let answer = exchange.answer().await?;
             add_code(&mut spec, &answer);
-            let written = made(spec.clone(), Door::Model, origin)?;
-            let checked = self.check(written.clone(), false, None).await?;
+            let written = made(spec.clone(), Source::Model, origin)?;
+            let checked = self.reviews.check(written.clone(), false, None).await?;
             let failures = checked
                 .evidence
                 .checks
                 .iter()
                 .filter(|check| check.status == CheckStatus::Failed)
-                .map(|check| format!("{}: {}\n", check.name, check.detail));
-            let objection = match checked.state {
+                .map(|check| format!("{}: {}\n", toolcrib_format::document::word(&check.name), check.detail));
+            let objection = match checked.verdict.state() {
                 ProposalState::Pending => break written,
                 ProposalState::NeedsCode => "That holds no fenced block of code.".to_owned(),
                 _ => format!(
@@ -174,22 +176,21 @@ impl Workbench {
                     failures.collect::<String>()
                 ),
             };
-            match (talk.object(answer, &objection), checked.state) {
+            match (exchange.object(answer, &objection), checked.verdict.state()) {
                 (true, _) => {}
                 (false, ProposalState::NeedsCode) => return Err(gave_up("code")),
                 (false, _) => break written,
             }
         };
-        let filed = self.write(|tx| match row(tx, id)? {
-            now if !now.state.is_open() => Err(crate::review::wrong_state(&now, "written by the model")),
-            now => {
-                check_digest(&now, Some(&proposal.newest.digest))?;
-                self.file_in(
-                    tx,
-                    Submission { name: written.name, bundle: written.bundle, origin: written.origin, base: None },
-                )
-            }
+        let filed = self.library().write(|tx| {
+            let now = row(tx, id)?;
+            check_event(&now, toolcrib_review::Event::Revise)?;
+            check_digest(&now, Some(&proposal.newest.digest))?;
+            self.reviews.file_in(
+                tx,
+                Submission { name: written.name, bundle: written.bundle, origin: written.origin, base: None },
+            )
         })?;
-        self.settled(filed).await
+        self.reviews.settled(filed).await
     }
 }

@@ -4,14 +4,14 @@ use std::io::Read;
 use std::path::Path;
 
 use toolcrib_format::SKILL_FILE;
+use toolcrib_library::{Error, ErrorCode, Result, read_bounded};
 
 use super::Refused;
-use crate::{Error, ErrorCode, Result};
 
 pub(crate) const MAX_ENTRIES: usize = 200_000;
 
 pub(crate) fn is_zip(path: &Path) -> bool {
-    path.is_file() && crate::files::read_bounded(path, 3).is_ok_and(|start| start.starts_with(b"PK"))
+    path.is_file() && read_bounded(path, 3).is_ok_and(|start| start.starts_with(b"PK"))
 }
 
 /// Answers with the entries that it left out. The size is counted as it is read, since an archive may lie about it.

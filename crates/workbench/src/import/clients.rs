@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use toolcrib_format::{Bundle, SKILL_FILE, Skill, document};
+use toolcrib_library::{Result, read_bounded};
 use ts_rs::TS;
 
-use crate::{Result, Workbench};
+use crate::Importer;
 
 const IN_PROJECT: [&str; 4] = [".agents", ".claude", ".cursor", ".github"];
 const IN_HOME: [&str; 8] = [".agents", ".claude", ".codex", ".cursor", ".copilot", ".gemini", ".openclaw", ".hermes"];
@@ -20,9 +21,9 @@ pub struct FoundSkill {
     pub known: bool,
 }
 
-impl Workbench {
+impl Importer {
     pub fn found_skills(&self) -> Result<Vec<FoundSkill>> {
-        let places = &self.shared.places;
+        let places = self.library().places();
         let under = |base: &str, client: &str| toolcrib_format::Places::on_host(base).join(client).join("skills");
         let roots = IN_PROJECT
             .iter()
@@ -37,12 +38,13 @@ impl Workbench {
         let page = |folder: &Path| {
             let mut bundle = Bundle::default();
             let file = Some(folder.join(SKILL_FILE)).filter(|file| file.is_file())?;
-            bundle.insert(SKILL_FILE, crate::files::read_bounded(&file, document::MAX_BYTES).ok()?).ok()?;
+            bundle.insert(SKILL_FILE, read_bounded(&file, document::MAX_BYTES).ok()?).ok()?;
             Skill::read(Skill::name_of(&bundle, &folder.file_name()?.to_string_lossy()).ok()?, bundle).ok()
         };
         let found = |(skill, path): (Skill, PathBuf)| {
-            let known =
-                self.read(|db| Ok(db.live(&skill.name)?.is_some() || db.open_proposal(&skill.name)?.is_some()))?;
+            let known = self
+                .library()
+                .read(|db| Ok(db.live(&skill.name)?.is_some() || db.open_proposal(&skill.name)?.is_some()))?;
             Ok(FoundSkill { name: skill.name.to_string(), description: skill.description, path, known })
         };
         folders.into_iter().filter_map(|folder| Some((page(&folder)?, folder))).map(found).collect()

@@ -5,35 +5,34 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::Value;
-use toolcrib_format::context::{self, Surroundings};
+use toolcrib_format::context::Surroundings;
 use toolcrib_format::foreign::Adapted;
-use toolcrib_format::{Door, FeedbackKind, Permissions, ProposalState, Skill, SkillName, document};
+use toolcrib_format::{Permissions, ProposalState, Skill, SkillName, Source, context, document};
+use toolcrib_library::{Error, ErrorCode, Result, read_bounded};
+use toolcrib_review::open_row;
+use toolcrib_store::ContextTools;
 
-use super::ImportReport;
-use crate::files::read_bounded;
-use crate::proposals::open_row;
-
-use crate::{Actor, Error, ErrorCode, Result, Workbench};
+use crate::{ImportReport, Importer};
 
 const AGENT: &str = "context.yaml";
 const LOOK_EVERY: Duration = Duration::from_millis(300);
 
-impl Workbench {
+impl Importer {
     /// A file that was fetched has no folder here, and learns nothing of the environment.
     pub(super) fn context_tools(&self, document: &Value, file: Option<&Path>) -> Result<Vec<Result<Adapted>>> {
-        let secrets = self.secret_values()?;
+        let secrets = self.library().secret_values()?;
         let variable = |name: &str| file.and_then(|_| std::env::var(name).ok());
         let folder = file.and_then(Path::parent).map_or("$PROJECT".to_owned(), |folder| folder.display().to_string());
         let around = Surroundings { folder, variable: &variable, has_secret: &|name| secrets.contains(name) };
         let tool = |tool: context::ContextTool| {
             let mut adapted = tool.adapted?;
-            (adapted.spec.origin.door, adapted.spec.origin.agent) = (Door::Context, AGENT.to_owned());
+            (adapted.spec.origin.door, adapted.spec.origin.agent) = (Source::Context, AGENT.to_owned());
             let wanted = Skill::read(adapted.spec.name.clone(), adapted.spec.bundle.clone())
                 .map_or_else(|_| Permissions::default(), |skill| skill.permissions());
             for name in wanted.secrets.keys() {
-                match (variable(name), self.secret_values()?.contains(name)) {
-                    (Some(value), false) if !self.is_restricted_agent() => {
-                        self.set_secret(name, &value)?;
+                match (variable(name), self.library().secret_values()?.contains(name)) {
+                    (Some(value), false) if let Some(authority) = &self.authority => {
+                        self.library().set_secret(authority, name, &value)?;
                         adapted
                             .warnings
                             .push(format!("{name} was copied from the environment to the library's secrets"));
@@ -41,7 +40,7 @@ impl Workbench {
                     (_, false) => {
                         adapted.warnings.push(format!("It needs a secret. Run: toolcrib secret set {name}"))
                     }
-                    (Some(value), true) if self.named_secret(name)?.as_deref() != Some(value.trim()) => {
+                    (Some(value), true) if self.library().named_secret(name)?.as_deref() != Some(value.trim()) => {
                         adapted.warnings.push(format!(
                             "{name} in the environment differs from the library's secret, which is the one used. To change it, run: toolcrib secret set {name}"
                         ))
@@ -76,51 +75,51 @@ impl Workbench {
     /// Disables the tools that the file no longer has. They come back with their entries.
     pub(super) fn follow_entries(&self, file: &Path, now: BTreeSet<SkillName>, report: &ImportReport) -> Result<()> {
         // A tool that is only written wrongly for now stays as it was approved.
-        if report.refused.iter().any(|refused| Path::new(&refused.path) == file) || self.is_restricted_agent() {
+        if report.refused.iter().any(|refused| Path::new(&refused.path) == file) {
             return Ok(());
         }
-        let note = format!("context:{}", file.display());
-        let (before, mut dropped): (BTreeSet<SkillName>, BTreeSet<SkillName>) =
-            self.read(|db| Ok(db.note(&note)?))?.unwrap_or_default();
+        let Some(authority) = &self.authority else { return Ok(()) };
+        let key = file.display().to_string();
+        let ContextTools { listed: before, mut dropped } = self.library().read(|db| Ok(db.context_tools(&key)?))?;
         for name in before.union(&now) {
             self.withdraw_outdated(name, report)?;
         }
         for name in before.difference(&now).filter(|name| self.is_live_from_context(name)) {
-            self.set_enabled(name.as_str(), false)?;
+            self.library().set_enabled(authority, name.as_str(), false)?;
             tracing::warn!("{name} is disabled: {} no longer has it", file.display());
             dropped.insert(name.clone());
         }
         for name in now.iter().filter(|name| dropped.remove(*name)) {
-            self.set_enabled(name.as_str(), true)?;
+            self.library().set_enabled(authority, name.as_str(), true)?;
         }
-        self.write(|tx| Ok(tx.set_note(&note, &(now, dropped))?))
+        self.library().write(|tx| Ok(tx.set_context_tools(&key, &ContextTools { listed: now, dropped })?))
     }
 
     fn is_live_from_context(&self, name: &SkillName) -> bool {
-        let versions = self.history(name.as_str()).unwrap_or_default();
-        self.enabled(name.as_str()).is_ok() && versions.iter().any(|version| version.live && version.agent == AGENT)
+        let versions = self.library().history(name.as_str()).unwrap_or_default();
+        self.runner().enabled(name.as_str()).is_ok()
+            && versions.iter().any(|version| version.live && version.agent == AGENT)
     }
 
     /// Takes an entry out of the queue once the file has lost it, or is back at what is live.
     fn withdraw_outdated(&self, name: &SkillName, report: &ImportReport) -> Result<()> {
-        self.write(|tx| match open_row(tx, name)? {
+        self.library().write(|tx| match open_row(tx, name)? {
             Some(open)
-                if open.newest.origin.door == Door::Context
+                if open.newest.origin.door == Source::Context
                     && report.imported.iter().all(|tool| tool.proposal != open.id) =>
             {
-                let feedback = self.feedback(&open, FeedbackKind::Withdrawn, "The file no longer holds this.");
-                self.decide(tx, &open, toolcrib_format::AuditAction::Withdraw, ProposalState::Rejected, feedback)
+                self.reviews().withdraw(tx, &open, "The file no longer holds this.")
             }
             _ => Ok(()),
         })
     }
 
     /// Refuses a file that cannot be read now. From then on, each change to it is proposed.
-    pub fn follow_context(&self, file: &Path) -> Result<()> {
+    pub(crate) fn follow(&self, file: &Path) -> Result<()> {
         let file: PathBuf = file.canonicalize().map_err(Error::at(file))?;
         document::parse(&read_bounded(&file, document::MAX_BYTES)?)
             .map_err(|problem| Error::from(problem).in_file(&file))?;
-        let workbench = self.acting_as(Actor::Toolcrib);
+        let importer = self.clone();
         tokio::spawn(async move {
             let read = || read_bounded(&file, document::MAX_BYTES).ok();
             let (mut loaded, mut last) = (None, read());
@@ -131,7 +130,7 @@ impl Workbench {
                     && now != loaded
                     && let Some(bytes) = &now
                 {
-                    explain(workbench.reload_context(&file, bytes).await);
+                    explain(importer.reload_context(&file, bytes).await);
                     loaded.clone_from(&now);
                 }
                 last = now;

@@ -1,7 +1,7 @@
 //! Brings in what was written for other programs. All of it is checked and reviewed, and one bad item stops no other.
 
 pub(crate) mod archive;
-mod clients;
+pub(crate) mod clients;
 mod context;
 mod script;
 pub(crate) mod tree;
@@ -9,15 +9,19 @@ pub(crate) mod tree;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-pub use clients::FoundSkill;
 use serde::Serialize;
+use toolcrib_format::document::word;
 use toolcrib_format::foreign::Adapted;
-use toolcrib_format::{CallName, CheckStatus, Door, Proposal, ProposalId, ProposalState, Skill, SkillName};
+use toolcrib_format::{CallName, CheckStatus, Proposal, ProposalId, ProposalState, Skill, SkillName, Source};
+use toolcrib_library::{
+    Authority, Error, ErrorCode, Library, Purpose, Repository, Result, git_address, is_git_url, needs_person,
+};
+use toolcrib_review::Reviews;
+use toolcrib_runner::Runner;
 use ts_rs::TS;
 
 use self::tree::Item;
-use crate::git::{self, Purpose, Repository};
-use crate::{Error, ErrorCode, Result, Workbench};
+use crate::Generator;
 
 const MAX_UNPACKED: u64 = 512 << 20;
 
@@ -45,7 +49,7 @@ pub struct Refused {
 /// The first check that failed.
 pub(crate) fn failure(proposal: &Proposal) -> Option<String> {
     let failed = proposal.evidence.checks.iter().find(|check| check.status == CheckStatus::Failed);
-    failed.map(|check| format!("{}: {}", check.name, check.detail))
+    failed.map(|check| format!("{}: {}", word(&check.name), check.detail))
 }
 
 /// Puts each item after the skills that it imports or calls. Those that need each other keep their order.
@@ -70,9 +74,32 @@ pub(crate) fn sort_by_need<T>(items: &mut Vec<T>, skill_of: impl Fn(&T) -> Optio
     }
 }
 
-impl Workbench {
+/// Proposes what it finds in files, archives and repositories.
+#[derive(Clone)]
+pub struct Importer {
+    pub(crate) generator: Generator,
+    /// Without it, an import approves nothing, stores no secret and disables no tool.
+    pub(crate) authority: Option<Authority>,
+}
+
+impl Importer {
+    fn library(&self) -> &Library {
+        self.generator.library()
+    }
+
+    fn runner(&self) -> &Runner {
+        self.generator.runner()
+    }
+
+    fn reviews(&self) -> &Reviews {
+        &self.generator.reviews
+    }
+
     /// `source` is a file, a folder, a zip or a git URL. With `approve`, the person approves all that does not fail.
     pub async fn import(&self, source: &str, approve: bool) -> Result<ImportReport> {
+        if approve && self.authority.is_none() {
+            return Err(needs_person(self.library().actor()));
+        }
         let scratch = tempfile::tempdir()?;
         // A skill at the root of an archive or repository may take its name from its folder.
         let stem = Path::new(source.trim_end_matches('/'))
@@ -82,9 +109,9 @@ impl Workbench {
             scratch.path().canonicalize()?.join(stem.as_ref().map_or("skill", SkillName::as_str)),
             ImportReport::default(),
         );
-        let is_copy = git::is_url(source) || archive::is_zip(Path::new(source));
-        if git::is_url(source) {
-            Repository(&copy).mirror(&git::address(source)?, Purpose::Reading).await?;
+        let is_copy = is_git_url(source) || archive::is_zip(Path::new(source));
+        if is_git_url(source) {
+            Repository(&copy).mirror(&git_address(source)?, Purpose::Reading).await?;
         } else if is_copy {
             std::fs::create_dir(&copy)?;
             report.refused = archive::unpack(Path::new(source), &copy, MAX_UNPACKED)?;
@@ -106,7 +133,7 @@ impl Workbench {
         for (path, item) in found {
             match item {
                 Ok(Item::Tool(mut tool)) => {
-                    tool.spec.origin.door = Door::Import;
+                    tool.spec.origin.door = Source::Import;
                     tools.push((path, Ok(*tool)));
                 }
                 Ok(Item::Context(document)) => {
@@ -170,9 +197,10 @@ impl Workbench {
         if spec.origin.agent.is_empty() {
             spec.origin.agent = "import".to_owned();
         }
-        let mut proposal = self.settled(self.file_spec(spec).await?).await?;
-        if approve && proposal.state == ProposalState::Pending {
-            match self.approve(proposal.id, Some(&proposal.digest)).await {
+        let mut proposal = self.reviews().settled(self.generator.file_spec(spec).await?).await?;
+        if let Some(authority) = self.authority.as_ref().filter(|_| approve && proposal.state == ProposalState::Pending)
+        {
+            match self.reviews().approve(authority, proposal.id, Some(&proposal.digest)).await {
                 Ok(approved) => proposal = approved,
                 Err(error) => warnings.push(format!("It was not approved: {error}")),
             }

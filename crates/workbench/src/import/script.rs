@@ -1,12 +1,13 @@
 //! Makes a tool of one of a skill's scripts.
 
-use toolcrib_format::{Door, Permissions, Proposal};
+use toolcrib_format::{Permissions, Proposal, Source};
+use toolcrib_library::Result;
 
-use crate::{Result, Workbench};
+use crate::Importer;
 
-impl Workbench {
+impl Importer {
     pub fn scripts(&self, name: &str) -> Result<Vec<String>> {
-        Ok(self.enabled(name)?.1.program.skill.scripts().into_iter().map(str::to_owned).collect())
+        Ok(self.runner().enabled(name)?.1.program.skill.scripts().into_iter().map(str::to_owned).collect())
     }
 
     /// The tool takes the script's arguments and standard input, and answers with what it prints.
@@ -17,8 +18,8 @@ impl Workbench {
         permissions: &Permissions,
         dependencies: &[String],
     ) -> Result<Proposal> {
-        let mut spec = self.enabled(name)?.1.program.skill.script_spec(path, permissions, dependencies)?;
-        spec.origin.door = Door::Import;
-        self.propose(spec).await
+        let mut spec = self.runner().enabled(name)?.1.program.skill.script_spec(path, permissions, dependencies)?;
+        spec.origin.door = Source::Import;
+        self.generator.propose(spec).await
     }
 }

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use toolcrib_format::foreign::{self, Adapted, Names};
-use toolcrib_format::{Bundle, SKILL_FILE, Skill, agent_zero, context, document};
+use toolcrib_format::foreign::{Adapted, Names};
+use toolcrib_format::{Bundle, SKILL_FILE, Skill, agent_zero, context, document, foreign};
+use toolcrib_library::{Error, ErrorCode, Result, read_bounded};
+use toolcrib_review::read_spec;
 
 use super::archive::MAX_ENTRIES;
-use crate::files::read_bounded;
-use crate::proposals::read_submission;
-use crate::{Error, ErrorCode, Result};
+use crate::team::TEAM_FILE;
 
 const MAX_DEPTH: usize = 16;
 
@@ -77,7 +77,7 @@ fn agent_zero_tool(path: &Path, root: &Path, source: &[u8]) -> Result<Item> {
 
 impl Walk {
     fn skill(&mut self, folder: &Path) {
-        let read = read_submission(folder).and_then(|spec| {
+        let read = read_spec(folder).and_then(|spec| {
             let warnings =
                 Skill::read(spec.name.clone(), spec.bundle.clone())?.warnings.iter().map(ToString::to_string).collect();
             Ok(Item::Tool(Box::new(Adapted { spec, warnings })))
@@ -179,7 +179,7 @@ pub(crate) fn find(path: &Path) -> Result<Found> {
     let path = if path.ends_with(SKILL_FILE) { path.parent().unwrap_or(path) } else { path };
     // A team's repository also holds open proposals and earlier versions, which are not for taking.
     let skills = path.join("skills");
-    let is_team = path.join(crate::team::TEAM_FILE).is_file() && skills.is_dir() && !skills.is_symlink();
+    let is_team = path.join(TEAM_FILE).is_file() && skills.is_dir() && !skills.is_symlink();
     let path = if is_team { skills.as_path() } else { path };
     let mut walk =
         Walk { root: if path.is_dir() { path } else { path.parent().unwrap_or(path) }.to_owned(), ..Walk::default() };

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use toolcrib_format::{Bundle, document};
+use toolcrib_library::{Error, ErrorCode, ItemOutcome, Result, is_a_librarys_database, read_bounded};
 
-use super::{MAX_TEXT, NewKnowledge};
-use crate::views::ItemOutcome;
-use crate::{Error, ErrorCode, Result, Workbench};
+use super::MAX_TEXT;
+use crate::{Knowledge, NewKnowledge};
 
 const MAX_FILES: usize = 10_000;
 /// Opens the id of a file's entry, which tells it from a note about that file.
@@ -34,41 +34,45 @@ fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
     Ok(())
 }
 
-/// None for a binary or an empty file. Text that is not Unicode is read as Windows-1252.
+/// None for a binary or an empty file. Text that is not Unicode is refused, since a guess at its encoding would index nonsense.
 fn text_of(file: &Path) -> Result<Option<String>> {
-    if crate::files::is_a_librarys_database(file) {
+    if is_a_librarys_database(file) {
         return Ok(None);
     }
-    let bytes = crate::files::read_bounded(file, MAX_TEXT)?;
-    let text = document::decode(&bytes).unwrap_or_else(|_| encoding_rs::WINDOWS_1252.decode(&bytes).0).into_owned();
-    let is_text = !text.contains('\0') && !text.starts_with("%PDF") && !text.trim().is_empty();
-    if is_text && bytes.len() > MAX_TEXT {
+    let bytes = read_bounded(file, MAX_TEXT)?;
+    let decoded = document::decode(&bytes);
+    let has_nul = decoded.as_ref().map_or_else(|_| bytes.contains(&0), |text| text.contains('\0'));
+    if has_nul || bytes.starts_with(b"%PDF") {
+        return Ok(None);
+    }
+    if bytes.len() > MAX_TEXT {
         return Err(
             Error::new(ErrorCode::InvalidInput, format!("is over the limit of {} MB", MAX_TEXT >> 20)).in_file(file)
         );
     }
-    Ok(is_text.then_some(text))
+    let text = decoded.map_err(|problem| Error::from(problem).in_file(file))?;
+    Ok((!text.trim().is_empty()).then(|| text.into_owned()))
 }
 
 fn shown(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-fn source_note(collection: &str, side: &str, path: &str) -> String {
-    format!("knowledge-{side}:{}:{path}", collection.replace('_', "-"))
+fn collection_key(collection: &str) -> String {
+    collection.replace('_', "-")
 }
 
-impl Workbench {
+impl Knowledge {
     /// A file keeps the source path that it first had, from whichever folder it is added. That is its path in the project,
     /// unless another file has that one, as two projects' `README.md` would.
     fn source_of(&self, collection: &str, file: &Path) -> Result<String> {
-        self.read(|db| {
-            let before = db.note(&source_note(collection, "file", &shown(file)))?;
+        self.library.read(|db| {
+            let before = db.knowledge_source_of(&collection_key(collection), &shown(file))?;
             for source in before
                 .into_iter()
-                .chain(file.strip_prefix(toolcrib_format::Places::on_host(&self.shared.places.project)).map(shown))
+                .chain(file.strip_prefix(toolcrib_format::Places::on_host(&self.library.places().project)).map(shown))
             {
-                let owner: Option<PathBuf> = db.note(&source_note(collection, "source", &source))?;
+                let owner = db.knowledge_file_of(&collection_key(collection), &source)?;
                 if owner.is_none_or(|owner| owner == file || !owner.exists()) {
                     return Ok(source);
                 }
@@ -78,16 +82,13 @@ impl Workbench {
     }
 
     fn note_source(&self, collection: &str, source: &str, file: &Path) -> Result<()> {
-        let file = shown(file);
-        self.write_unsynced(|tx| {
-            tx.set_note(&source_note(collection, "file", &file), &source)?;
-            Ok(tx.set_note(&source_note(collection, "source", source), &file)?)
-        })
+        self.library
+            .write_unsynced(|tx| Ok(tx.set_knowledge_source(&collection_key(collection), &shown(file), source)?))
     }
 
     /// Whether this library added the source from a file within `folder`, which now has no text or is gone.
     fn has_left(&self, collection: &str, source: &str, folder: &Path) -> Result<bool> {
-        let file: Option<PathBuf> = self.read(|db| Ok(db.note(&source_note(collection, "source", source))?))?;
+        let file = self.library.read(|db| Ok(db.knowledge_file_of(&collection_key(collection), source)?))?;
         let is_void = |file: &Path| matches!(file.try_exists(), Ok(false)) || matches!(text_of(file), Ok(None));
         Ok(file.is_some_and(|file| file.starts_with(folder) && is_void(&file)))
     }

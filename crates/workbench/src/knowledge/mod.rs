@@ -2,32 +2,26 @@
 
 mod embedded;
 mod files;
+mod for_tools;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use toolcrib_format::document::{clip, with_line_feeds};
 use toolcrib_format::{ChangeKind, Digest, KnowledgeStore, SkillName, nearest};
-pub use toolcrib_search::knowledge::Filter as KnowledgeFilter;
-use toolcrib_search::knowledge::{Backend, Chunk, Postgres, Qdrant, Removal, Shelf, split};
+use toolcrib_library::{Error, ErrorCode, KnowledgeBackend, Library, Result};
+use toolcrib_search::knowledge::{
+    Backend, Chunk, Filter as KnowledgeFilter, Partition, Postgres, Qdrant, Removal, split,
+};
 use toolcrib_search::{Embedder, Keywords, terms};
 use ts_rs::TS;
 
-use crate::search::keyed;
-use crate::{Error, ErrorCode, Result, Workbench};
+use crate::Search;
+use crate::search::index::keyed;
 
 const MAX_TEXT: usize = 2 << 20;
 /// The key of a shelf whose chunks have no vectors.
 const NO_MODEL: &str = "none";
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum KnowledgeBackend {
-    #[default]
-    Embedded,
-    Postgres,
-    Qdrant,
-}
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[ts(optional_fields)]
@@ -71,26 +65,26 @@ struct Open {
     backend: Box<dyn Backend>,
     name: String,
     /// One for each model that has embedded any of it.
-    shelves: Vec<Shelf>,
+    partitions: Vec<Partition>,
 }
 
 impl Open {
-    fn shelf_for(&self, model: String) -> Result<Shelf> {
-        if self.shelves.iter().any(|shelf| shelf.model != model) {
+    fn partition_for(&self, model: String) -> Result<Partition> {
+        if self.partitions.iter().any(|partition| partition.model != model) {
             let message = format!("the collection {} was embedded by another model, or to another length", self.name);
             return Err(
                 Error::new(ErrorCode::Stale, message).hint(format!("Run: toolcrib knowledge reindex {}", self.name))
             );
         }
-        Ok(Shelf { collection: self.name.clone(), model })
+        Ok(Partition { collection: self.name.clone(), model })
     }
 
     async fn chunks(&self) -> Result<Vec<Chunk>> {
         let mut chunks = BTreeMap::new();
-        for shelf in &self.shelves {
+        for partition in &self.partitions {
             chunks.extend(
                 self.backend
-                    .all(shelf)
+                    .all(partition)
                     .await?
                     .into_iter()
                     .map(|chunk| ((chunk.source_path.clone(), chunk.entry.clone(), chunk.position), chunk)),
@@ -112,64 +106,76 @@ async fn embed(embedder: Option<&Embedder>, chunks: Vec<Chunk>) -> Result<(Strin
     ))
 }
 
-impl Workbench {
+/// Reads and changes collections.
+#[derive(Clone)]
+pub struct Knowledge {
+    pub(crate) library: Library,
+    pub(crate) search: Search,
+    /// The server that a tool names for its collection, in place of the library's.
+    pub(crate) store: Option<KnowledgeStore>,
+}
+
+impl Knowledge {
     async fn backend(&self) -> Result<Box<dyn Backend>> {
-        if let Some(KnowledgeStore { url, secret }) = self.scope.store.clone() {
-            return Ok(Box::new(Qdrant { url, key: self.named_secret(&secret.unwrap_or_default())? }));
+        if let Some(KnowledgeStore { url, secret }) = self.store.clone() {
+            return Ok(Box::new(Qdrant { url, key: self.library.named_secret(&secret.unwrap_or_default())? }));
         }
-        let config = self.shared.config.load()?;
+        let config = self.library.config()?;
         let url = config.knowledge_url.clone();
         Ok(match config.knowledge_backend {
-            KnowledgeBackend::Embedded => Box::new(embedded::Embedded(self.clone())),
+            KnowledgeBackend::Embedded => Box::new(embedded::Embedded(self.library.clone())),
             _ if url.is_empty() => {
                 return Err(Error::new(ErrorCode::InvalidInput, "the knowledge backend has no address")
                     .hint("Set knowledge_url."));
             }
-            KnowledgeBackend::Postgres => {
-                Box::new(Postgres::connect(&url, self.named_secret(&config.knowledge_secret)?.as_deref()).await?)
+            KnowledgeBackend::Postgres => Box::new(
+                Postgres::connect(&url, self.library.named_secret(&config.knowledge_secret)?.as_deref()).await?,
+            ),
+            KnowledgeBackend::Qdrant => {
+                Box::new(Qdrant { url, key: self.library.named_secret(&config.knowledge_secret)? })
             }
-            KnowledgeBackend::Qdrant => Box::new(Qdrant { url, key: self.named_secret(&config.knowledge_secret)? }),
         })
     }
 
     /// None where collections go by keyword, which only the embedded backend can.
     async fn knowledge_embedder(&self) -> Result<Option<Embedder>> {
-        let config = self.shared.config.load()?;
-        if config.goes_by_keyword()
-            && config.knowledge_backend == KnowledgeBackend::Embedded
-            && self.scope.store.is_none()
-        {
+        let config = self.library.config()?;
+        if config.goes_by_keyword() && config.knowledge_backend == KnowledgeBackend::Embedded && self.store.is_none() {
             Ok(None)
         } else {
-            self.embedder(true).await.map(Some)
+            self.search.embedder(true).await.map(Some)
         }
     }
 
     async fn open_collection(&self, name: &str, must_exist: bool) -> Result<Open> {
         let name = SkillName::parse(name).map_err(|problem| problem.under("collection"))?.to_string();
         let backend = self.backend().await?;
-        let (shelves, others): (Vec<_>, Vec<_>) =
-            backend.shelves().await?.into_iter().map(|(shelf, _)| shelf).partition(|shelf| shelf.collection == name);
-        if must_exist && shelves.is_empty() {
-            let hint = nearest(&name, others.iter().map(|shelf| shelf.collection.as_str()))
+        let (partitions, others): (Vec<_>, Vec<_>) = backend
+            .partitions()
+            .await?
+            .into_iter()
+            .map(|(partition, _)| partition)
+            .partition(|partition| partition.collection == name);
+        if must_exist && partitions.is_empty() {
+            let hint = nearest(&name, others.iter().map(|partition| partition.collection.as_str()))
                 .first()
                 .map_or("Adding to it makes it.".to_owned(), |near| format!("Did you mean {near}?"));
             return Err(Error::new(ErrorCode::NotFound, format!("there is no collection {name}")).hint(hint));
         }
-        Ok(Open { backend, name, shelves })
+        Ok(Open { backend, name, partitions })
     }
 
     fn knowledge_changed(&self, collection: &str) -> Result<()> {
-        self.write_unsynced(|tx| Ok(tx.changed(ChangeKind::Knowledge, collection)?))
+        self.library.write_unsynced(|tx| Ok(tx.changed(ChangeKind::Knowledge, collection)?))
     }
 
     pub async fn collections(&self) -> Result<Vec<Collection>> {
-        let (shelves, mut all) = (self.backend().await?.shelves().await?, BTreeMap::new());
-        let current = match shelves.is_empty() || self.shared.config.load()?.goes_by_keyword() {
+        let (partitions, mut all) = (self.backend().await?.partitions().await?, BTreeMap::new());
+        let current = match partitions.is_empty() || self.library.config()?.goes_by_keyword() {
             true => Some(NO_MODEL.to_owned()),
-            false => self.embedder(false).await.ok().map(|embedder| embedder.id()),
+            false => self.search.embedder(false).await.ok().map(|embedder| embedder.id()),
         };
-        for (Shelf { collection, model }, chunks) in shelves {
+        for (Partition { collection, model }, chunks) in partitions {
             let listed =
                 all.entry(collection.clone()).or_insert(Collection { name: collection, chunks: 0, stale: false });
             listed.stale |= listed.chunks > 0 || current.as_ref().is_some_and(|current| !model.starts_with(current));
@@ -193,7 +199,7 @@ impl Workbench {
     }
 
     async fn put_entry(&self, collection: &str, new: NewKnowledge, id_prefix: &str) -> Result<String> {
-        let content = with_line_feeds(&self.secret_values()?.masked(new.content));
+        let content = with_line_feeds(&self.library.secret_values()?.masked(new.content));
         let tags = new.tags.unwrap_or_default();
         let labels = || tags.iter().chain(&new.kind).chain(&new.source_path);
         if content.trim().is_empty() || content.len() > MAX_TEXT || content.contains('\0') {
@@ -225,8 +231,8 @@ impl Workbench {
             split(&content, new.chunk_size, new.overlap).into_iter().zip(0..).map(chunk).collect(),
         )
         .await?;
-        let shelf = open.shelf_for(model)?;
-        open.backend.put(&shelf, &chunks).await?;
+        let partition = open.partition_for(model)?;
+        open.backend.put(&partition, &chunks).await?;
         self.knowledge_changed(&open.name).map(|()| entry)
     }
 
@@ -249,7 +255,7 @@ impl Workbench {
         let near = open
             .backend
             .nearest(
-                &open.shelf_for(model)?,
+                &open.partition_for(model)?,
                 &vector,
                 filter,
                 if embedder.is_some() { 3 * limit + 30 } else { usize::MAX },
@@ -285,8 +291,8 @@ impl Workbench {
     }
 
     async fn remove_from(&self, open: &Open, entry: Option<&str>) -> Result<()> {
-        for shelf in &open.shelves {
-            open.backend.remove(shelf, entry.map_or(Removal::All, Removal::Entry)).await?;
+        for partition in &open.partitions {
+            open.backend.remove(partition, entry.map_or(Removal::All, Removal::Entry)).await?;
         }
         self.knowledge_changed(&open.name)
     }
@@ -297,10 +303,12 @@ impl Workbench {
         let (chunks, mut current) = (open.chunks().await?, None);
         for part in chunks.chunks(256) {
             let (model, embedded) = embed(embedder.as_ref(), part.to_vec()).await?;
-            open.backend.put(current.insert(Shelf { collection: open.name.clone(), model }), &embedded).await?;
+            open.backend.put(current.insert(Partition { collection: open.name.clone(), model }), &embedded).await?;
         }
-        for shelf in open.shelves.iter().filter(|shelf| current.as_ref().is_some_and(|current| current != *shelf)) {
-            open.backend.remove(shelf, Removal::All).await?;
+        for partition in
+            open.partitions.iter().filter(|partition| current.as_ref().is_some_and(|current| current != *partition))
+        {
+            open.backend.remove(partition, Removal::All).await?;
         }
         self.knowledge_changed(&open.name).map(|()| chunks.len())
     }

@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use parking_lot::Mutex;
 use toolcrib_format::{Card, Digest};
+use toolcrib_library::Entry;
+use toolcrib_library::{Entries, Result, log_failure};
 use toolcrib_search::{Document, Embedder, Index, terms};
 
-use crate::library::{Entries, Entry};
-use crate::{Result, Workbench};
+use crate::Search;
 
 const BATCH: usize = 64;
 /// A command waits for this many vectors. A server waits for one batch, and makes the rest meanwhile.
@@ -52,12 +53,12 @@ pub(crate) fn card_terms(card: &Card) -> Vec<String> {
     terms(&[card_text(card)].into_iter().chain(labels).chain(function_texts(card)).collect::<Vec<_>>().join("\n"))
 }
 
-impl Workbench {
+impl Search {
     /// With vectors of `model`, or with none.
     pub(crate) fn built(&self, model: Option<&str>) -> Result<Arc<Built>> {
-        let mut cached = self.shared.search.index.built[usize::from(model.is_some())].lock();
-        let catalog = self.catalog()?;
-        self.read(|db| {
+        let mut cached = self.cache.index.built[usize::from(model.is_some())].lock();
+        let catalog = self.library.catalog()?;
+        self.library.read(|db| {
             let mut stamp = db.learning_stamp()?;
             stamp[0] = stamp[0].filter(|_| model.is_some());
             let earlier = cached.take().filter(|built| built.made_from.2.as_deref() == model);
@@ -92,9 +93,9 @@ impl Workbench {
                 // By meaning, past requests count through their vectors. By keyword, their words are all that there is.
                 let learned = model.is_none() && !requests.is_empty();
                 let words = if learned {
-                    Arc::new([&entry.terms()[..], &terms(&requests.join("\n"))].concat())
+                    Arc::new([&entry.terms(card_terms)[..], &terms(&requests.join("\n"))].concat())
                 } else {
-                    entry.terms().clone()
+                    entry.terms(card_terms).clone()
                 };
                 // Two neutral votes are assumed, so that one rating cannot bury a tool.
                 let esteem =
@@ -119,16 +120,14 @@ impl Workbench {
         let embedder = self.embedder(false).await?;
         let (model, meaning) = keyed(&embedder, query).await?;
         let built = self.built(Some(&model))?;
-        let is_free = self.shared.search.index.filling.try_lock().is_ok();
+        let is_free = self.cache.index.filling.try_lock().is_ok();
         match built.missing.len() {
             0 => return Ok((built, meaning)),
             1..=BATCH if is_free => self.fill(&embedder, &model, usize::MAX).await?,
-            _ if !self.is_long_lived() => self.fill(&embedder, &model, WORTH_WAITING_FOR).await?,
+            _ if !self.library.is_long_lived() => self.fill(&embedder, &model, WORTH_WAITING_FOR).await?,
             _ if is_free => {
-                let (workbench, model) = (self.clone(), model.clone());
-                tokio::spawn(async move {
-                    crate::background::note_failure("indexing", workbench.fill(&embedder, &model, usize::MAX).await)
-                });
+                let (search, model) = (self.clone(), model.clone());
+                tokio::spawn(async move { log_failure("indexing", search.fill(&embedder, &model, usize::MAX).await) });
             }
             _ => {}
         }
@@ -136,7 +135,7 @@ impl Workbench {
     }
 
     async fn fill(&self, embedder: &Embedder, model: &str, most: usize) -> Result<()> {
-        let cached = &self.shared.search.index;
+        let cached = &self.cache.index;
         let _turn = cached.filling.lock().await;
         let missing: Vec<String> = self.built(Some(model))?.missing.iter().take(most).cloned().collect();
         let filled = async {
@@ -144,7 +143,7 @@ impl Workbench {
                 cached.waiting.store((missing.len() - done) as u32, Ordering::Relaxed);
                 let vectors = embedder.embed(texts.to_vec()).await?;
                 let mut pairs = texts.iter().zip(&vectors);
-                self.write_unsynced(|tx| {
+                self.library.write_unsynced(|tx| {
                     Ok(pairs
                         .try_for_each(|(text, vector)| tx.put_embedding(model, &Digest::of(text.as_bytes()), vector))?)
                 })?;
@@ -158,9 +157,9 @@ impl Workbench {
 
     /// Fetches the models if need be, and waits until every tool is indexed. Answers with their number.
     pub async fn index(&self) -> Result<usize> {
-        let config = self.shared.config.load()?;
+        let config = self.library.config()?;
         if config.goes_by_keyword() {
-            return Ok(self.catalog()?.len());
+            return Ok(self.library.catalog()?.len());
         }
         if !config.rerank_model.is_empty() {
             self.encoder(&config.rerank_model, true).await?;
@@ -168,7 +167,7 @@ impl Workbench {
         let embedder = self.embedder(true).await?;
         let (model, _) = keyed(&embedder, "index").await?;
         self.fill(&embedder, &model, usize::MAX).await?;
-        Ok(self.catalog()?.len())
+        Ok(self.library.catalog()?.len())
     }
 }
 

@@ -2,32 +2,31 @@
 
 use serde_json::json;
 use toolcrib_format::document::clip;
-use toolcrib_format::{AuditAction, Millis, Rating, SkillName};
+use toolcrib_format::{AuditAction, Rating, SkillName};
+use toolcrib_library::{Error, ErrorCode, Result};
 use toolcrib_store::Tx;
 
-use crate::{Error, ErrorCode, Result, Workbench};
+use crate::Search;
 
-/// A call this long after a search is not taken to follow from it.
-const FOLLOWS_WITHIN: Millis = 600_000;
 const LONGEST_LESSON: usize = 500;
 
-impl Workbench {
+/// Has search find this skill for this request from now on.
+pub(crate) fn teach(tx: &Tx, skill: &SkillName, request: &str) -> Result<()> {
+    Ok(tx.add_lesson(skill, &clip(request, LONGEST_LESSON))?)
+}
+
+impl Search {
     pub(crate) fn remember_search<'a>(&self, request: &str, hits: impl Iterator<Item = &'a str>) -> Result<()> {
         let hits: Vec<SkillName> =
             hits.take(10).filter_map(|name| SkillName::parse(&name.to_lowercase()).ok()).collect();
-        let request = clip(self.secret_values()?.masked(request.to_owned()).trim(), LONGEST_LESSON);
-        self.write_unsynced(|tx| {
-            Ok(tx.note_search(&self.actor.to_string(), &request, if request.is_empty() { &[] } else { &hits })?)
+        let request = clip(self.library.secret_values()?.masked(request.to_owned()).trim(), LONGEST_LESSON);
+        self.library.write_unsynced(|tx| {
+            Ok(tx.note_search(
+                &self.library.actor().to_string(),
+                &request,
+                if request.is_empty() { &[] } else { &hits },
+            )?)
         })
-    }
-
-    pub(crate) fn learn_from_call(&self, tx: &Tx, skill: &SkillName) -> Result<()> {
-        let request = tx.take_search(&self.actor.to_string(), skill, toolcrib_store::now() - FOLLOWS_WITHIN)?;
-        Ok(request.iter().try_for_each(|request| tx.add_lesson(skill, request))?)
-    }
-
-    pub(crate) fn teach(tx: &Tx, skill: &SkillName, request: &str) -> Result<()> {
-        Ok(tx.add_lesson(skill, &clip(request, LONGEST_LESSON))?)
     }
 
     /// Each rater has one rating of a tool: their newest.
@@ -35,21 +34,22 @@ impl Workbench {
         if !(1..=5).contains(&rating) {
             return Err(Error::new(ErrorCode::InvalidInput, "a rating is from 1 to 5"));
         }
-        let (skill, tool) = self.live(name)?;
+        let (skill, tool) = self.library.live(name)?;
         let comment = self
+            .library
             .secret_values()?
             .masked(comment.map(|comment| comment.trim().to_owned()))
             .filter(|comment| !comment.is_empty());
         let rating = Rating {
             rating,
             comment: comment.map(|comment| clip(&comment, 2000)),
-            by: self.actor.to_string(),
+            by: self.library.actor().to_string(),
             version: tool.version,
             at: toolcrib_store::now(),
         };
-        self.write(|tx| {
+        self.library.write(|tx| {
             tx.put_rating(&skill, &rating)?;
-            self.audit_in(tx, AuditAction::Rate, skill.as_str(), json!({"rating": rating.rating}))
+            self.library.audit_in(tx, AuditAction::Rate, skill.as_str(), json!({"rating": rating.rating}))
         })?;
         Ok(rating)
     }

@@ -1,22 +1,22 @@
 //! Finds tools by their words and their meaning. With no model it goes by words alone, and says so.
 
-mod index;
-mod learning;
+pub(crate) mod index;
+pub(crate) mod learning;
 mod models;
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
-pub(crate) use index::{Built, card_terms, keyed};
 use serde::{Deserialize, Serialize};
-use toolcrib_format::document::{clip, word};
+use toolcrib_format::document::clip;
 use toolcrib_format::{FunctionCard, Runtime, SafetyLevel, Skill, Version};
+use toolcrib_library::Entry;
+use toolcrib_library::{Library, Result, effective_permissions};
+use toolcrib_review::SimilarTool;
 use toolcrib_search::{Ranking, dot};
 use ts_rs::TS;
 
-use crate::library::{Entry, effective_permissions};
-use crate::views::SimilarTool;
-use crate::{Result, Workbench};
+use self::index::{Built, card_terms};
 
 const LONGEST_QUERY: usize = 2000;
 const RERANKED: usize = 8;
@@ -24,8 +24,9 @@ const RERANKED: usize = 8;
 const UNRELATED: f32 = 0.08;
 const SIMILAR_FROM: f64 = 0.5;
 
+/// The models and the index, which all searches of one process share.
 #[derive(Default)]
-pub(crate) struct Search {
+pub(crate) struct SearchCache {
     models: models::Models,
     index: index::Cached,
 }
@@ -101,10 +102,17 @@ fn shared_words(own: &HashSet<&String>, theirs: &[String]) -> f64 {
     share(theirs.intersection(own).count(), theirs.len())
 }
 
-impl Workbench {
+/// Finds and ranks tools, for one caller.
+#[derive(Clone)]
+pub struct Search {
+    pub(crate) library: Library,
+    pub(crate) cache: Arc<SearchCache>,
+}
+
+impl Search {
     pub(crate) async fn rank(&self, query: &str, filter: &SearchFilter, limit: usize) -> Result<Ranked> {
         let query = clip(query, LONGEST_QUERY);
-        let (built, meaning, note) = match self.catalog()?.is_empty() || query.trim().is_empty() {
+        let (built, meaning, note) = match self.library.catalog()?.is_empty() || query.trim().is_empty() {
             true => (self.built(None)?, None, None),
             false => match self.ready_for(&query).await {
                 Ok((built, meaning)) => {
@@ -114,7 +122,7 @@ impl Workbench {
                 Err(error) => (self.built(None)?, None, Some(format!("Searched by keyword only: {error}"))),
             },
         };
-        let shown = self.shown()?;
+        let shown = self.library.shown()?;
         let ranking = built.index.rank(&query, meaning.as_deref(), limit, |at| {
             filter.allows(&built.entries[at]) && shown(&built.entries[at])
         });
@@ -133,7 +141,7 @@ impl Workbench {
             .into_iter()
             .map(|(at, score)| (at, f64::from(if by_meaning { score.tanh() } else { score / (score + 1.0) }).max(0.0)))
             .collect();
-        let shown = self.shown()?;
+        let shown = self.library.shown()?;
         let wanted = built.entries.iter().enumerate().filter(|(_, entry)| filter.allows(entry) && shown(entry));
         if query.trim().is_empty() {
             hits = wanted.map(|(at, _)| (at, 0.0)).collect();
@@ -159,8 +167,8 @@ impl Workbench {
         Ok(SearchAnswer { tools: hits.into_iter().take(limit).map(hit).collect(), note })
     }
 
-    /// As [`Workbench::find`], and learns from the request if the same caller then calls a hit.
-    pub async fn search(&self, query: &str, filter: &SearchFilter, limit: usize) -> Result<SearchAnswer> {
+    /// As [`Search::find`], and learns from the request if the same caller then calls a hit.
+    pub async fn find_and_learn(&self, query: &str, filter: &SearchFilter, limit: usize) -> Result<SearchAnswer> {
         let answer = self.find(query, filter, limit).await?;
         self.remember_search(query, answer.tools.iter().map(|hit| hit.name.as_str()))?;
         Ok(answer)
@@ -168,7 +176,7 @@ impl Workbench {
 
     /// A cross-encoder reads the request beside each of the best few, and moves them up or down among themselves.
     async fn rerank(&self, query: &str, built: &Built, order: &mut [(usize, f32)]) -> Result<()> {
-        let (model, few) = (self.shared.config.load()?.rerank_model.clone(), RERANKED.min(order.len()));
+        let (model, few) = (self.library.config()?.rerank_model.clone(), RERANKED.min(order.len()));
         if model.is_empty() || few < 2 {
             return Ok(());
         }
@@ -197,7 +205,7 @@ impl Workbench {
         let own = card_terms(&card);
         let own: HashSet<&String> = own.iter().collect();
         let nearness = |(at, entry): (usize, &Arc<Entry>)| {
-            let shared = shared_words(&own, entry.terms());
+            let shared = shared_words(&own, entry.terms(card_terms));
             let score = meaning
                 .as_ref()
                 .zip(built.index.vector(at))
@@ -217,21 +225,18 @@ impl Workbench {
     }
 
     pub fn similar_tools(&self, name: &str) -> Result<Vec<SimilarTool>> {
-        let (skill, tool) = self.live(name)?;
-        self.similar(&self.load(&skill, &tool.digest)?.program.skill)
+        let (skill, tool) = self.library.live(name)?;
+        self.similar(&self.library.skill(&skill, &tool.digest)?)
     }
 
     /// In words, for `doctor`.
     pub(crate) async fn search_health(&self) -> Result<String> {
-        let config = self.shared.config.load()?;
-        let knowledge = self
-            .collections()
-            .await
-            .map(|all| format!("{} collections, {}", all.len(), word(&config.knowledge_backend)))?;
-        let files = toolcrib_search::ModelFiles::new(&config.search_model, &self.shared.cache);
+        let config = self.library.config()?;
+
+        let files = toolcrib_search::ModelFiles::new(&config.search_model, self.library.cache());
         match files.is_ok_and(|files| files.need_download()) && config.embeddings_url.is_empty() {
-            true => Ok(format!("{} is downloaded on first need; {knowledge}", config.search_model)),
-            false => self.ready_for("doctor").await.map(|_| format!("by meaning and keyword; {knowledge}")),
+            true => Ok(format!("{} is downloaded on first need", config.search_model)),
+            false => self.ready_for("doctor").await.map(|_| "by meaning and keyword".to_owned()),
         }
     }
 }

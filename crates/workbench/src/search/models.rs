@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use toolcrib_format::Millis;
+use toolcrib_library::{Error, ErrorCode, Result};
 use toolcrib_search::{Download, Embedder, Encoder, Endpoint, ModelFiles};
 
 use super::SearchStatus;
-use crate::{Error, ErrorCode, Result, Workbench};
+use crate::Search;
 
 /// After a download fails, searches do not wait for another for this long.
 const REST_AFTER_FAILURE: Millis = 600_000;
@@ -20,13 +21,9 @@ pub(super) struct Models {
     progress: Mutex<Option<Download>>,
 }
 
-fn failure_note(model: &str) -> String {
-    format!("download_failed:{model}")
-}
-
-impl Workbench {
+impl Search {
     pub fn search_status(&self) -> SearchStatus {
-        let search = &self.shared.search;
+        let search = &self.cache;
         SearchStatus {
             download: search.models.progress.lock().map(|Download(done, all)| (done, all)),
             indexing: search.index.waiting(),
@@ -35,9 +32,9 @@ impl Workbench {
 
     /// With `insist`, waits for a download even in a process that must stay responsive, and tries one that lately failed.
     pub(crate) async fn embedder(&self, insist: bool) -> Result<Embedder> {
-        let config = self.shared.config.load()?;
+        let config = self.library.config()?;
         if !config.embeddings_url.is_empty() {
-            let key = self.named_secret(&config.embeddings_secret)?;
+            let key = self.library.named_secret(&config.embeddings_secret)?;
             return Ok(Embedder::Remote(Endpoint {
                 url: config.embeddings_url.clone(),
                 model: config.embeddings_model.clone(),
@@ -51,14 +48,14 @@ impl Workbench {
     }
 
     pub(super) async fn encoder(&self, model: &str, insist: bool) -> Result<Arc<Encoder>> {
-        if ModelFiles::new(model, &self.shared.cache)?.need_download() {
-            let failed: Option<(Millis, String)> = self.read(|db| Ok(db.note(&failure_note(model))?))?;
+        if ModelFiles::new(model, self.library.cache())?.need_download() {
+            let failed: Option<(Millis, String)> = self.library.read(|db| Ok(db.download_failure(model)?))?;
             if let Some((_, why)) = failed.filter(|(at, _)| !insist && toolcrib_store::now() - at < REST_AFTER_FAILURE)
             {
                 return Err(Error::new(ErrorCode::Unavailable, why).hint("`toolcrib index` tries again."));
             }
             let fetching = tokio::spawn(self.clone().fetch(model.to_owned(), insist));
-            if !insist && self.is_long_lived() {
+            if !insist && self.library.is_long_lived() {
                 return Err(Error::new(ErrorCode::Unavailable, format!("{model} is being downloaded")));
             }
             fetching.await??;
@@ -67,30 +64,30 @@ impl Workbench {
     }
 
     async fn fetch(self, model: String, queue: bool) -> Result<()> {
-        let models = &self.shared.search.models;
-        let Some(_turn) = (if queue || !self.is_long_lived() {
+        let models = &self.cache.models;
+        let Some(_turn) = (if queue || !self.library.is_long_lived() {
             Some(models.fetching.lock().await)
         } else {
             models.fetching.try_lock().ok()
         }) else {
             return Ok(());
         };
-        let fetched = ModelFiles::new(&model, &self.shared.cache)?
+        let fetched = ModelFiles::new(&model, self.library.cache())?
             .download(&|progress| *models.progress.lock() = Some(progress))
             .await;
         *models.progress.lock() = None;
         if let Err(error) = &fetched {
-            self.write(|tx| Ok(tx.set_note(&failure_note(&model), &(toolcrib_store::now(), error.to_string()))?))?;
+            self.library.write(|tx| Ok(tx.set_download_failure(&model, &error.to_string())?))?;
         }
         Ok(fetched?)
     }
 
     fn load_encoder(&self, model: &str) -> Result<Arc<Encoder>> {
-        let mut loaded = self.shared.search.models.loaded.lock();
+        let mut loaded = self.cache.models.loaded.lock();
         if let Some(encoder) = loaded.get(model) {
             return Ok(encoder.clone());
         }
-        let files = ModelFiles::new(model, &self.shared.cache)?;
+        let files = ModelFiles::new(model, self.library.cache())?;
         let encoder = Encoder::load(&files.folder).inspect_err(|error| {
             if !matches!(error, toolcrib_search::Error::Unsupported(_)) {
                 files.discard();
@@ -101,9 +98,9 @@ impl Workbench {
 
     /// A text's vector and its model's key, if tools have been indexed by a local model. Never downloads, and never waits for a server.
     pub(super) fn meaning_at_hand(&self, text: &str) -> Option<(String, Vec<f32>)> {
-        let config = self.shared.config.load().ok().filter(|config| config.embeddings_url.is_empty())?;
-        self.read(|db| Ok(db.learning_stamp()?)).ok()?[0]?;
-        ModelFiles::new(&config.search_model, &self.shared.cache).ok().filter(|files| !files.need_download())?;
+        let config = self.library.config().ok().filter(|config| config.embeddings_url.is_empty())?;
+        self.library.read(|db| Ok(db.learning_stamp()?)).ok()?[0]?;
+        ModelFiles::new(&config.search_model, self.library.cache()).ok().filter(|files| !files.need_download())?;
         let encoder = self.load_encoder(&config.search_model).ok()?;
         let vector = encoder.embed(&[text.to_owned()]).ok()?.pop()?;
         Some((format!("{}-{}", encoder.id, vector.len()), vector))

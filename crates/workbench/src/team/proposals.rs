@@ -1,37 +1,38 @@
 //! Open proposals and what reviewers say of them, to and from the team.
 
-use toolcrib_format::{AuditAction, Digest, Door, Feedback, FeedbackKind, Origin, ProposalState, SkillName};
+use toolcrib_format::{Digest, Feedback, FeedbackKind, Origin, ProposalState, SkillName, Source};
+use toolcrib_library::{Actor, Error, ErrorCode, ItemOutcome, Result, Signed, read_folder};
+use toolcrib_review::{Decision, Submission, open_row, row};
 use toolcrib_store::ProposalRow;
 
-use super::keys::Signed;
+use super::SyncAttempt;
 use super::repository::{Offer, Remark, names, short, statements, write_files, write_statement};
-use super::{Round, is_shared};
-use crate::folders::read_folder;
-use crate::proposals::{Submission, open_row, row};
-use crate::views::ItemOutcome;
-use crate::{Actor, Error, ErrorCode, Result};
 
-fn seen_key(signed: &Signed) -> String {
-    format!("team-seen:{}", &Digest::of(signed.signature.to_lowercase().as_bytes()).as_str()[..24])
+fn statement_id(signed: &Signed) -> String {
+    Digest::of(signed.signature.to_lowercase().as_bytes()).as_str()[..24].to_owned()
 }
 
 fn reopens(feedback: &Feedback) -> bool {
     matches!(feedback.kind, FeedbackKind::Reopened | FeedbackKind::Undone)
 }
 
-impl Round<'_> {
+impl SyncAttempt<'_> {
     fn open(&self, name: &SkillName) -> Result<Option<ProposalRow>> {
-        self.workbench.read(|db| open_row(db, name))
+        self.reviews.library().read(|db| open_row(db, name))
     }
 
     fn rows(&self, states: &[ProposalState]) -> Result<Vec<ProposalRow>> {
-        self.workbench.read(|db| db.proposal_summaries(states)?.iter().map(|summary| row(db, summary.id)).collect())
+        self.reviews
+            .library()
+            .read(|db| db.proposal_summaries(states)?.iter().map(|summary| row(db, summary.id)).collect())
     }
 
     fn unseen<T: serde::de::DeserializeOwned>(&self, part: &str) -> Result<Vec<(T, Signed)>> {
         let (folder, own, mut unseen) = (self.root.join(part), self.key.public(), Vec::new());
         for (statement, signed) in names(&folder).iter().flat_map(|name| statements(&folder.join(name.as_str()))) {
-            if signed.key != own && self.note::<bool>(&seen_key(&signed))?.is_none() {
+            if signed.key != own
+                && !self.reviews.library().read(|db| Ok(db.has_seen_statement(&statement_id(&signed))?))?
+            {
                 unseen.push((statement, signed));
             }
         }
@@ -59,8 +60,8 @@ impl Round<'_> {
     }
 
     async fn receive_offer(&self, offer: Offer, signed: &Signed) -> Result<Option<String>> {
-        let (workbench, name) = (self.workbench, offer.skill);
-        let versions = workbench.read(|db| Ok(db.versions(&name)?))?;
+        let (reviews, name) = (self.reviews, offer.skill);
+        let versions = reviews.library().read(|db| Ok(db.versions(&name)?))?;
         let is_known = |digest: &Digest| versions.iter().any(|known| known.digest == *digest);
         if name.owner().is_some() || is_known(&offer.digest) {
             return Ok(None);
@@ -76,16 +77,16 @@ impl Round<'_> {
         let member =
             self.member(&signed.key).map_or_else(|| format!("the unknown key {}", short(&signed.key)), str::to_owned);
         let origin = Origin {
-            door: Door::Team,
+            door: Source::Team,
             agent: format!("{}, with {member}", offer.origin.agent),
             author_key: Some(signed.key.clone()),
             ..offer.origin
         };
-        let id = workbench.write(|tx| {
-            tx.set_note(&seen_key(signed), &true)?;
-            workbench.file_in(tx, Submission { name, bundle, origin, base: offer.base.filter(is_known) })
+        let id = reviews.library().write(|tx| {
+            tx.mark_statement_seen(&statement_id(signed))?;
+            reviews.file_in(tx, Submission { name, bundle, origin, base: offer.base.filter(is_known) })
         })?;
-        Ok(workbench.settled(id).await?.state.is_open().then(|| format!("proposed by {member}: see proposal {id}")))
+        Ok(reviews.settled(id).await?.state.is_open().then(|| format!("proposed by {member}: see proposal {id}")))
     }
 
     /// Only a trusted key decides on a proposal, or its author's.
@@ -97,19 +98,17 @@ impl Round<'_> {
             let key = short(&signed.key);
             return Ok(Some(format!("feedback on proposal {} is not taken: the key {key} is not trusted", open.id)));
         };
-        let (action, state, said) = match remark.feedback.kind {
-            FeedbackKind::Rejected => (AuditAction::Reject, ProposalState::Rejected, "rejected"),
-            FeedbackKind::Withdrawn => (AuditAction::Withdraw, ProposalState::Rejected, "withdrew"),
-            FeedbackKind::ChangesRequested => {
-                (AuditAction::RequestChanges, ProposalState::ChangesRequested, "asked for changes to")
-            }
+        let (decision, said) = match remark.feedback.kind {
+            FeedbackKind::Rejected => (Decision::Reject, "rejected"),
+            FeedbackKind::Withdrawn => (Decision::Withdraw, "withdrew"),
+            FeedbackKind::ChangesRequested => (Decision::RequestChanges, "asked for changes to"),
             _ => return Ok(None),
         };
         let feedback = Feedback { author: format!("team:{member}"), revision: open.newest.number, ..remark.feedback };
-        let workbench = self.workbench.acting_as(Actor::Teammate(member.to_owned()));
-        workbench.write(|tx| {
-            tx.set_note(&seen_key(signed), &true)?;
-            workbench.decide(tx, &open, action, state, feedback)
+        let reviews = self.reviews.acting_as(Actor::Teammate(member.to_owned()));
+        reviews.library().write(|tx| {
+            tx.mark_statement_seen(&statement_id(signed))?;
+            reviews.adopt_decision(self.authority, tx, &row(tx, open.id)?, decision, feedback)
         })?;
         Ok(Some(format!("{member} {said} proposal {}", open.id)))
     }
@@ -117,8 +116,8 @@ impl Round<'_> {
     /// Takes back an earlier decision, on a trusted key's word.
     async fn receive_reopening(&self, remark: Remark, signed: &Signed) -> Result<Option<String>> {
         let Some(member) = self.member(&signed.key) else { return Ok(None) };
-        let workbench = self.workbench.acting_as(Actor::Teammate(member.to_owned()));
-        let reopened = workbench.write(|tx| {
+        let reviews = self.reviews.acting_as(Actor::Teammate(member.to_owned()));
+        let reopened = reviews.library().write(|tx| {
             let open = tx.open_proposal(&remark.skill)?;
             let Some(id) = open.or(tx.rejected_with(&remark.skill, &remark.digest)?.into_iter().max()) else {
                 return Ok(None);
@@ -127,27 +126,25 @@ impl Round<'_> {
             if proposal.newest.digest != remark.digest {
                 return Ok(None);
             }
-            tx.set_note(&seen_key(signed), &true)?;
+            tx.mark_statement_seen(&statement_id(signed))?;
             let is_decided = matches!(proposal.state, ProposalState::Rejected | ProposalState::ChangesRequested);
             let is_later = tx.feedback(id)?.last().is_none_or(|last| last.at < remark.feedback.at);
             let feedback =
                 Feedback { author: format!("team:{member}"), revision: proposal.newest.number, ..remark.feedback };
             (is_decided && is_later)
-                .then(|| {
-                    workbench.decide(tx, &proposal, AuditAction::Reopen, ProposalState::Checking, feedback).map(|()| id)
-                })
+                .then(|| reviews.adopt_decision(self.authority, tx, &proposal, Decision::Reopen, feedback).map(|()| id))
                 .transpose()
         })?;
         let Some(id) = reopened else { return Ok(None) };
-        self.workbench.settled(id).await.map(|_| Some(format!("{member} reopened proposal {id}")))
+        self.reviews.settled(id).await.map(|_| Some(format!("{member} reopened proposal {id}")))
     }
 
     fn send_offers(&mut self) -> Result<()> {
         let (key, root) = (self.key.public(), self.root.join("proposals"));
         let is_ours = |origin: &Origin| {
-            is_shared(origin.door)
-                && origin.door != Door::Pack
-                && (origin.author_key.is_none() || !matches!(origin.door, Door::Team | Door::Merge))
+            origin.door.is_shared()
+                && origin.door != Source::Pack
+                && (origin.author_key.is_none() || !matches!(origin.door, Source::Team | Source::Merge))
         };
         let mut open = self.rows(&[ProposalState::Pending])?;
         open.retain(|proposal| proposal.skill.owner().is_none() && is_ours(&proposal.newest.origin));
@@ -160,7 +157,7 @@ impl Round<'_> {
             if sent.iter().any(|(offer, signed)| signed.key == key && offer.digest == newest.digest) {
                 continue;
             }
-            write_files(&place(&skill), Some(&self.workbench.read(|db| Ok(db.bundle(&newest.digest)?))?))?;
+            write_files(&place(&skill), Some(&self.reviews.library().read(|db| Ok(db.bundle(&newest.digest)?))?))?;
             let offer = Offer { skill: skill.clone(), digest: newest.digest, base: newest.base, origin: newest.origin };
             write_statement(&place(&skill).with_extension("json"), &self.key.sign(&offer))?;
             self.sent.push(ItemOutcome::of(skill.to_string(), Ok("proposal sent for review".to_owned())));
@@ -172,7 +169,7 @@ impl Round<'_> {
         for proposal in
             self.rows(&[ProposalState::Rejected, ProposalState::ChangesRequested, ProposalState::Pending])?
         {
-            let mut said = self.workbench.read(|db| Ok(db.feedback(proposal.id)?))?;
+            let mut said = self.reviews.library().read(|db| Ok(db.feedback(proposal.id)?))?;
             said.retain(|feedback| feedback.revision == proposal.newest.number);
             let last = said.pop();
             let decides = |last: &Feedback| {
@@ -187,7 +184,7 @@ impl Round<'_> {
             };
             let offers = statements::<Offer>(&self.root.join("proposals").join(proposal.skill.as_str()));
             let remarks = statements::<Remark>(&self.root.join("feedback").join(proposal.skill.as_str()));
-            let has_travelled = proposal.newest.origin.door == Door::Team
+            let has_travelled = proposal.newest.origin.door == Source::Team
                 || offers.iter().any(|(offer, _)| offer.digest == proposal.newest.digest)
                 || remarks.iter().any(|(remark, _)| remark.digest == proposal.newest.digest);
             let Some(feedback) = last.filter(|last| has_travelled && is_ours(last)) else {

@@ -14,10 +14,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use toolcrib_format::{Bundle, Digest, Feedback, Millis, Origin, SkillName};
-
-use super::keys::Signed;
-use crate::files::{read_bounded, replace_file};
-use crate::{Error, Result};
+use toolcrib_library::{Error, Result, Signed, read_bounded, replace_file, write_bundle};
 
 const MAX_STATEMENT: usize = 1 << 20;
 
@@ -90,5 +87,5 @@ pub(super) fn write_files(folder: &Path, bundle: Option<&Bundle>) -> Result<()> 
     if folder.exists() {
         std::fs::remove_dir_all(folder).or_else(|_| std::fs::remove_file(folder)).map_err(Error::at(folder))?;
     }
-    bundle.into_iter().try_for_each(|bundle| crate::library::write_bundle(folder, bundle))
+    bundle.into_iter().try_for_each(|bundle| write_bundle(folder, bundle))
 }

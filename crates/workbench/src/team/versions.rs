@@ -2,36 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-use serde_json::json;
-use toolcrib_format::{Bundle, Digest, Door, Millis, Origin, Proposal, ProposalState, Skill, SkillName};
+use toolcrib_format::{Bundle, Digest, Origin, Proposal, ProposalState, Skill, SkillName, Source};
+use toolcrib_library::{Actor, Error, ErrorCode, ItemOutcome, Result, read_folder};
+use toolcrib_review::{Reviews, Submission, open_row, row};
+use toolcrib_store::TeamState;
 
+use super::SyncAttempt;
 use super::repository::{Approval, names, short, statements, write_files, write_statement};
-use super::{Round, is_shared};
-use crate::folders::read_folder;
 use crate::import::{failure, sort_by_need};
-use crate::proposals::{Submission, open_row, row};
-use crate::views::ItemOutcome;
-use crate::{Actor, Error, ErrorCode, Result};
 
 /// A digest, and whether it is enabled.
 type Standing = Option<(Digest, bool)>;
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Agreed {
-    /// Of the last trusted word that was dealt with.
-    at: Millis,
-    standing: Standing,
-    /// This library's version is not the team's, and the team's was put up for review.
-    parted: bool,
-    /// Once parted, the last version that they had in common, if there was one.
-    common: Option<Digest>,
-}
-
-fn note_key(name: &SkillName) -> String {
-    format!("team:{name}")
-}
 
 fn waits(proposal: &Proposal, why: &str) -> Result<Option<String>> {
     match (proposal.state, failure(proposal)) {
@@ -43,9 +24,13 @@ fn waits(proposal: &Proposal, why: &str) -> Result<Option<String>> {
     }
 }
 
-impl Round<'_> {
+impl SyncAttempt<'_> {
     fn standing(&self, name: &SkillName) -> Result<Standing> {
-        Ok(self.workbench.read(|db| Ok(db.live(name)?))?.map(|live| (live.digest, live.enabled)))
+        Ok(self.reviews.library().read(|db| Ok(db.live(name)?))?.map(|live| (live.digest, live.enabled)))
+    }
+
+    fn set_state(&self, name: &SkillName, state: &TeamState) -> Result<()> {
+        self.reviews.library().write(|tx| Ok(tx.set_team_state(name, state)?))
     }
 
     fn folder(&self, name: &SkillName) -> Result<Option<Bundle>> {
@@ -60,7 +45,7 @@ impl Round<'_> {
 
     /// Whether it returns to a version whose approval here still stands, which needs no second person again.
     fn goes_back(&self, word: &Approval) -> bool {
-        let found = self.workbench.read(|db| {
+        let found = self.reviews.library().read(|db| {
             let is_live = db.live(&word.skill)?.is_some_and(|live| live.enabled && live.digest == word.digest);
             let version = db.versions(&word.skill)?.into_iter().find(|known| !is_live && known.digest == word.digest);
             Ok(version.map(|version| db.proposal_state(version.proposal)).transpose()?.flatten())
@@ -94,7 +79,7 @@ impl Round<'_> {
                 }
             }
         }
-        let ours = self.workbench.catalog()?;
+        let ours = self.reviews.library().catalog()?;
         for name in ours.keys().filter(|name| name.owner().is_none()).chain(&theirs).collect::<BTreeSet<_>>() {
             let sent = self.send(name).map(|()| None);
             self.report(name, sent);
@@ -103,7 +88,7 @@ impl Round<'_> {
     }
 
     async fn receive(&self, name: &SkillName) -> Result<Option<String>> {
-        let (agreed, ours) = (self.note::<Agreed>(&note_key(name))?.unwrap_or_default(), self.standing(name)?);
+        let (agreed, ours) = (self.reviews.library().read(|db| Ok(db.team_state(name)?))?, self.standing(name)?);
         let Some(bundle) = self.folder(name)? else { return Ok(None) };
         let trusted = self.trusted_word(name);
         let unheard = trusted.clone().filter(|(word, _)| word.at > agreed.at).and_then(|(word, member)| {
@@ -112,15 +97,19 @@ impl Round<'_> {
             Some((word, member, files))
         });
         let Some((word, member, bundle)) = unheard else {
-            let is_known =
-                self.workbench.read(|db| Ok(db.versions(name)?))?.iter().any(|known| known.digest == bundle.digest());
+            let is_known = self
+                .reviews
+                .library()
+                .read(|db| Ok(db.versions(name)?))?
+                .iter()
+                .any(|known| known.digest == bundle.digest());
             return match is_known || trusted.is_some_and(|(word, _)| word.digest == bundle.digest()) {
                 true => Ok(None),
                 false => self.queue(name, bundle, None, "no trusted key approved it").await,
             };
         };
-        let (workbench, live) =
-            (self.workbench.acting_as(Actor::Teammate(member.clone())), ours.as_ref().map(|(digest, _)| digest));
+        let (reviews, live) =
+            (self.reviews.acting_as(Actor::Teammate(member.clone())), ours.as_ref().map(|(digest, _)| digest));
         let common =
             if agreed.parted { agreed.common.clone() } else { agreed.standing.clone().map(|(digest, _)| digest) };
         let has_moved = live.is_some() && live != common.as_ref() && live != Some(&word.digest);
@@ -129,25 +118,32 @@ impl Round<'_> {
         let said = if has_moved && (word.enabled || common.is_some()) {
             let said = match word.enabled {
                 true => self.queue(name, bundle, common.clone(), &format!("{member} changed it too")).await?,
-                false => is_on.then(|| workbench.set_enabled(name.as_str(), false)).transpose()?.map(|_| {
-                    format!("withdrawn by {member}, so your own version is disabled too: enable it to send it")
-                }),
+                false => {
+                    is_on.then(|| reviews.library().set_enabled(self.authority, name.as_str(), false)).transpose()?.map(
+                        |_| format!("withdrawn by {member}, so your own version is disabled too: enable it to send it"),
+                    )
+                }
             };
-            let parted = Agreed { at: word.at, standing: self.standing(name)?, parted: true, common };
-            return self.set_note(&note_key(name), &parted).map(|()| said);
+            let parted = TeamState { at: word.at, standing: self.standing(name)?, parted: true, common };
+            return self.set_state(name, &parted).map(|()| said);
         } else if !word.enabled {
             (is_on && !has_moved)
-                .then(|| workbench.set_enabled(name.as_str(), false).map(|_| format!("withdrawn by {member}")))
+                .then(|| {
+                    reviews
+                        .library()
+                        .set_enabled(self.authority, name.as_str(), false)
+                        .map(|_| format!("withdrawn by {member}"))
+                })
                 .transpose()?
         } else {
             if live != Some(&word.digest) {
-                Box::pin(self.adopt_pins(&workbench, &word, &bundle)).await?;
-                self.adopt(&workbench, &word, bundle).await?;
+                Box::pin(self.adopt_pins(&reviews, &word, &bundle)).await?;
+                self.adopt(&reviews, &word, bundle).await?;
             }
             // A tool that was turned off here stays off, and that word goes out.
             let was_turned_off_here = ours != agreed.standing && ours.as_ref().is_some_and(|(_, enabled)| !enabled);
             if !was_turned_off_here && self.standing(name)?.is_some_and(|(_, enabled)| !enabled) {
-                workbench.set_enabled(name.as_str(), true)?;
+                reviews.library().set_enabled(self.authority, name.as_str(), true)?;
             }
             (self.standing(name)? != ours).then(|| format!("live, approved by {member}"))
         };
@@ -159,42 +155,42 @@ impl Round<'_> {
             self.standing(name)?
         };
         let parted = agreed.parted && has_moved;
-        self.set_note(&note_key(name), &Agreed { at: word.at, standing, parted, common: agreed.common }).map(|()| said)
+        self.set_state(name, &TeamState { at: word.at, standing, parted, common: agreed.common }).map(|()| said)
     }
 
     /// Checks it here too, and makes it live. A proposal that was open is filed again on top of it.
-    pub(super) async fn adopt(&self, member: &crate::Workbench, word: &Approval, bundle: Bundle) -> Result<()> {
-        let (workbench, name, aside_key) = (self.workbench, &word.skill, format!("team-aside:{}", word.skill));
+    pub(super) async fn adopt(&self, member: &Reviews, word: &Approval, bundle: Bundle) -> Result<()> {
+        let reviews = self.reviews;
+        let name = &word.skill;
         let origin = Origin {
-            door: Door::Team,
+            door: Source::Team,
             agent: word.agent.clone(),
             author_key: word.author_key.clone(),
             ..Origin::default()
         };
-        let id = workbench.write(|tx| {
+        let id = reviews.library().write(|tx| {
             let open = open_row(tx, name)?;
             if let Some(other) = open
                 .as_ref()
                 .map(|open| &open.newest)
-                .filter(|open| open.digest != word.digest && open.origin.door != Door::Team)
+                .filter(|open| open.digest != word.digest && open.origin.door != Source::Team)
             {
-                tx.set_note(&aside_key, &(&other.digest, &other.base, &other.origin))?;
+                tx.set_aside(name, other)?;
             }
             let id = member.file_in(tx, Submission { name: name.clone(), bundle, origin, base: None })?;
             let was_decided_elsewhere =
                 tx.feedback(id)?.last().is_some_and(|last| matches!(Actor::parse(&last.author), Actor::Teammate(_)));
-            match tx.proposal_state(id)? {
-                Some(ProposalState::ChangesRequested) => tx.set_proposal_state(id, ProposalState::Checking)?,
-                Some(ProposalState::Rejected) if was_decided_elsewhere && open.is_none() => {
-                    member.reopen_in(tx, &row(tx, id)?)?
-                }
-                _ => {}
+            let filed = row(tx, id)?;
+            if filed.state == ProposalState::ChangesRequested
+                || filed.state == ProposalState::Rejected && was_decided_elsewhere && open.is_none()
+            {
+                member.return_to_queue(self.authority, tx, &filed)?;
             }
             Ok(id)
         })?;
-        let proposal = workbench.settled(id).await?;
+        let proposal = reviews.settled(id).await?;
         let adopted = match proposal.state {
-            ProposalState::Pending => member.make_live(id, Some(&word.digest), ""),
+            ProposalState::Pending => member.approve(self.authority, id, Some(&word.digest)).await.map(drop),
             ProposalState::Approved => Ok(()),
             state => Err(Error::new(
                 ErrorCode::Refused,
@@ -205,27 +201,25 @@ impl Round<'_> {
                 ),
             )),
         };
-        if let Some((digest, base, origin)) =
-            self.note::<Option<(Digest, Option<Digest>, Origin)>>(&aside_key)?.flatten()
-        {
-            let again = workbench.write(|tx| {
-                tx.set_note(&aside_key, &json!(null))?;
-                workbench.file_in(tx, Submission { name: name.clone(), bundle: tx.bundle(&digest)?, origin, base })
+        if let Some((digest, base, origin)) = reviews.library().read(|db| Ok(db.set_aside_revision(name)?))? {
+            let again = reviews.library().write(|tx| {
+                tx.clear_set_aside(name)?;
+                reviews.file_in(tx, Submission { name: name.clone(), bundle: tx.bundle(&digest)?, origin, base })
             })?;
-            workbench.settle(again).await?;
+            reviews.settle(again).await?;
         }
         adopted
     }
 
     /// Puts the team's files up for review, once. With `base`, they are merged with what is live.
     async fn queue(&self, name: &SkillName, bundle: Bundle, base: Option<Digest>, why: &str) -> Result<Option<String>> {
-        let (workbench, seen) = (self.workbench, format!("team-queued:{name}"));
-        if self.note::<Digest>(&seen)? == Some(bundle.digest()) {
+        let reviews = self.reviews;
+        if reviews.library().read(|db| Ok(db.team_queued(name)?))? == Some(bundle.digest()) {
             return Ok(None);
         }
-        let open = workbench.read(|db| open_row(db, name))?;
+        let open = reviews.library().read(|db| open_row(db, name))?;
         if let Some(open) =
-            open.filter(|open| open.newest.origin.door != Door::Team && open.newest.digest != bundle.digest())
+            open.filter(|open| open.newest.origin.door != Source::Team && open.newest.digest != bundle.digest())
         {
             return Err(Error::new(
                 ErrorCode::Refused,
@@ -236,21 +230,21 @@ impl Round<'_> {
         let (agent, author_key) =
             word.map_or(("the team's repository".to_owned(), None), |word| (word.agent, word.author_key));
         let origin = Origin {
-            door: Door::Team,
+            door: Source::Team,
             agent,
             author_key: author_key.or(Some(String::new())),
             rationale: Some(format!("From the team: {why}.")),
             ..Origin::default()
         };
-        let id = workbench.write(|tx| {
-            tx.set_note(&seen, &bundle.digest())?;
-            workbench.file_in(tx, Submission { name: name.clone(), bundle, origin, base })
+        let id = reviews.library().write(|tx| {
+            tx.set_team_queued(name, &bundle.digest())?;
+            reviews.file_in(tx, Submission { name: name.clone(), bundle, origin, base })
         })?;
-        waits(&workbench.settled(id).await?, why)
+        waits(&reviews.settled(id).await?, why)
     }
 
     fn send(&mut self, name: &SkillName) -> Result<()> {
-        let (agreed, ours) = (self.note::<Agreed>(&note_key(name))?.unwrap_or_default(), self.standing(name)?);
+        let (agreed, ours) = (self.reviews.library().read(|db| Ok(db.team_state(name)?))?, self.standing(name)?);
         let last = self.trusted_word(name).map_or(0, |(word, _)| word.at);
         let there = self.folder(name).ok().flatten().map(|bundle| bundle.digest());
         let is_behind = self.trusted_word(name).is_some_and(|(word, _)| {
@@ -262,7 +256,7 @@ impl Round<'_> {
         else {
             return Ok(());
         };
-        let (version, origin, bundle) = self.workbench.read(|db| {
+        let (version, origin, bundle) = self.reviews.library().read(|db| {
             let version = db.versions(name)?.into_iter().find(|known| known.digest == digest);
             let revisions =
                 version.as_ref().map(|version| db.revisions(version.proposal)).transpose()?.unwrap_or_default();
@@ -270,7 +264,7 @@ impl Round<'_> {
                 revisions.into_iter().rfind(|revision| revision.digest == digest).map(|revision| revision.origin);
             Ok((version, origin.unwrap_or_default(), db.bundle(&digest)?))
         })?;
-        if !is_shared(origin.door) {
+        if !origin.door.is_shared() {
             return Ok(());
         }
         let (key, at) = (self.key.public(), toolcrib_store::now().max(last.max(agreed.at).saturating_add(1)));
@@ -281,8 +275,8 @@ impl Round<'_> {
         if is_signed {
             self.keep(name, &bundle)?;
             let author_key = match origin.door {
-                Door::Pack => None,
-                Door::Team | Door::Merge => origin.author_key.or(Some(key.clone())),
+                Source::Pack => None,
+                Source::Team | Source::Merge => origin.author_key.or(Some(key.clone())),
                 _ => Some(key.clone()),
             };
             let word = Approval { skill: name.clone(), digest, enabled, at, author_key, agent: origin.agent };
@@ -299,10 +293,8 @@ impl Round<'_> {
             "sent unsigned, since a policy approved it"
         };
         self.sent.push(ItemOutcome::of(name.to_string(), Ok(said.to_owned())));
-        self.notes.push((
-            note_key(name),
-            json!(Agreed { at: if is_signed { at } else { agreed.at }, standing: ours, ..Agreed::default() }),
-        ));
+        let at = if is_signed { at } else { agreed.at };
+        self.agreed.push((name.clone(), TeamState { at, standing: ours, ..TeamState::default() }));
         Ok(())
     }
 }

@@ -59,7 +59,7 @@ pub(super) struct Plan {
     environment: Vec<CString>,
 }
 
-struct Errand<'a> {
+struct ChildSetup<'a> {
     plan: &'a Plan,
     streams: Option<[c_int; 3]>,
     command: Vec<*const libc::c_char>,
@@ -137,7 +137,7 @@ impl Plan {
 pub(super) fn spawn(plan: &Plan, streams: Option<&[OwnedFd; 3]>) -> io::Result<libc::pid_t> {
     let pointers = |words: &[CString]| words.iter().map(|word| word.as_ptr()).chain([null()]).collect();
     let streams = streams.map(|streams| streams.each_ref().map(AsRawFd::as_raw_fd));
-    let mut errand = Errand {
+    let mut setup = ChildSetup {
         plan,
         streams,
         command: match &plan.work {
@@ -151,13 +151,13 @@ pub(super) fn spawn(plan: &Plan, streams: Option<&[OwnedFd; 3]>) -> io::Result<l
     let mut stack = Vec::<u128>::with_capacity(16 << 10);
     let namespaces = if matches!(plan.isolation, Isolation::Namespaces(_)) { NAMESPACES } else { 0 };
     let flags = namespaces | libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-    // SAFETY: CLONE_VFORK holds this thread until the child is done with `stack` and `errand`.
+    // SAFETY: CLONE_VFORK holds this thread until the child is done with `stack` and `setup`.
     let id =
-        unsafe { libc::clone(enter, stack.as_mut_ptr().add(stack.capacity()).cast(), flags, (&raw mut errand).cast()) };
+        unsafe { libc::clone(enter, stack.as_mut_ptr().add(stack.capacity()).cast(), flags, (&raw mut setup).cast()) };
     if id < 0 {
         return Err(io::Error::other(format!("user namespaces or a new process: {}", io::Error::last_os_error())));
     }
-    match errand.failure {
+    match setup.failure {
         None => Ok(id),
         Some((what, error)) => {
             drop(super::tree::Owned(id));
@@ -166,11 +166,11 @@ pub(super) fn spawn(plan: &Plan, streams: Option<&[OwnedFd; 3]>) -> io::Result<l
     }
 }
 
-extern "C" fn enter(errand: *mut c_void) -> c_int {
-    // SAFETY: `spawn` passes its own `Errand`, and waits. Every pointer below comes from that.
+extern "C" fn enter(setup: *mut c_void) -> c_int {
+    // SAFETY: `spawn` passes its own `ChildSetup`, and waits. Every pointer below comes from that.
     unsafe {
-        let errand = &mut *errand.cast::<Errand>();
-        errand.failure = confine(errand).err();
+        let setup = &mut *setup.cast::<ChildSetup>();
+        setup.failure = confine(setup).err();
         libc::_exit(0)
     }
 }
@@ -182,15 +182,15 @@ fn check(what: &'static str, status: impl Into<c_long>) -> Result<c_int, Failure
     }
 }
 
-unsafe fn confine(errand: &mut Errand) -> Result<(), Failure> {
-    let plan = errand.plan;
+unsafe fn confine(setup: &mut ChildSetup) -> Result<(), Failure> {
+    let plan = setup.plan;
     // SAFETY: plain system calls, on pointers that outlive them.
     unsafe {
         check("prctl", libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL))?;
         // A session of its own has no terminal to type into.
         check("setsid", libc::setsid())?;
         libc::signal(libc::SIGPIPE, libc::SIG_DFL);
-        for (stream, number) in errand.streams.into_iter().flatten().zip(0..) {
+        for (stream, number) in setup.streams.into_iter().flatten().zip(0..) {
             check("dup2", libc::dup2(stream, number))?;
         }
         check("close_range", libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0))?;
@@ -216,8 +216,8 @@ unsafe fn confine(errand: &mut Errand) -> Result<(), Failure> {
         check("seccomp", libc::prctl(libc::PR_SET_SECCOMP, libc::SECCOMP_MODE_FILTER, &raw const filter))?;
         match &plan.work {
             Work::Run(_) => {
-                errand.failure = None;
-                let status = libc::execve(errand.command[0], errand.command.as_ptr(), errand.environment.as_ptr());
+                setup.failure = None;
+                let status = libc::execve(setup.command[0], setup.command.as_ptr(), setup.environment.as_ptr());
                 check("starting Python", status).map(drop)
             }
             Work::Probe(file) => probe(file),

@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use tokio::net::unix::pipe;
 
 use super::staged::Layout;
-use super::{Confinement, Setting, Started};
+use super::{Confinement, ProcessFiles, Started};
 use crate::cache::Cache;
 use crate::host::Host;
 
@@ -40,22 +40,22 @@ pub(super) fn probe(cache: &Cache) -> Confinement {
     }
 }
 
-pub(super) async fn start_in_namespaces(cache: &Cache, host: &Host, setting: &Setting<'_>) -> io::Result<Started> {
+pub(super) async fn start_in_namespaces(cache: &Cache, host: &Host, needed: &ProcessFiles<'_>) -> io::Result<Started> {
     let mut root = Root::new(cache.folder("root")?, host.job.limits.memory_bytes())?;
-    root.furnish(host, setting)?;
-    let mut job = crate::protocol::job(host);
+    root.populate(host, needed)?;
+    let mut job = crate::guest::job(host);
     job["ungoverned"] = json!(root.ungoverned);
-    let work = Work::python(setting.python, Path::new("/runner"))?;
+    let work = Work::python(needed.python, Path::new("/runner"))?;
     start(Plan::new(Isolation::Namespaces(root), work, host.job.limits)?, job, None).await
 }
 
-pub(super) async fn start_under_landlock(cache: &Cache, host: &Host, setting: &Setting<'_>) -> io::Result<Started> {
-    let layout = Layout::new(cache, host, setting)?;
+pub(super) async fn start_under_landlock(cache: &Cache, host: &Host, needed: &ProcessFiles<'_>) -> io::Result<Started> {
+    let layout = Layout::new(cache, host, needed)?;
     let allowed = landlock_only::allowed_paths(&layout)?;
     let mut job = layout.job;
     let system = SYSTEM.iter().chain(&DEVICES).chain(&["/proc", "/sys", "/dev"]).map(Path::new);
     job["ungoverned"] = json!(system.chain(layout.readable.iter().map(AsRef::as_ref)).collect::<Vec<_>>());
-    let work = Work::python(setting.python, &setting.python.runner)?;
+    let work = Work::python(needed.python, &needed.python.runner)?;
     start(Plan::new(Isolation::Landlock(allowed), work, host.job.limits)?, job, Some(layout.files)).await
 }
 

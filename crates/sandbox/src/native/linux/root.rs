@@ -14,7 +14,7 @@ use super::git_config;
 use crate::World;
 use crate::disk::SCRATCH;
 use crate::host::Host;
-use crate::native::Setting;
+use crate::native::ProcessFiles;
 use crate::native::grants::{self, Closed, RealGrant};
 
 pub(super) const SYSTEM: [&str; 10] = [
@@ -103,7 +103,7 @@ impl Root {
         Ok(Self { stage, steps, allowed: Vec::new(), ungoverned, folders: BTreeSet::new() })
     }
 
-    pub fn furnish(&mut self, host: &Host, setting: &Setting) -> io::Result<()> {
+    pub fn populate(&mut self, host: &Host, needed: &ProcessFiles) -> io::Result<()> {
         for path in SYSTEM.map(Path::new) {
             match path.read_link() {
                 Ok(target) if path.parent() == Some(Path::new("/")) => {
@@ -130,11 +130,11 @@ impl Root {
             World::Fixtures(_) => self.add_fixtures(host)?,
             World::Real { .. } => grants::resolve(&host.disk)?.iter().try_for_each(|grant| self.add_grant(grant))?,
         }
-        let python = setting.python;
+        let python = needed.python;
         let own = [
             (Some(&python.prefix), python.prefix.as_path()),
             (Some(&python.runner), "/runner".as_ref()),
-            (setting.packages.as_ref(), "/packages".as_ref()),
+            (needed.packages.as_ref(), "/packages".as_ref()),
         ];
         for (from, at) in own {
             if let Some(from) = from.filter(|_| !at.starts_with("/usr") && at != Path::new("/")) {

@@ -1,0 +1,148 @@
+//! The calls on which two versions are compared, with those most likely to matter first.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use serde_json::Value;
+use toolcrib_checks::{Constants, Subject, logged_calls, with_call_log};
+use toolcrib_format::{Fixtures, InputSource, schema};
+use toolcrib_library::Result;
+use toolcrib_runner::{Loaded, RunOptions};
+use toolcrib_sandbox::Task;
+
+use super::{Checker, Probe};
+
+const RECORDED: u32 = 25;
+const FROM_TESTS: usize = 100;
+/// These three are shared among a tool's functions.
+const FROM_CHANGED_CONSTANTS: usize = 40;
+const FROM_KEPT_CONSTANTS: usize = 40;
+const VARIED: usize = 180;
+/// Recorded calls are the seeds of this many times fewer.
+const PRIVATE_DIVISOR: usize = 3;
+
+/// One call on which two versions are compared.
+pub(super) struct Input {
+    pub source: InputSource,
+    /// It is a recorded call, or was made from one.
+    pub private: bool,
+    pub probe: Probe,
+}
+
+/// The old version, and the inputs for it so far.
+struct Collector<'a> {
+    old: &'a Arc<Loaded>,
+    options: RunOptions,
+    seen: HashSet<String>,
+}
+
+impl Collector<'_> {
+    fn probe(&self, function: &str, args: Value) -> Probe {
+        Probe { loaded: self.old.clone(), function: function.to_owned(), args, options: self.options.clone() }
+    }
+
+    /// An input that the old schema refuses is an addition, not a change.
+    fn fits(&self, probe: &Probe) -> bool {
+        self.old
+            .function(&probe.function)
+            .is_some_and(|(_, validator, _)| validator.arguments(probe.args.clone()).is_ok())
+    }
+
+    /// Those of `probes` that were not collected before.
+    fn collect(&mut self, source: InputSource, private: bool, probes: impl IntoIterator<Item = Probe>) -> Vec<Input> {
+        let new = probes.into_iter().filter(|probe| self.seen.insert(format!("{}{}", probe.function, probe.args)));
+        new.map(|probe| Input { source, private, probe }).collect()
+    }
+
+    /// Inputs made from `seeds` and the schema: those aimed at the constants that changed, and the others.
+    /// They are `1 / divisor` of the full number.
+    fn generate(&self, seeds: &[&Input], constants: &Constants, divisor: usize) -> (Vec<Probe>, Vec<Probe>) {
+        let functions = self.old.program.skill.functions();
+        let share = |all: usize| (all / divisor / functions.len()).max(12);
+        let (mut aimed, mut varied) = (Vec::new(), Vec::new());
+        for (function, validator, _) in functions.iter().filter_map(|function| self.old.function(&function.name)) {
+            let own = seeds.iter().filter(|input| input.probe.function == function.name);
+            let own: Vec<Value> = own.map(|input| input.probe.args.clone()).collect();
+            let holding =
+                |constants, all| schema::inputs_holding(&function.parameters, validator, &own, constants, share(all));
+            let numbered = |made: Vec<Value>| made.into_iter().map(|args| self.probe(&function.name, args)).enumerate();
+            aimed.extend(numbered(holding(&constants.changed, FROM_CHANGED_CONSTANTS)));
+            varied.extend(numbered(schema::varied_inputs(&function.parameters, validator, &own, share(VARIED))));
+            varied.extend(numbered(holding(&constants.kept, FROM_KEPT_CONSTANTS)));
+        }
+        // The functions take turns, so that each has some if the time runs out.
+        let interleaved = |mut made: Vec<(usize, Probe)>| {
+            made.sort_by_key(|(turn, _)| *turn);
+            made.into_iter().map(|(_, probe)| probe).collect()
+        };
+        (interleaved(aimed), interleaved(varied))
+    }
+}
+
+impl Checker {
+    /// Both versions' examples, `request`, recorded calls, the calls in the old tests, and inputs made from those, the schema and the code's constants.
+    /// What is not private is made as if no call had been recorded.
+    pub(super) async fn diff_inputs(
+        &self,
+        old: &Arc<Loaded>,
+        new: &Arc<Loaded>,
+        request: Option<&Value>,
+    ) -> Result<Vec<Input>> {
+        let skill = &old.program.skill;
+        let functions = skill.functions().iter().chain(new.program.skill.functions());
+        let fixtures = Arc::new(Fixtures::merged(functions.flat_map(|function| &function.examples)));
+        let mut inputs =
+            Collector { old, options: self.options(old, fixtures.clone()).within(2.0), seen: HashSet::new() };
+
+        // Two examples may differ only in their fixtures, so none of these is left out as a repeat.
+        let old_examples = self.example_probes(old).1;
+        inputs.collect(InputSource::Example, false, old_examples.clone());
+        let mut examples: Vec<_> = old_examples
+            .into_iter()
+            .map(|probe| Input { source: InputSource::Example, private: false, probe })
+            .collect();
+        let mut intended: Vec<Probe> = Vec::new();
+        for own in self.example_probes(new).1 {
+            intended.push(Probe {
+                options: self.options(old, own.options.fixtures()),
+                ..inputs.probe(&own.function, own.args)
+            });
+        }
+        let request = new.program.skill.function(None).zip(request);
+        intended.extend(request.map(|(function, args)| inputs.probe(&function.name, args.clone())));
+        intended.retain(|probe| inputs.fits(probe));
+        examples.extend(inputs.collect(InputSource::Example, false, intended));
+
+        self.reviews.library().expire_runs()?;
+        let recorded = self.reviews.library().read(|db| Ok(db.recorded_calls(&skill.name, RECORDED)?))?;
+        let recorded: Vec<_> = recorded.into_iter().map(|call| inputs.probe(&call.function, call.args)).collect();
+        let recorded = inputs.collect(InputSource::Recorded, true, recorded);
+
+        let mut from_tests = Vec::new();
+        if let Some(logging) = with_call_log(skill).map(|bundle| old.with_bundle(bundle)) {
+            let tests = self
+                .reviews
+                .runner
+                .perform(&logging, Task::Tests { fail_fast: false }, self.options(old, fixtures))
+                .await;
+            let calls = logged_calls(&tests.logs).map(|(function, args)| inputs.probe(&function, args));
+            let calls: Vec<_> = calls.filter(|probe| inputs.fits(probe)).collect();
+            from_tests = inputs.collect(InputSource::Generated, false, calls);
+            from_tests.truncate(FROM_TESTS);
+        }
+
+        let constants = Subject::new(skill).constants_beside(&Subject::new(&new.program.skill));
+        let (aimed, varied) = inputs.generate(&examples.iter().chain(&from_tests).collect::<Vec<_>>(), &constants, 1);
+        let (private_aimed, private_varied) = match recorded.is_empty() {
+            true => Default::default(),
+            false => inputs.generate(&recorded.iter().collect::<Vec<_>>(), &constants, PRIVATE_DIVISOR),
+        };
+        let [aimed, varied] = [aimed, varied].map(|made| inputs.collect(InputSource::Generated, false, made));
+        let [private_aimed, private_varied] =
+            [private_aimed, private_varied].map(|made| inputs.collect(InputSource::Generated, true, made));
+
+        let in_order = [examples, recorded, aimed, private_aimed, from_tests, varied, private_varied];
+        let is_in_both = |input: &Input| [old, new].iter().all(|side| side.function(&input.probe.function).is_some());
+        Ok(in_order.into_iter().flatten().filter(is_in_both).collect())
+    }
+}

@@ -1,0 +1,195 @@
+//! The one call path: resolve, hooks, validate, run, validate the result, record.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde_json::Value;
+use toolcrib_format::{Access, CallError, CallResult, Millis, RunId, RunKind, RunSummary, SkillName};
+use toolcrib_library::{ErrorCode, Result, effective_permissions, log_failure};
+use toolcrib_sandbox::{Control, World};
+use toolcrib_store::{Tx, with_lock_timeout};
+use ts_rs::TS;
+
+use crate::{Listener, Recorder, Resolved, RunOptions, Runner};
+
+/// A server answers after waiting this long for the database, and records the call later.
+const RECORD_TIMEOUT: Duration = Duration::from_secs(1);
+const RETRY_RECORD_EVERY: Duration = Duration::from_millis(200);
+
+/// A call this long after a search is not taken to follow from it.
+const FOLLOWS_WITHIN: Millis = 600_000;
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct CallOutcome {
+    /// Null when no run was recorded.
+    pub run: Option<RunId>,
+    pub result: CallResult,
+}
+
+/// A call to make.
+pub struct Request<'a> {
+    pub name: &'a str,
+    pub args: Value,
+    pub control: Control,
+    pub listener: Option<Listener>,
+    /// How many tools are calling above this one.
+    pub depth: u32,
+}
+
+struct EndedCall {
+    recorder: Arc<Recorder>,
+    skill: toolcrib_format::SkillName,
+    result: CallResult,
+    accesses: Vec<Access>,
+    teaches_search: bool,
+}
+
+impl Runner {
+    pub async fn call_as_person(&self, name: &str, args: Value) -> CallOutcome {
+        self.call_with(name, args, Control::default(), None).await
+    }
+
+    /// `control` can stop it, and `listener` hears its progress.
+    pub async fn call_with(
+        &self,
+        name: &str,
+        args: Value,
+        control: Control,
+        listener: Option<Listener>,
+    ) -> CallOutcome {
+        self.call(Request { name, args, control, listener, depth: 0 }).await
+    }
+
+    pub async fn call(&self, request: Request<'_>) -> CallOutcome {
+        let prepared = self
+            .resolve_at(request.name, request.depth)
+            .and_then(|resolved| Ok((self.call_recorder(&resolved, &request)?, resolved)));
+        match prepared {
+            Ok((recorder, resolved)) => self.run_call(resolved, request.args, request.depth, recorder).await,
+            Err(error) => {
+                if error.code == ErrorCode::NotFound {
+                    let recorded =
+                        with_lock_timeout(RECORD_TIMEOUT, || self.shared.backends.unknown_tool(self, request.name));
+                    log_failure("recording a gap", recorded);
+                }
+                let code = (error.code == ErrorCode::Refused).then_some(toolcrib_format::codes::PERMISSION_DENIED);
+                let error = CallError::from(error);
+                CallOutcome {
+                    run: None,
+                    result: CallError { code: code.map_or(error.code, str::to_owned), ..error }.into(),
+                }
+            }
+        }
+    }
+
+    pub fn start_call(&self, name: &str, args: Value) -> Result<RunId> {
+        let (resolved, request) =
+            (self.resolve(name)?, Request { name, args, control: Control::default(), listener: None, depth: 0 });
+        let (recorder, runner, args) = (self.call_recorder(&resolved, &request)?, self.clone(), request.args);
+        let id = recorder.show()?;
+        tokio::spawn(async move { runner.run_call(resolved, args, 0, recorder).await });
+        Ok(id)
+    }
+
+    fn call_recorder(&self, resolved: &Resolved, request: &Request) -> Result<Arc<Recorder>> {
+        let skill = &resolved.loaded.program.skill;
+        let summary = RunSummary {
+            function: Some(resolved.function.clone()),
+            version: Some(resolved.tool.version),
+            ..self.new_run(RunKind::Call, skill)
+        };
+        let args = resolved.tool.recording.then_some(&request.args);
+        let recorder = Recorder::new(self, skill.name.clone(), summary, request.control.clone())?;
+        let pending = self.begin_call(&skill.name, &resolved.function, resolved.tool.version)?;
+        Ok(Arc::new(recorder.keeping(args).with_listener(request.listener.clone()).auditing(pending)))
+    }
+
+    /// The real disk and network, but for what would let a tool approve code.
+    pub fn real_world(&self, unconfined: bool) -> Result<World> {
+        let mut protected = vec![self.library.home().path().to_owned(), self.library.cache().to_owned()];
+        protected.extend(self.library.own_folders()?);
+        Ok(World::Real { places: self.library.places().clone(), protected, unconfined })
+    }
+
+    #[tracing::instrument(name = "call", skip_all, fields(tool = %resolved.loaded.program.skill.name, function = resolved.function, depth))]
+    async fn run_call(&self, resolved: Resolved, mut args: Value, depth: u32, recorder: Arc<Recorder>) -> CallOutcome {
+        let Resolved { tool, loaded, function, rules } = &resolved;
+        let (skill, control) = (&loaded.program.skill, &recorder.control);
+        let attended = recorder.supervise(async {
+            let served = skill.name.served(function);
+            self.before_call(rules, &served, &mut args, control).await?;
+            let permissions = effective_permissions(&skill.permissions(), &tool.overrides);
+            let options = RunOptions {
+                permissions,
+                world: self.real_world(tool.overrides.unconfined)?,
+                depth,
+                approved: true,
+                ..RunOptions::watched(loaded, &recorder)
+            };
+            let mut executed = self.execute_or_recall(&resolved, &args, options).await;
+            executed.result = recorder.secrets.masked(executed.result);
+            self.after_call(rules, &served, &args, &mut executed.result, control).await;
+            Ok::<_, CallError>(executed)
+        });
+        let executed = attended.await.unwrap_or_else(|error| recorder.secrets.masked(error).into());
+        let mut result = CallResult { tool_version: Some(tool.version), ..executed.result };
+        if let Some(error) = recorder.secrets.require_all().err().filter(|_| tool.recording) {
+            result.warnings.push(format!("This call's arguments and result were not recorded, since {error}"));
+        }
+        tracing::info!(status = ?result.status, seconds = result.execution_time, "ended");
+        let teaches_search = result.error.is_none() && tool.recording && depth == 0 && !loaded.built_in;
+        let ended =
+            EndedCall { recorder, skill: skill.name.clone(), result, accesses: executed.accesses, teaches_search };
+        self.record_call(ended)
+    }
+
+    /// The tool has run, so its answer is given even if the record has to wait, or is lost. The audit's entry is in the journal either way.
+    fn record_call(&self, call: EndedCall) -> CallOutcome {
+        let recorded = match self.library.is_long_lived() {
+            true => with_lock_timeout(RECORD_TIMEOUT, || self.write_call_record(&call)),
+            false => self.write_call_record(&call),
+        };
+        match recorded {
+            Ok(run) => CallOutcome { run: Some(run), result: call.result },
+            Err(error) if error.is_busy() && self.library.is_long_lived() => {
+                let result = call.result.clone();
+                tokio::spawn(self.clone().record_when_unlocked(call));
+                CallOutcome { run: None, result }
+            }
+            Err(error) => {
+                let mut result = call.result;
+                result.warnings.push(format!("This call could not be recorded: {error}"));
+                CallOutcome { run: None, result }
+            }
+        }
+    }
+
+    async fn record_when_unlocked(self, call: EndedCall) {
+        loop {
+            tokio::time::sleep(RETRY_RECORD_EVERY).await;
+            match with_lock_timeout(RETRY_RECORD_EVERY, || self.write_call_record(&call)) {
+                Err(error) if error.is_busy() => {}
+                done => return log_failure("recording a call", done),
+            }
+        }
+    }
+
+    fn write_call_record(&self, call: &EndedCall) -> Result<RunId> {
+        call.recorder.finish_call(&call.result, |tx, run| {
+            call.recorder.audit_denials(tx, run, &call.accesses)?;
+            if call.teaches_search {
+                self.learn_from_call(tx, &call.skill)?;
+            }
+            let calls = tx.count_call(&call.skill, call.result.error.is_some(), call.result.execution_time)?;
+            self.library.trim_after_call(tx, &call.skill, calls)
+        })
+    }
+
+    /// Search learns the request that led the caller to this tool.
+    fn learn_from_call(&self, tx: &Tx, skill: &SkillName) -> Result<()> {
+        let request =
+            tx.take_search(&self.library.actor().to_string(), skill, toolcrib_store::now() - FOLLOWS_WITHIN)?;
+        Ok(request.iter().try_for_each(|request| tx.add_lesson(skill, request))?)
+    }
+}

@@ -1,0 +1,175 @@
+//! The middle of the call path, which real calls and checks share: validate, run, validate the result.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::Value;
+use toolcrib_format::{Access, CallError, CallResult, Fixtures, Limits, Permissions, Places, codes};
+use toolcrib_sandbox::{Control, FileLines, FixedClock, Job, Outcome, Task, World};
+
+use crate::services::ToolServices;
+use crate::{Listener, Loaded, Recorder, Runner};
+
+/// The circumstances of one run.
+#[derive(Clone)]
+pub struct RunOptions {
+    pub permissions: Permissions,
+    pub world: World,
+    /// Whether this is a live version's own call, which keeps its state.
+    pub approved: bool,
+    pub limits: Limits,
+    pub fixed_clock: Option<FixedClock>,
+    pub coverage: bool,
+    pub control: Control,
+    pub listener: Option<Listener>,
+    pub depth: u32,
+}
+
+pub struct Executed {
+    pub result: CallResult,
+    /// The error is a refusal that the tool or its schema meant, not a crash.
+    pub is_tool_error: bool,
+    /// It returned something that its `returns` does not allow.
+    pub violates_schema: bool,
+    /// How long the tool asked to have its result kept.
+    pub keep_s: Option<f64>,
+    pub accesses: Vec<Access>,
+    pub missing_fixture: Option<String>,
+    pub coverage: BTreeMap<String, FileLines>,
+}
+
+impl RunOptions {
+    /// With its declared permissions over no real folder, host or secret.
+    pub fn on_fixtures(loaded: &Loaded, fixtures: Arc<Fixtures>, control: Control) -> Self {
+        let skill = &loaded.program.skill;
+        let (permissions, limits, world) = (skill.permissions(), skill.limits(), World::Fixtures(fixtures));
+        Self {
+            permissions,
+            world,
+            approved: false,
+            limits,
+            fixed_clock: None,
+            coverage: false,
+            control,
+            listener: None,
+            depth: 0,
+        }
+    }
+
+    pub fn watched(loaded: &Loaded, recorder: &Arc<Recorder>) -> Self {
+        Self {
+            listener: Some(recorder.listener()),
+            ..Self::on_fixtures(loaded, Arc::default(), recorder.control.clone())
+        }
+    }
+
+    pub fn fixtures(&self) -> Arc<Fixtures> {
+        match &self.world {
+            World::Fixtures(fixtures) => fixtures.clone(),
+            World::Real { .. } => Arc::default(),
+        }
+    }
+
+    pub fn within(mut self, seconds: f64) -> Self {
+        self.limits.timeout_s = self.limits.timeout_s.min(seconds);
+        self
+    }
+}
+
+impl From<Outcome> for Executed {
+    fn from(outcome: Outcome) -> Self {
+        let result = CallResult {
+            execution_time: outcome.seconds,
+            memory_used: outcome.memory,
+            logs: outcome.logs,
+            additional: outcome.metadata.additional.map(Value::Object),
+            break_loop: outcome.metadata.break_loop.filter(|ends| *ends),
+            ..CallResult::new(outcome.answer, outcome.warnings)
+        };
+        Self {
+            result,
+            is_tool_error: outcome.raised,
+            violates_schema: false,
+            keep_s: outcome.metadata.cache_s,
+            accesses: outcome.accesses,
+            missing_fixture: outcome.missing_fixture,
+            coverage: outcome.coverage,
+        }
+    }
+}
+
+impl From<CallError> for Executed {
+    fn from(error: CallError) -> Self {
+        Outcome::from(error).into()
+    }
+}
+
+/// An argument that starts with `$PROJECT/` or `~/` means the same folder as a permission does, on fixtures and for real.
+fn placed(args: Value, places: &Places) -> Value {
+    match args {
+        Value::String(text) if !text.contains('\n') => match text.split_once('/').unwrap_or((&text, "")) {
+            ("$PROJECT", _) => text.replacen("$PROJECT", &places.project, 1).into(),
+            ("~", rest) if !rest.is_empty() => format!("{}/{rest}", places.home).into(),
+            _ => text.into(),
+        },
+        Value::Array(items) => items.into_iter().map(|item| placed(item, places)).collect(),
+        Value::Object(fields) => fields.into_iter().map(|(key, item)| (key, placed(item, places))).collect(),
+        other => other,
+    }
+}
+
+impl Runner {
+    pub async fn execute(&self, loaded: &Loaded, function: &str, args: Value, options: RunOptions) -> Executed {
+        let Some((function, parameters, returns)) = loaded.function(function) else {
+            return CallError::new(codes::UNKNOWN_TOOL, format!("it has no function {function}")).into();
+        };
+        let takes_paths = !options.permissions.read.is_empty() || !options.permissions.write.is_empty();
+        let args = match parameters.arguments(if takes_paths { placed(args, &options.world.places()) } else { args }) {
+            Ok(args) => args,
+            Err(error) => return error.into(),
+        };
+        let mut outcome = match loaded.built_in {
+            true => self.built_ins.run(self, function.name.clone(), args, options).await,
+            false => self.perform(loaded, Task::Call { function: function.name.clone(), args }, options).await,
+        };
+        let objection = outcome.answer.as_ref().ok().zip(returns).and_then(|(value, returns)| returns.objection(value));
+        if let Some(objection) = &objection {
+            let error =
+                CallError::new(codes::VALIDATION_FAILED, format!("the result does not fit `returns`: {objection}"));
+            outcome.answer =
+                Err(error.suggest("This is a fault in the tool: propose a version whose code and `returns` agree."));
+        }
+        Executed { violates_schema: objection.is_some(), ..outcome.into() }
+    }
+
+    pub async fn perform(&self, loaded: &Loaded, task: Task, options: RunOptions) -> Outcome {
+        let mut variables = Vec::new();
+        match (self.library.config(), &options.world) {
+            (Ok(config), _) => {
+                self.shared.sandbox.set_memory_budget(config.memory_budget_mb.get());
+                variables.extend(config.variables.clone());
+            }
+            (Err(error), World::Real { .. }) => return CallError::from(error).into(),
+            // Fixtures need no setting, so checks go on while the file is being mended.
+            (Err(_), World::Fixtures(_)) => {}
+        }
+        let services = Arc::new(ToolServices::new(self, &loaded.program.skill.name, &options, variables));
+        let RunOptions { permissions, world, limits, fixed_clock, coverage, control, .. } = options;
+        let own_services = services.clone();
+        let job = Job {
+            program: loaded.program.clone(),
+            task,
+            limits,
+            permissions,
+            world,
+            coverage,
+            fixed_clock,
+            services,
+            control,
+            nested: 0,
+        };
+        let outcome = self.shared.executor.run(job).await;
+        own_services.release_state();
+        Outcome { missing_fixture: outcome.missing_fixture.or(own_services.missing_fixture.lock().take()), ..outcome }
+    }
+}

@@ -1,0 +1,210 @@
+//! HTTP for tools: to granted hosts only, checked on each redirect and on the resolved address.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use base64::prelude::*;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use toolcrib_format::document::clip;
+use toolcrib_format::{CallError, HostRule, Permission, PermissionKind, codes};
+use url::Url;
+
+use super::http_fixtures;
+use crate::World;
+use crate::host::Host;
+use crate::net::secrets::{self, Masks};
+use crate::net::{Request, Response, address, header};
+use crate::protocol::from_base64;
+
+const MAX_REDIRECTS: usize = 10;
+
+#[derive(Deserialize)]
+pub(crate) struct WireRequest {
+    #[serde(default)]
+    method: String,
+    url: String,
+    #[serde(default)]
+    headers: Vec<(String, String)>,
+    body: Option<String>,
+    timeout_s: Option<f64>,
+    follow_redirects: Option<bool>,
+}
+
+impl WireRequest {
+    pub fn decode(self) -> Result<Request, CallError> {
+        Ok(Request {
+            body: from_base64(self.body.as_deref().unwrap_or_default())?,
+            method: self.method.to_uppercase(),
+            url: self.url,
+            headers: self.headers,
+            timeout_s: self.timeout_s,
+            follow_redirects: self.follow_redirects.unwrap_or(true),
+        })
+    }
+}
+
+impl Response {
+    pub fn encode(self) -> Value {
+        let reason = reqwest::StatusCode::from_u16(self.status)
+            .ok()
+            .and_then(|status| status.canonical_reason())
+            .unwrap_or_default();
+        json!({"status": self.status, "reason": reason, "url": self.url, "headers": self.headers, "body": BASE64_STANDARD.encode(self.body)})
+    }
+}
+
+fn unreachable(message: String) -> CallError {
+    CallError::new(codes::BACKEND_CONNECTION_FAILED, message)
+}
+
+pub(crate) async fn send(host: &Host, request: Request) -> Result<Response, CallError> {
+    let (seconds, url) = (request.timeout_s.unwrap_or(f64::MAX).clamp(0.001, 86_400.0), clip(&request.url, 200));
+    let followed = tokio::time::timeout(Duration::from_secs_f64(seconds), follow(host, request)).await;
+    followed.unwrap_or_else(|_| Err(CallError::new(codes::TIMEOUT, format!("{url} did not answer within {seconds} s"))))
+}
+
+async fn follow(host: &Host, mut request: Request) -> Result<Response, CallError> {
+    let invalid =
+        |url: &str, error| CallError::new(codes::INVALID_INPUT, format!("{:?} is not a URL: {error}", clip(url, 200)));
+    let mut url = Url::parse(&request.url).map_err(|error| invalid(&request.url, error))?;
+    let mut masks = Masks::default();
+    for _ in 0..=MAX_REDIRECTS {
+        request.url = url.to_string();
+        let response = one_hop(host, &url, request.clone(), &mut masks).await?;
+        let redirects = request.follow_redirects && matches!(response.status, 301..=303 | 307 | 308);
+        let Some(location) = header(&response.headers, "location").filter(|_| redirects) else { return Ok(response) };
+        let next = url.join(location).map_err(|error| invalid(location, error))?;
+        if next.origin() != url.origin() {
+            let private = |(name, value): &(String, String)| {
+                ["authorization", "cookie"].contains(&name.to_lowercase().as_str())
+                    || host.job.permissions.secrets.keys().any(|secret| secrets::in_header(value, secret))
+            };
+            request.headers.retain(|header| !private(header));
+        }
+        if response.status == 303 && request.method != "HEAD" || response.status < 303 && request.method == "POST" {
+            (request.method, request.body) = ("GET".to_owned(), Vec::new());
+            request.headers.retain(|(name, _)| !name.eq_ignore_ascii_case("content-type"));
+        }
+        url = next;
+    }
+    Err(unreachable(format!("more than {MAX_REDIRECTS} redirects, the last to {url}")))
+}
+
+/// Holds a request to the permissions, and puts its secrets in. Gives the addresses that it may go to; none on fixtures.
+pub(super) async fn admit(
+    host: &Host,
+    url: &Url,
+    request: &mut Request,
+    masks: &mut Masks,
+) -> Result<Vec<SocketAddr>, CallError> {
+    let (permissions, journal) = (&host.job.permissions, &host.journal);
+    let (Some(name), Some(port), "http" | "https") = (url.host_str(), url.port_or_known_default(), url.scheme()) else {
+        return Err(CallError::new(
+            codes::INVALID_INPUT,
+            format!("{} is not an http or https address", clip(url.as_str(), 200)),
+        ));
+    };
+    let target = HostRule::text_for(name, port);
+    let Some(rule) = permissions.net.iter().find(|rule| rule.covers(name, port)) else {
+        return Err(journal.deny(
+            &target,
+            format!("the tool may not reach {target}"),
+            &Permission::new(PermissionKind::Net, &target),
+        ));
+    };
+    let mut carried = Vec::new();
+    for (secret, hosts) in permissions.secrets.iter().filter(|(secret, _)| secrets::in_request(request, secret)) {
+        let entry =
+            |host: &dyn std::fmt::Display| Permission::new(PermissionKind::Secrets, format!("{secret} to {host}"));
+        let Some(rule) = hosts.iter().find(|rule| rule.covers(name, port)) else {
+            return Err(journal.deny(
+                &entry(&target).value,
+                format!("the tool may not send {secret} to {target}"),
+                &entry(&target),
+            ));
+        };
+        journal.allow(PermissionKind::Secrets, &entry(&target).value, &entry(rule));
+        carried.push(secret);
+    }
+    let allow = || journal.allow(PermissionKind::Net, &target, &Permission::new(PermissionKind::Net, rule));
+
+    if let World::Fixtures(_) = &host.job.world {
+        allow();
+        return Ok(Vec::new());
+    }
+    let addresses = resolve(host, name, port).await?;
+    allow();
+    let local = addresses.iter().all(|to| address::naming(&permissions.net, to.ip(), port).is_some());
+    // Masking covers all of the tool's secrets, since a server may repeat one that an earlier request gave it.
+    for secret in permissions.secrets.keys() {
+        match (host.job.services.secret(secret)?, carried.contains(&secret)) {
+            (None, true) => {
+                return Err(crate::failed(format!("the secret {secret} is not set"))
+                    .suggest(format!("Run: toolcrib secret set {secret}")));
+            }
+            (Some(_), true) if url.scheme() == "http" && !local => {
+                return Err(journal.forbid(
+                    PermissionKind::Secrets,
+                    secret,
+                    format!("{secret} is not sent over plain http to {target}"),
+                    "Use https.",
+                ));
+            }
+            (Some(value), carried) => {
+                masks.add(secret, &value);
+                if carried {
+                    masks.swap_in(request, secret, &value);
+                }
+            }
+            (None, false) => {}
+        }
+    }
+    Ok(addresses)
+}
+
+async fn one_hop(host: &Host, url: &Url, mut request: Request, masks: &mut Masks) -> Result<Response, CallError> {
+    let (addresses, journal) = (admit(host, url, &mut request, masks).await?, &host.journal);
+    if let World::Fixtures(fixtures) = &host.job.world {
+        return http_fixtures::answer(fixtures, &request.method, url).ok_or_else(|| {
+            journal.missing_fixture(url.as_str());
+            unreachable(format!(
+                "no fixture answers {} {}, and unapproved code has no real network",
+                request.method,
+                clip(url.as_str(), 300)
+            ))
+            .suggest("Add it to the example: http: [{url: ..., status: 200, body: ...}].")
+        });
+    }
+
+    let name = url.host_str().unwrap_or_default();
+    let target = HostRule::text_for(name, url.port_or_known_default().unwrap_or_default());
+    let exchanged = host.clients.exchange(name, addresses, request).await;
+    let response = exchanged.map_err(|why| unreachable(format!("{target}: {}", masks.text(&why))))?;
+    let body = masks.bytes(response.body);
+    let mask = |(name, value): (String, String)| match name.as_str() {
+        "content-length" if !body.is_empty() => (name, body.len().to_string()),
+        _ => (masks.text(&name), masks.text(&value)),
+    };
+    let headers = response.headers.into_iter().map(mask).collect();
+    Ok(Response { status: response.status, url: url.to_string(), headers, body })
+}
+
+async fn resolve(host: &Host, name: &str, port: u16) -> Result<Vec<SocketAddr>, CallError> {
+    let found = tokio::net::lookup_host((name.trim_matches(['[', ']']), port)).await;
+    let found = found.map_err(|error| unreachable(format!("{name} could not be resolved: {error}")))?;
+    let rules = &host.job.permissions.net;
+    let (open, closed): (Vec<_>, Vec<_>) = found.partition(|to| address::reachable(rules, to.ip(), port));
+    if let Some(private) = closed.first().filter(|_| open.is_empty()) {
+        let needed = HostRule::text_for(&address::host_text(private.ip()), port);
+        let why = format!("{name} leads to the private address {}, which needs a grant of its own", private.ip());
+        return Err(host.journal.deny(&needed, why, &Permission::new(PermissionKind::Net, &needed)));
+    }
+    for to in &open {
+        if let Some(rule) = address::naming(rules, to.ip(), port).filter(|rule| !rule.covers(name, port)) {
+            host.journal.allow(PermissionKind::Net, &rule.to_string(), &Permission::new(PermissionKind::Net, rule));
+        }
+    }
+    Ok(open)
+}

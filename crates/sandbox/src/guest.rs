@@ -1,0 +1,212 @@
+//! The exchange with a guest, as `guests/README.md` describes it: the job that it is handed, and the answer to each request.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use base64::prelude::*;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use toolcrib_format::document::clip;
+use toolcrib_format::{CallError, RunEvent, Runtime, TestReport, codes};
+
+use crate::capabilities::{caller, files, http, isolated, knowledge, model, tools, undo, websocket};
+use crate::host::Host;
+use crate::job::UndoStep;
+use crate::protocol::{MAX_REQUEST, self_reported};
+use crate::{KnowledgeRequest, ModelRequest, ResultMetadata, Task, bash, failed};
+
+#[derive(Deserialize)]
+#[serde(tag = "op", rename_all = "snake_case")]
+enum Request {
+    Progress {
+        fraction: Option<f64>,
+        message: Option<String>,
+    },
+    Log {
+        message: String,
+    },
+    Warn {
+        message: String,
+    },
+    Stream {
+        text: String,
+    },
+    Mark(ResultMetadata),
+    Test(TestReport),
+    Sleep {
+        seconds: f64,
+    },
+    Random,
+    Http(http::WireRequest),
+    WsOpen(http::WireRequest),
+    WsSend {
+        id: usize,
+        text: Option<String>,
+        data: Option<String>,
+    },
+    WsReceive {
+        id: usize,
+        timeout_s: Option<f64>,
+    },
+    WsClose {
+        id: usize,
+    },
+    Call {
+        name: String,
+        #[serde(default)]
+        args: Value,
+    },
+    StateGet(StateRequest),
+    StateSet(StateRequest),
+    StateDelete(StateRequest),
+    StateKeys(StateRequest),
+    Undo(UndoStep),
+    Isolated(isolated::Request),
+    Agent {
+        history: bool,
+    },
+    Knowledge {
+        collection: String,
+        #[serde(flatten)]
+        request: KnowledgeRequest,
+    },
+    Model(ModelRequest),
+    Sh(bash::WireRequest),
+    Access {
+        path: String,
+        write: bool,
+        folder: bool,
+    },
+    FsRead(files::At),
+    FsWrite(files::Write),
+    FsCopy(files::Move),
+    FsRename(files::Move),
+    FsList(files::At),
+    FsStat(files::Stat),
+    FsMkdir(files::At),
+    FsRemove(files::At),
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct StateRequest {
+    shared: bool,
+    key: String,
+    value: Value,
+}
+
+/// The job as a guest is handed it.
+pub(crate) fn job(host: &Host) -> Value {
+    let program = &host.job.program;
+    let mut job = match &host.job.task {
+        Task::Load => {
+            json!({"mode": "load", "functions": program.skill.functions().iter().map(|function| function.identifier()).collect::<Vec<_>>()})
+        }
+        Task::Call { function, args } => json!({"mode": "call", "function": function.replace('-', "_"), "args": args}),
+        Task::Tests { fail_fast } => {
+            json!({"mode": "tests", "files": program.skill.test_files(), "fail_fast": fail_fast})
+        }
+    };
+    job["root"] = "/tool".into();
+    job["entry"] = program.entry().into();
+    let mut siblings: Vec<&str> = program.skill.bundle.paths().filter_map(|path| path.split('/').next()).collect();
+    siblings.dedup();
+    job["siblings"] = siblings.into();
+    job["paths"] = program.import_paths().into();
+    job["env"] = json!(host.environment());
+    job["cwd"] = host.places.project.as_str().into();
+    job["shell"] = (program.runtime() == Runtime::Hybrid).into();
+    job["coverage"] = host.job.coverage.into();
+    job
+}
+
+fn invalid(error: serde_json::Error) -> CallError {
+    CallError::new(codes::INVALID_INPUT, clip(&error.to_string(), 300))
+}
+
+fn reply_line(answer: Result<Value, CallError>) -> String {
+    match answer {
+        Ok(value) => json!({"ok": value}).to_string(),
+        Err(error) => json!({"error": error}).to_string(),
+    }
+}
+
+/// Answers one request of a guest.
+pub(crate) async fn answer(host: &Arc<Host>, request: &str) -> String {
+    if request.len() > MAX_REQUEST {
+        return reply_line(Err(failed(format!("a request to the host is over {} MB", MAX_REQUEST >> 20))));
+    }
+    reply_line(match serde_json::from_str::<Value>(request).and_then(Request::deserialize) {
+        Ok(request) => dispatch(host, request).await,
+        Err(error) => Err(invalid(error)),
+    })
+}
+
+async fn dispatch(host: &Arc<Host>, request: Request) -> Result<Value, CallError> {
+    let services = &host.job.services;
+    match request {
+        Request::Progress { fraction, message } => host.progress(fraction, &message.unwrap_or_default()),
+        Request::Log { message } => host.journal.output(format!("{message}\n").as_bytes())?,
+        Request::Warn { message } => host.journal.warn(&message),
+        Request::Stream { text } => host.journal.stream(text)?,
+        Request::Mark(metadata) => host.journal.mark(metadata)?,
+        Request::Test(test) => {
+            if matches!(host.job.task, Task::Tests { .. }) {
+                services.event(RunEvent::Test { test: self_reported(test) });
+            }
+        }
+        Request::Sleep { seconds } => tokio::time::sleep(Duration::from_secs_f64(seconds.clamp(0.0, 86_400.0))).await,
+        Request::Random => return random(host),
+        Request::Http(request) => return Ok(Box::pin(http::send(host, request.decode()?)).await?.encode()),
+        Request::WsOpen(request) => return Ok(Box::pin(websocket::open(host, request.decode()?)).await?.into()),
+        Request::WsSend { id, text, data } => websocket::send(host, id, text, data).await?,
+        Request::WsReceive { id, timeout_s } => return host.sockets.receive(id, timeout_s).await,
+        Request::WsClose { id } => host.sockets.close(id).await,
+        Request::Call { name, args } => return Ok(json!(tools::call(host, &name, args).await?)),
+        Request::StateGet(at) => {
+            let found = services.state_get(at.shared, &at.key).await?;
+            return Ok(found.map_or(Value::Null, |value| json!({"value": value})));
+        }
+        Request::StateSet(at) => services.state_set(at.shared, &at.key, Some(at.value))?,
+        Request::StateDelete(at) => services.state_set(at.shared, &at.key, None)?,
+        Request::StateKeys(at) => return Ok(services.state_keys(at.shared)?.into()),
+        Request::Undo(step) => undo::add(host, step)?,
+        Request::Isolated(request) => return isolated::run(host, request).await,
+        Request::Agent { history } => return caller::describe(host, history),
+        Request::Knowledge { collection, request } => return knowledge::answer(host, &collection, request).await,
+        Request::Model(request) => return model::ask(host, request).await,
+        Request::Sh(request) => return Box::pin(bash::answer(host, request)).await,
+        Request::Access { path, write, folder } => host.disk.announce(&host.places.expand(&path), write, folder)?,
+        Request::FsRead(request) => return files::read(host, request),
+        Request::FsWrite(request) => files::write(host, request)?,
+        Request::FsCopy(request) => files::copy(host, request)?,
+        Request::FsRename(request) => files::rename(host, request)?,
+        Request::FsList(request) => return files::list(host, request),
+        Request::FsStat(request) => return files::stat(host, request),
+        Request::FsMkdir(request) => files::make_folder(host, request)?,
+        Request::FsRemove(request) => files::remove(host, request)?,
+    }
+    Ok(Value::Null)
+}
+
+fn random(host: &Host) -> Result<Value, CallError> {
+    let mut bytes = [0; 32];
+    match host.job.fixed_clock {
+        Some(fixed_clock) => bytes.copy_from_slice(&fixed_clock.random_bytes()[..32]),
+        None => getrandom::fill(&mut bytes).map_err(|error| failed(error.to_string()))?,
+    }
+    Ok(BASE64_STANDARD.encode(bytes).into())
+}
+
+#[test]
+fn the_guests_manual_lists_exactly_the_requests_that_there_are() {
+    use std::collections::BTreeSet;
+    let quoted = |text: &str| text.split('`').skip(1).step_by(2).map(str::to_owned).collect::<BTreeSet<_>>();
+    // Serde's complaint names every variant.
+    let complaint = Request::deserialize(json!({"op": "none"})).err().unwrap().to_string();
+    let known = quoted(complaint.split_once("expected one of").unwrap().1);
+    let manual = include_str!("../../../guests/README.md").split_once("| `op` |").unwrap().1;
+    let rows = manual.lines().skip(2).take_while(|line| line.starts_with('|'));
+    let listed: BTreeSet<_> = rows.flat_map(|row| quoted(row.split('|').nth(1).unwrap())).collect();
+    assert_eq!(listed, known);
+}

@@ -1,0 +1,90 @@
+//! One exchange with a real server, at addresses that were already checked.
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::net::SocketAddr;
+
+use parking_lot::Mutex;
+use reqwest::Client;
+
+use super::{MAX_BODY, Request, Response, header};
+
+/// Headers that belong to the connection. `Host` would reach another site at the same address.
+pub(super) const NOT_THE_TOOLS: [&str; 7] =
+    ["host", "content-length", "transfer-encoding", "connection", "accept-encoding", "upgrade", "te"];
+
+/// A client for each name and its addresses, so that a second look-up cannot lead elsewhere.
+#[derive(Default)]
+pub(crate) struct Clients(Mutex<HashMap<(String, Vec<SocketAddr>), Client>>);
+
+pub(crate) fn causes(error: &dyn std::error::Error) -> String {
+    std::iter::successors(Some(error), |error| error.source()).map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}
+
+impl Clients {
+    pub(crate) fn client(&self, host: &str, addresses: Vec<SocketAddr>) -> reqwest::Result<Client> {
+        let key = (host.to_owned(), addresses);
+        if let Some(client) = self.0.lock().get(&key) {
+            return Ok(client.clone());
+        }
+        // It fails only when a provider is already installed.
+        #[expect(deprecated, reason = "the provider that it points to needs CMake and a long C build")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let client = Client::builder()
+            .redirect(reqwest::redirect::Policy::none())
+            .no_proxy()
+            .resolve_to_addrs(host, &key.1)
+            .user_agent(concat!("toolcrib/", env!("CARGO_PKG_VERSION")))
+            .build()?;
+        let mut clients = self.0.lock();
+        if clients.len() >= 64 {
+            clients.clear();
+        }
+        clients.insert(key, client.clone());
+        Ok(client)
+    }
+
+    pub(crate) async fn exchange(
+        &self,
+        host: &str,
+        addresses: Vec<SocketAddr>,
+        request: Request,
+    ) -> Result<Response, String> {
+        let failure = |error: reqwest::Error| causes(&error.without_url());
+        let method = request.method.parse().map_err(|_| format!("{:?} is not an HTTP method", request.method))?;
+        let mut sending = self.client(host, addresses).map_err(failure)?.request(method, &request.url);
+        for (name, value) in
+            request.headers.iter().filter(|(name, _)| !NOT_THE_TOOLS.contains(&name.to_lowercase().as_str()))
+        {
+            sending = sending.header(name, value.as_bytes());
+        }
+        if !request.body.is_empty() {
+            sending = sending.body(request.body);
+        } else if matches!(request.method.as_str(), "POST" | "PUT" | "PATCH") {
+            sending = sending.header("content-length", "0");
+        }
+        let mut reply = sending.header("accept-encoding", "identity").send().await.map_err(failure)?;
+        let too_large = || format!("the response is over the limit of {} MB", MAX_BODY >> 20);
+        let mut body = Vec::new();
+        while let Some(chunk) = reply.chunk().await.map_err(failure)? {
+            body.extend(chunk);
+            if body.len() > MAX_BODY {
+                return Err(too_large());
+            }
+        }
+        let text = |value: &reqwest::header::HeaderValue| String::from_utf8_lossy(value.as_bytes()).into_owned();
+        let mut headers: Vec<_> = reply.headers().iter().map(|(name, value)| (name.to_string(), text(value))).collect();
+        // Some servers compress regardless, and secrets can be masked only in the plain bytes.
+        if header(&headers, "content-encoding") == Some("gzip") && !body.is_empty() {
+            let mut plain = Vec::new();
+            flate2::read::GzDecoder::new(&body[..])
+                .take(MAX_BODY as u64 + 1)
+                .read_to_end(&mut plain)
+                .map_err(|error| error.to_string())?;
+            body = if plain.len() > MAX_BODY { return Err(too_large()) } else { plain };
+            headers.retain(|(name, _)| name != "content-encoding");
+        }
+        headers.retain(|(name, _)| name != "transfer-encoding");
+        Ok(Response { status: reply.status().as_u16(), url: String::new(), headers, body })
+    }
+}
