@@ -115,8 +115,14 @@ impl Agent {
             Err(error) => return CallError::new(codes::INVALID_INPUT, error.to_string()).into(),
         };
         let ends_turn = matches!(call, BuiltInCall::Response { .. });
+        let runs_code = matches!(call, BuiltInCall::CodeExecutionTool(_) | BuiltInCall::Input(_));
         let answer = self.answer_built_in(call, &options.control).await;
         let mut outcome = Outcome { seconds: started.elapsed().as_secs_f64(), ..Outcome::of(answer) };
+        if runs_code {
+            outcome
+                .effects
+                .push(toolcrib_format::Effect::Unseen { what: "what the code in the session did".to_owned() });
+        }
         outcome.metadata.break_loop = Some(ends_turn);
         outcome
     }

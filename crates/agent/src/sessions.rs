@@ -67,7 +67,7 @@ impl Line {
 impl Services for Line {
     fn event(&self, _: RunEvent) {}
 
-    async fn call(&self, _: &str, args: Value, _: Control) -> CallResult {
+    async fn call(&self, _: &str, args: Value, _: Control) -> (CallResult, Vec<toolcrib_format::Effect>) {
         self.print(args["output"].as_str().unwrap_or_default());
         let mut orders = self.orders.lock().await;
         let order = match State::deserialize(&args["state"]) {
@@ -81,7 +81,7 @@ impl Services for Line {
             Ok(_) => orders.try_recv().ok(),
             Err(_) => None,
         };
-        CallResult::new(Ok(order.unwrap_or(json!({}))), Vec::new())
+        (CallResult::new(Ok(order.unwrap_or(json!({}))), Vec::new()), Vec::new())
     }
 }
 
@@ -125,6 +125,7 @@ impl Agent {
             limits: Limits { timeout_s: 86_400.0, ..Limits::default() },
             permissions: program.skill.permissions(),
             coverage: false,
+            record: false,
             fixed_clock: None,
             services: line.clone(),
             control: control.clone(),

@@ -295,7 +295,7 @@ impl Turn {
                 self.active.control.clone(),
                 listener,
             );
-            let CallOutcome { run, mut result } = tokio::join!(draft.during(asked), shown).0;
+            let CallOutcome { run, mut result, .. } = tokio::join!(draft.during(asked), shown).0;
             let proposal = result.result["id"]
                 .as_i64()
                 .filter(|_| ["propose_tool", "get_proposal"].contains(&call.name.as_str()))

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::{Access, CallResult, Permissions};
+use crate::{Access, CallEffects, CallResult, ChangedEffects, Permissions};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -22,6 +22,10 @@ pub struct Evidence {
     pub observed: Observed,
     /// The call that the agent means to make, run on fixtures.
     pub request_call: Option<RequestCall>,
+    /// What each example, and the call that the agent means to make, did on fixtures.
+    pub effects: Vec<CallEffects>,
+    /// False if it was not run, or was checked by a release that kept no effects. Then an empty `effects` says nothing.
+    pub effects_observed: bool,
     /// It has code that could not be run here, such as another server's.
     pub not_run: bool,
     /// From the start of the checks to the verdict.
@@ -59,6 +63,7 @@ pub enum CheckName {
     ReturnFormat,
     Performance,
     RealUse,
+    Effects,
     Behaviour,
     Permissions,
     /// Only there if the checks were stopped.
@@ -67,7 +72,7 @@ pub enum CheckName {
 
 impl CheckName {
     /// Those that every proposal has.
-    pub const IN_ORDER: [Self; 17] = [
+    pub const IN_ORDER: [Self; 18] = [
         Self::Structure,
         Self::Docs,
         Self::Syntax,
@@ -83,6 +88,7 @@ impl CheckName {
         Self::ReturnFormat,
         Self::Performance,
         Self::RealUse,
+        Self::Effects,
         Self::Behaviour,
         Self::Permissions,
     ];
@@ -136,6 +142,8 @@ pub struct WaivedFinding {
 pub struct Changes {
     /// Calls whose answer changed.
     pub behaviour: Vec<ChangedCall>,
+    /// Calls whose effects changed.
+    pub effects: Vec<ChangedEffects>,
     /// How many calls ran on both versions.
     pub compared: u32,
     /// How many of those are `private`.

@@ -1,14 +1,15 @@
 //! Examples, and the fixtures that stand in for the disk and the network while a tool is unapproved.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use base64::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use crate::Problem;
 use crate::fields::Fields;
+use crate::{Problem, Recording};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 #[ts(optional_fields)]
@@ -22,6 +23,10 @@ pub struct Example {
     pub partly: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// The effects that must happen. With any list here, no other may change anything.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional, as = "Option<Vec<Value>>")]
+    pub effects: Option<Vec<Map<String, Value>>>,
     #[serde(flatten)]
     pub fixtures: Fixtures,
 }
@@ -42,6 +47,12 @@ pub struct Fixtures {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     #[ts(optional, as = "Option<BTreeMap<String, Vec<String>>>")]
     pub knowledge: BTreeMap<String, Vec<String>>,
+    /// A request that no fixture matches gets the nearest one's answer. This is for inputs that were made up.
+    #[serde(skip)]
+    pub nearest: bool,
+    /// A real call's reads, for a replay.
+    #[serde(skip)]
+    pub recording: Option<Arc<Recording>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -74,6 +85,14 @@ pub struct HttpFixture {
     #[serde(alias = "json", alias = "text", skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub body: Option<Value>,
+    /// In place of `body`, for one that is not text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub base64: Option<String>,
+    /// It answers one request, and then leaves the address to the fixtures after it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(optional, as = "Option<bool>")]
+    pub once: bool,
 }
 
 fn ok() -> u16 {
@@ -81,6 +100,14 @@ fn ok() -> u16 {
 }
 
 impl FileFixture {
+    /// As text if it is text.
+    pub fn of(bytes: &[u8]) -> Self {
+        match std::str::from_utf8(bytes) {
+            Ok(text) => Self::Text(text.to_owned()),
+            Err(_) => Self::Binary { base64: BASE64_STANDARD.encode(bytes) },
+        }
+    }
+
     pub fn bytes(&self, bundle: &crate::Bundle) -> Option<Vec<u8>> {
         match self {
             Self::Text(text) => Some(text.clone().into_bytes()),
@@ -91,6 +118,11 @@ impl FileFixture {
 }
 
 impl Fixtures {
+    /// The world of a recorded call.
+    pub fn replaying(recording: Recording) -> Self {
+        Self { http: recording.http.clone(), recording: Some(Arc::new(recording)), ..Self::default() }
+    }
+
     /// All of the examples' fixtures together. Where two name the same thing, the earlier wins.
     pub fn merged<'a>(examples: impl IntoIterator<Item = &'a Example>) -> Self {
         let mut all = Self::default();
@@ -118,7 +150,12 @@ impl Example {
             return Err(Problem::new("has both `result` and `error`", "Keep the one that the call gives."));
         }
         let partly = fields.take::<bool>("partly")?.unwrap_or_default();
-        if partly && result.as_ref().is_none_or(|result| result.as_object().is_some_and(Map::is_empty)) {
+        let effects = fields.take::<Vec<Map<String, Value>>>("effects")?;
+        effects.iter().flatten().try_for_each(crate::effect::check_expected)?;
+        if partly
+            && effects.is_none()
+            && result.as_ref().is_none_or(|result| result.as_object().is_some_and(Map::is_empty))
+        {
             return Err(Problem::new("has `partly`, and no field in `result`", "Name the fields that must match."));
         }
         fields.map_to_list("http", "url");
@@ -127,12 +164,29 @@ impl Example {
             http: fields.take("http")?.unwrap_or_default(),
             model: fields.take("model")?,
             knowledge: fields.take("knowledge")?.unwrap_or_default(),
+            ..Fixtures::default()
         };
+        if fixtures
+            .http
+            .iter()
+            .filter_map(|fixture| fixture.base64.as_ref())
+            .any(|text| BASE64_STANDARD.decode(text).is_err())
+        {
+            return Err(Problem::new(
+                "has an `http` fixture whose `base64` is not base64",
+                "Write it on one line, with its padding.",
+            ));
+        }
         for label in ["name", "description"] {
             fields.raw(label);
         }
         fields.finish()?;
-        Ok(Self { args, result, partly, error, fixtures })
+        Ok(Self { args, result, partly, error, effects, fixtures })
+    }
+
+    /// Whether it says anything of the call's outcome.
+    pub fn asserts(&self) -> bool {
+        self.result.is_some() || self.error.is_some() || self.effects.is_some()
     }
 
     /// As much of a call's result as this example speaks of.
@@ -144,7 +198,7 @@ impl Example {
     }
 }
 
-fn named_part(wanted: &Value, got: &Value) -> Value {
+pub(crate) fn named_part(wanted: &Value, got: &Value) -> Value {
     match (wanted, got) {
         (Value::Object(wanted), Value::Object(got)) => Value::Object(
             wanted.iter().filter_map(|(key, wanted)| Some((key.clone(), named_part(wanted, got.get(key)?)))).collect(),

@@ -30,6 +30,16 @@ impl<T: Mask> Mask for Vec<T> {
     }
 }
 
+impl<T: Mask> Mask for std::collections::BTreeMap<String, T> {
+    fn mask(&mut self, mask: &dyn Fn(&mut String)) {
+        for (mut key, mut item) in std::mem::take(self) {
+            mask(&mut key);
+            item.mask(mask);
+            self.insert(key, item);
+        }
+    }
+}
+
 impl Mask for Value {
     fn mask(&mut self, mask: &dyn Fn(&mut String)) {
         match self {
@@ -61,6 +71,7 @@ impl Mask for RunEvent {
             Self::Check { check } => check.mask(mask),
             Self::Test { test } => test.mask(mask),
             Self::Access { access } => access.mask(mask),
+            Self::Effect { effect } => effect.mask(mask),
             Self::Output { text } | Self::Partial { text } => mask(text),
             Self::Progress { message, .. } | Self::Warning { message } => mask(message),
             Self::Phase { .. } | Self::Memory { .. } => {}
@@ -88,12 +99,17 @@ mask_fields! {
     Origin { agent, rationale, use_cases, similar_tools, request, request_args; door, priority, claimed_safety, first_version, author_key }
     Feedback { message, comments; kind, revision, author, at }
     LineComment { text; file, line }
-    Evidence { checks, findings, waived, changes, tests, mutation, observed, request_call; coverage, not_run, seconds }
+    Evidence { checks, findings, waived, changes, tests, mutation, observed, request_call, effects; coverage, not_run, effects_observed, seconds }
     Check { detail; name, status }
     Finding { message, fix; rule, severity, file, line, fingerprint }
     WaivedFinding { finding, reason; by }
-    Changes { behaviour, not_comparable, permissions_added, permissions_removed, tests_removed, breaking, additions; compared, compared_private }
+    Changes { behaviour, effects, not_comparable, permissions_added, permissions_removed, tests_removed, breaking, additions; compared, compared_private }
     ChangedCall { args, before, after; function, source, private }
+    ChangedEffects { args, before, after; function, differences, source, private }
+    CallEffects { args, answer, effects, missing_fixture; function, is_request, asserted }
+    Recording { args, http, files, answers; }
+    RecordedAnswer { request, answer; }
+    HttpFixture { url, headers, body; method, status, base64, once }
     UncomparedCall { args, reason; function, private }
     TestReport { name, detail, file; kind, status, line, seconds }
     Mutation { survivors; possible, tried }

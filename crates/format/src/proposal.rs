@@ -118,6 +118,8 @@ pub struct Proposal {
     #[serde(flatten)]
     pub evidence: Evidence,
     pub feedback: Vec<Feedback>,
+    /// Secrets that it needs, and that are not set in this library.
+    pub missing_secrets: Vec<String>,
     /// What the author should do now.
     pub next_step: String,
     /// For one that has no code yet.
@@ -164,6 +166,7 @@ pub enum FlagKind {
     /// It keeps what this library granted to the tool.
     Granted,
     ChangedAnswers,
+    ChangedEffects,
     NotComparable,
     RemovedTests,
     BreakingChanges,
@@ -190,6 +193,7 @@ pub struct Headline {
     /// Findings above `info`, not counting those about docs.
     pub finding_count: u32,
     pub changed_answers: u32,
+    pub changed_effects: u32,
     pub new_permissions: u32,
     pub removed_tests: u32,
     pub breaking_changes: u32,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::{CallResult, Check, Millis, PermissionKind, ProposalId, TestReport, Version};
+use crate::{CallResult, Check, Effect, Millis, PermissionKind, ProposalId, TestReport, Version};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct RunId(pub i64);
@@ -59,6 +59,9 @@ pub struct RunSummary {
     /// False if its arguments, result, output and accesses were not kept, or were erased.
     #[serde(default = "recorded_by_default")]
     pub recorded: bool,
+    /// How many effects it had. Null for a run from a release that kept none.
+    #[serde(default)]
+    pub effect_count: Option<u32>,
 }
 
 fn recorded_by_default() -> bool {
@@ -72,6 +75,10 @@ pub struct RunDetail {
     /// Null when the tool's calls are not recorded, or these were too large to keep.
     pub args: Option<Value>,
     pub result: Option<CallResult>,
+    /// What it did, or has done so far. Null if that was not recorded.
+    pub effects: Option<Vec<Effect>>,
+    /// What it read was kept, so it can be replayed.
+    pub has_recording: bool,
     pub events: Vec<TimedEvent>,
 }
 
@@ -111,6 +118,10 @@ pub enum RunEvent {
     },
     Access {
         access: Access,
+    },
+    /// An effect as it happens. The list at the end of the run has files by their last state.
+    Effect {
+        effect: Effect,
     },
     Memory {
         bytes: u64,

@@ -119,6 +119,11 @@ fn forget_compared_calls(tx: &toolcrib_store::Tx, skill: &SkillName) -> Result<(
             for call in changes.behaviour.iter_mut().filter(|call| call.private) {
                 (call.args, call.before, call.after) = (json!({}), "(erased)".into(), "(erased)".into());
             }
+            for call in changes.effects.iter_mut().filter(|call| call.private) {
+                let erased = vec![toolcrib_format::Effect::Unseen { what: "(erased)".to_owned() }];
+                (call.args, call.before, call.after, call.differences) =
+                    (json!({}), erased.clone(), erased, Vec::new());
+            }
             changes
                 .not_comparable
                 .iter_mut()

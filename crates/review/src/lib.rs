@@ -20,6 +20,7 @@ use toolcrib_store::Tx;
 pub use crate::checking::Checked;
 
 pub use crate::decisions::decide::Decision;
+pub use crate::decisions::keep_example::ExamplePreview;
 pub use crate::folders::FolderWatcher;
 pub use crate::folders::watch::FolderSaves;
 pub use crate::lifecycle::{Event, QUEUE_STATES, Verdict, check_event, next_state, waits_for_reviewer};

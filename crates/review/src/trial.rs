@@ -56,9 +56,10 @@ impl Reviews {
         }
         let executed = recorder.supervise(self.runner.execute(&loaded, function, args, options)).await;
         let result = recorder.secrets.masked(executed.result);
+        recorder.keep_effects(executed.effects, None);
         let run = recorder.finish_call(&result, |tx, run| {
             recorder.audit_denials(tx, run, if real { &executed.accesses } else { &[] })
         })?;
-        Ok(CallOutcome { run: Some(run), result })
+        Ok(CallOutcome::new(Some(run), result))
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::Value;
-use toolcrib_format::{Access, CallError, CallResult, Millis, RunId, RunKind, RunSummary, SkillName};
+use toolcrib_format::{Access, CallError, CallResult, Effect, Millis, RunId, RunKind, RunSummary, SkillName};
 use toolcrib_library::{ErrorCode, Result, effective_permissions, log_failure};
 use toolcrib_sandbox::{Control, World};
 use toolcrib_store::{Tx, with_lock_timeout};
@@ -25,6 +25,15 @@ pub struct CallOutcome {
     /// Null when no run was recorded.
     pub run: Option<RunId>,
     pub result: CallResult,
+    /// Masked. They go to the record, and to a tool that made the call.
+    #[serde(skip)]
+    pub effects: Vec<Effect>,
+}
+
+impl CallOutcome {
+    pub fn new(run: Option<RunId>, result: CallResult) -> Self {
+        Self { run, result, effects: Vec::new() }
+    }
 }
 
 /// A call to make.
@@ -75,10 +84,7 @@ impl Runner {
                 }
                 let code = (error.code == ErrorCode::Refused).then_some(toolcrib_format::codes::PERMISSION_DENIED);
                 let error = CallError::from(error);
-                CallOutcome {
-                    run: None,
-                    result: CallError { code: code.map_or(error.code, str::to_owned), ..error }.into(),
-                }
+                CallOutcome::new(None, CallError { code: code.map_or(error.code, str::to_owned), ..error }.into())
             }
         }
     }
@@ -125,6 +131,7 @@ impl Runner {
                 world: self.real_world(tool.overrides.unconfined)?,
                 depth,
                 approved: true,
+                record: recorder.keeps_content(),
                 ..RunOptions::watched(loaded, &recorder)
             };
             let mut executed = self.execute_or_recall(&resolved, &args, options).await;
@@ -133,6 +140,18 @@ impl Runner {
             Ok::<_, CallError>(executed)
         });
         let executed = attended.await.unwrap_or_else(|error| recorder.secrets.masked(error).into());
+        let mut recording = executed.recording;
+        if let Some(recording) = recording.as_mut().filter(|recording| !recording.files.is_empty()) {
+            recording.args =
+                Some(crate::execute::portable(&args, self.library.places())).filter(|portable| *portable != args);
+        }
+        let effects = recorder.secrets.masked(executed.effects);
+        let for_caller = match depth {
+            0 => Vec::new(),
+            _ if recorder.keeps_content() => effects.clone(),
+            _ => vec![toolcrib_sandbox::not_recorded()],
+        };
+        recorder.keep_effects(effects, recording);
         let mut result = CallResult { tool_version: Some(tool.version), ..executed.result };
         if let Some(error) = recorder.secrets.require_all().err().filter(|_| tool.recording) {
             result.warnings.push(format!("This call's arguments and result were not recorded, since {error}"));
@@ -141,7 +160,7 @@ impl Runner {
         let teaches_search = result.error.is_none() && tool.recording && depth == 0 && !loaded.built_in;
         let ended =
             EndedCall { recorder, skill: skill.name.clone(), result, accesses: executed.accesses, teaches_search };
-        self.record_call(ended)
+        CallOutcome { effects: for_caller, ..self.record_call(ended) }
     }
 
     /// The tool has run, so its answer is given even if the record has to wait, or is lost. The audit's entry is in the journal either way.
@@ -151,16 +170,16 @@ impl Runner {
             false => self.write_call_record(&call),
         };
         match recorded {
-            Ok(run) => CallOutcome { run: Some(run), result: call.result },
+            Ok(run) => CallOutcome::new(Some(run), call.result),
             Err(error) if error.is_busy() && self.library.is_long_lived() => {
                 let result = call.result.clone();
                 tokio::spawn(self.clone().record_when_unlocked(call));
-                CallOutcome { run: None, result }
+                CallOutcome::new(None, result)
             }
             Err(error) => {
                 let mut result = call.result;
                 result.warnings.push(format!("This call could not be recorded: {error}"));
-                CallOutcome { run: None, result }
+                CallOutcome::new(None, result)
             }
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::Value;
-use toolcrib_format::{Access, CallError, CallResult, Fixtures, Limits, Permissions, Places, codes};
+use toolcrib_format::{Access, CallError, CallResult, Effect, Fixtures, Limits, Permissions, Places, Recording, codes};
 use toolcrib_sandbox::{Control, FileLines, FixedClock, Job, Outcome, Task, World};
 
 use crate::services::ToolServices;
@@ -20,6 +20,8 @@ pub struct RunOptions {
     pub limits: Limits,
     pub fixed_clock: Option<FixedClock>,
     pub coverage: bool,
+    /// Keeps what it reads, for replays.
+    pub record: bool,
     pub control: Control,
     pub listener: Option<Listener>,
     pub depth: u32,
@@ -34,6 +36,8 @@ pub struct Executed {
     /// How long the tool asked to have its result kept.
     pub keep_s: Option<f64>,
     pub accesses: Vec<Access>,
+    pub effects: Vec<Effect>,
+    pub recording: Option<Recording>,
     pub missing_fixture: Option<String>,
     pub coverage: BTreeMap<String, FileLines>,
 }
@@ -50,6 +54,7 @@ impl RunOptions {
             limits,
             fixed_clock: None,
             coverage: false,
+            record: false,
             control,
             listener: None,
             depth: 0,
@@ -92,6 +97,8 @@ impl From<Outcome> for Executed {
             violates_schema: false,
             keep_s: outcome.metadata.cache_s,
             accesses: outcome.accesses,
+            effects: outcome.effects,
+            recording: outcome.recording,
             missing_fixture: outcome.missing_fixture,
             coverage: outcome.coverage,
         }
@@ -115,6 +122,16 @@ fn placed(args: Value, places: &Places) -> Value {
         Value::Array(items) => items.into_iter().map(|item| placed(item, places)).collect(),
         Value::Object(fields) => fields.into_iter().map(|(key, item)| (key, placed(item, places))).collect(),
         other => other,
+    }
+}
+
+/// The reverse: the arguments with the project and the home as a manifest writes them, so that they hold in a replay.
+pub(crate) fn portable(args: &Value, places: &Places) -> Value {
+    match args {
+        Value::String(text) if text.starts_with('/') && !text.contains('\n') => places.contract(text).into(),
+        Value::Array(items) => items.iter().map(|item| portable(item, places)).collect(),
+        Value::Object(fields) => fields.iter().map(|(key, item)| (key.clone(), portable(item, places))).collect(),
+        other => other.clone(),
     }
 }
 
@@ -154,8 +171,9 @@ impl Runner {
             (Err(_), World::Fixtures(_)) => {}
         }
         let services = Arc::new(ToolServices::new(self, &loaded.program.skill.name, &options, variables));
-        let RunOptions { permissions, world, limits, fixed_clock, coverage, control, .. } = options;
+        let RunOptions { permissions, world, limits, fixed_clock, coverage, record, control, .. } = options;
         let own_services = services.clone();
+        let is_cut_short = limits.timeout_s < loaded.program.skill.limits().timeout_s;
         let job = Job {
             program: loaded.program.clone(),
             task,
@@ -163,12 +181,23 @@ impl Runner {
             permissions,
             world,
             coverage,
+            record,
             fixed_clock,
             services,
             control,
             nested: 0,
         };
-        let outcome = self.shared.executor.run(job).await;
+        let mut outcome = self.shared.executor.run(job).await;
+        if let Err(error) = &mut outcome.answer
+            && is_cut_short
+            && error.code == codes::TIMEOUT
+            && outcome.seconds >= limits.timeout_s
+        {
+            *error = CallError::new(
+                codes::TIMEOUT,
+                format!("the checks stopped it after {:.1} s, which is before its own limit", limits.timeout_s),
+            );
+        }
         own_services.release_state();
         Outcome { missing_fixture: outcome.missing_fixture.or(own_services.missing_fixture.lock().take()), ..outcome }
     }

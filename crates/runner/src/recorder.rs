@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use toolcrib_format::{
-    Access, AuditAction, CallResult, RunControl, RunEvent, RunId, RunKind, RunState, RunSummary, Skill, SkillName,
-    TimedEvent, codes,
+    Access, AuditAction, CallResult, Effect, Recording, RunControl, RunEvent, RunId, RunKind, RunState, RunSummary,
+    Skill, SkillName, TimedEvent, codes,
 };
 use toolcrib_library::{Actor, Result, Secrets, log_failure};
 use toolcrib_sandbox::Control;
@@ -48,6 +48,8 @@ struct Progress {
     ended: bool,
     /// For a call, until it is in the audit.
     pending: Option<PendingCall>,
+    /// Once a call has ended: what it did, and what it read.
+    effects: Option<(Vec<Effect>, Option<Recording>)>,
 }
 
 impl Runner {
@@ -67,6 +69,7 @@ impl Runner {
             memory_limit: skill.limits().memory_bytes(),
             error_code: None,
             recorded: true,
+            effect_count: Some(0),
         }
     }
 }
@@ -87,6 +90,7 @@ impl Recorder {
             obeyed: None,
             ended: false,
             pending: None,
+            effects: None,
         });
         let secrets = runner.library.secret_values()?;
         Ok(Self {
@@ -111,6 +115,21 @@ impl Recorder {
         self
     }
 
+    pub fn keeps_content(&self) -> bool {
+        self.keeps_content
+    }
+
+    /// Gives the final list of a call's effects, which takes the place of those that were told as they happened.
+    pub fn keep_effects(&self, effects: Vec<Effect>, recording: Option<Recording>) {
+        let mut progress = self.progress.lock();
+        progress.summary.effect_count = Some(effects.len() as u32);
+        progress.unsaved.retain(|timed| !matches!(timed.event, RunEvent::Effect { .. }));
+        let recording = recording.filter(|recording| !recording.is_empty());
+        if self.keeps_content && (!effects.is_empty() || recording.is_some()) {
+            progress.effects = Some((self.secrets.masked(effects), self.secrets.masked(recording)));
+        }
+    }
+
     /// Has the call audited when its run ends.
     pub(crate) fn auditing(mut self, call: PendingCall) -> Self {
         self.progress.get_mut().pending = Some(call);
@@ -133,6 +152,9 @@ impl Recorder {
         let mut progress = self.progress.lock();
         if let RunEvent::Memory { bytes } = event {
             progress.summary.memory_used = progress.summary.memory_used.max(bytes);
+        }
+        if let (RunEvent::Effect { .. }, Some(count)) = (&event, &mut progress.summary.effect_count) {
+            *count += 1;
         }
         // Only the newest progress of each moment matters.
         if matches!(
@@ -166,6 +188,9 @@ impl Recorder {
                 (self.args.as_ref(), result),
                 &progress.unsaved,
             )?;
+            if let Some((effects, recording)) = &progress.effects {
+                tx.save_effects(id, effects, recording.as_ref())?;
+            }
             if let Some(call) = progress.pending.as_ref().filter(|_| progress.ended) {
                 self.runner.audit_call(tx, call, Some(id))?;
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
-use toolcrib_format::{CallError, CallResult, KnowledgeStore, Message, RunEvent, SkillName, Upstream, codes};
+use toolcrib_format::{CallError, CallResult, Effect, KnowledgeStore, Message, RunEvent, SkillName, Upstream, codes};
 use toolcrib_library::{Actor, ErrorCode, Result, Scope};
 use toolcrib_sandbox::{Control, FixedClock, KnowledgeRequest, ModelRequest, Services, World};
 
@@ -62,7 +62,12 @@ impl ToolServices {
         self.own_state.release();
     }
 
-    async fn call_inner(&self, name: &str, args: Value, control: Control) -> Result<CallResult, CallError> {
+    async fn call_inner(
+        &self,
+        name: &str,
+        args: Value,
+        control: Control,
+    ) -> Result<(CallResult, Vec<Effect>), CallError> {
         if self.depth >= MAX_DEPTH {
             return Err(CallError::new(
                 codes::EXECUTION_FAILED,
@@ -71,7 +76,8 @@ impl ToolServices {
         }
         let (runner, depth) = (self.runner.acting_as(Actor::Tool(self.skill.clone())), self.depth + 1);
         let World::Fixtures(fixtures) = &self.world else {
-            return Ok(runner.call(Request { name, args, control, listener: None, depth }).await.result);
+            let outcome = runner.call(Request { name, args, control, listener: None, depth }).await;
+            return Ok((outcome.result, outcome.effects));
         };
         // What unapproved code calls sees fixtures too, and leaves no record.
         let callee = runner.resolve(name)?;
@@ -84,7 +90,7 @@ impl ToolServices {
         if let Some(needed) = executed.missing_fixture {
             self.missing_fixture.lock().get_or_insert(needed);
         }
-        Ok(executed.result)
+        Ok((executed.result, executed.effects))
     }
 }
 
@@ -94,7 +100,7 @@ impl Services for ToolServices {
         self.listener.iter().for_each(|listener| listener(&event));
     }
 
-    async fn call(&self, name: &str, args: Value, control: Control) -> CallResult {
+    async fn call(&self, name: &str, args: Value, control: Control) -> (CallResult, Vec<Effect>) {
         // On a task of its own, so that a workflow's steps use every core. Dropping the set ends it with its caller.
         let own = self.clone();
         let (mut task, name) = (tokio::task::JoinSet::new(), name.to_owned());
@@ -103,7 +109,11 @@ impl Services for ToolServices {
             .await
             .and_then(Result::ok)
             .unwrap_or_else(|| Err(Control::cancelled()))
-            .unwrap_or_else(CallResult::from)
+            .unwrap_or_else(|error| (error.into(), Vec::new()))
+    }
+
+    fn masked(&self, text: String) -> String {
+        self.runner.library.secret_values().map_or_else(|_| "(not recorded)".to_owned(), |secrets| secrets.masked(text))
     }
 
     async fn knowledge(

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use toolcrib_format::document::clip;
 use toolcrib_format::{CallError, RunEvent, Runtime, TestReport, codes};
 
-use crate::capabilities::{caller, files, http, isolated, knowledge, model, tools, undo, websocket};
+use crate::capabilities::{caller, files, http, isolated, knowledge, model, state, tools, undo, websocket};
 use crate::host::Host;
 use crate::job::UndoStep;
 use crate::protocol::{MAX_REQUEST, self_reported};
@@ -56,10 +56,10 @@ enum Request {
         #[serde(default)]
         args: Value,
     },
-    StateGet(StateRequest),
-    StateSet(StateRequest),
-    StateDelete(StateRequest),
-    StateKeys(StateRequest),
+    StateGet(state::Request),
+    StateSet(state::Request),
+    StateDelete(state::Request),
+    StateKeys(state::Request),
     Undo(UndoStep),
     Isolated(isolated::Request),
     Agent {
@@ -85,14 +85,6 @@ enum Request {
     FsStat(files::Stat),
     FsMkdir(files::At),
     FsRemove(files::At),
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct StateRequest {
-    shared: bool,
-    key: String,
-    value: Value,
 }
 
 /// The job as a guest is handed it.
@@ -143,7 +135,6 @@ pub(crate) async fn answer(host: &Arc<Host>, request: &str) -> String {
 }
 
 async fn dispatch(host: &Arc<Host>, request: Request) -> Result<Value, CallError> {
-    let services = &host.job.services;
     match request {
         Request::Progress { fraction, message } => host.progress(fraction, &message.unwrap_or_default()),
         Request::Log { message } => host.journal.output(format!("{message}\n").as_bytes())?,
@@ -152,7 +143,7 @@ async fn dispatch(host: &Arc<Host>, request: Request) -> Result<Value, CallError
         Request::Mark(metadata) => host.journal.mark(metadata)?,
         Request::Test(test) => {
             if matches!(host.job.task, Task::Tests { .. }) {
-                services.event(RunEvent::Test { test: self_reported(test) });
+                host.job.services.event(RunEvent::Test { test: self_reported(test) });
             }
         }
         Request::Sleep { seconds } => tokio::time::sleep(Duration::from_secs_f64(seconds.clamp(0.0, 86_400.0))).await,
@@ -163,13 +154,10 @@ async fn dispatch(host: &Arc<Host>, request: Request) -> Result<Value, CallError
         Request::WsReceive { id, timeout_s } => return host.sockets.receive(id, timeout_s).await,
         Request::WsClose { id } => host.sockets.close(id).await,
         Request::Call { name, args } => return Ok(json!(tools::call(host, &name, args).await?)),
-        Request::StateGet(at) => {
-            let found = services.state_get(at.shared, &at.key).await?;
-            return Ok(found.map_or(Value::Null, |value| json!({"value": value})));
-        }
-        Request::StateSet(at) => services.state_set(at.shared, &at.key, Some(at.value))?,
-        Request::StateDelete(at) => services.state_set(at.shared, &at.key, None)?,
-        Request::StateKeys(at) => return Ok(services.state_keys(at.shared)?.into()),
+        Request::StateGet(at) => return state::get(host, at).await,
+        Request::StateSet(at) => state::write(host, at, false)?,
+        Request::StateDelete(at) => state::write(host, at, true)?,
+        Request::StateKeys(at) => return state::keys(host, at),
         Request::Undo(step) => undo::add(host, step)?,
         Request::Isolated(request) => return isolated::run(host, request).await,
         Request::Agent { history } => return caller::describe(host, history),

@@ -1,6 +1,7 @@
 //! What one job runs in: its permissions, its disk, its journal and its share of the process's resources.
 //! The capabilities and the runtimes are built on this, and it knows none of them.
 
+use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 use std::time::Instant;
@@ -9,7 +10,7 @@ use futures::future::BoxFuture;
 use toolcrib_format::document::clip;
 use toolcrib_format::{CallError, Places, RunEvent, Runtime, codes};
 
-use crate::disk::{Disk, SCRATCH};
+use crate::disk::{Describer, Disk, SCRATCH, Transition};
 use crate::journal::Journal;
 use crate::memory::Budget;
 use crate::net::secrets::placeholder;
@@ -42,13 +43,15 @@ pub(crate) struct Host {
     pub shells: Arc<Pool>,
     pub memory: Arc<crate::memory::Account>,
     pub sockets: Sockets,
+    /// Each WebSocket's entry in the journal, and how many messages were sent on it.
+    pub socket_effects: parking_lot::Mutex<BTreeMap<usize, (crate::effects::EffectId, usize)>>,
     pub questions: std::sync::atomic::AtomicU32,
 }
 
 impl Host {
     pub fn new(job: Job, resources: &Resources) -> Self {
         let places = job.world.places();
-        let journal = Arc::new(Journal::new(job.services.clone()));
+        let journal = Arc::new(Journal::new(job.services.clone(), job.record));
         let memory = resources.memory.account(job.limits.memory_bytes());
         let disk = Arc::new(Disk::new(&job, places.clone(), journal.clone(), memory.reservation()));
         Self {
@@ -61,6 +64,7 @@ impl Host {
             clients: resources.clients.clone(),
             shells: resources.shells.clone(),
             sockets: Default::default(),
+            socket_effects: Default::default(),
             questions: 0.into(),
         }
     }
@@ -112,6 +116,25 @@ impl Host {
         self.job.services.event(RunEvent::Progress { fraction, message: clip(message, 500) });
     }
 
+    /// Adds to the journal what became of these paths.
+    pub fn note_file_changes(&self, paths: &BTreeMap<String, Transition>) {
+        let describer = Describer { places: &self.places, mask: &|text| self.job.services.masked(text) };
+        self.journal.effects.extend(describer.effects(paths));
+    }
+
+    /// In a replay, what the recorded call was answered to this request.
+    pub fn replayed(&self, request: &Value) -> Option<Value> {
+        let crate::World::Fixtures(fixtures) = &self.job.world else { return None };
+        fixtures.recording.as_ref()?.answer(request).cloned()
+    }
+
+    /// Keeps an answer for replays, if this call is being recorded.
+    pub fn record(&self, request: Value, answer: &Value) {
+        if let Some(recorder) = &self.journal.recorder {
+            recorder.answer(request, answer);
+        }
+    }
+
     pub fn outcome(&self, reply: Result<Reply, CallError>) -> Outcome {
         let mut reply = reply.unwrap_or_else(|error| Err(error).into());
         if let Some(flooded) = self.journal.flooded() {
@@ -145,6 +168,8 @@ impl Host {
             coverage: reply.coverage,
             warnings: notes.warnings,
             accesses: notes.accesses,
+            effects: self.journal.effects.take(),
+            recording: self.journal.recorder.as_ref().map(|recorder| recorder.take()),
             missing_fixture: notes.missing_fixture,
             seconds: notes.seconds,
             memory: notes.memory,

@@ -9,7 +9,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 use toolcrib_format::{
-    Access, CallError, CallResult, Fixtures, KnowledgeStore, Limits, Permissions, Places, RunEvent, Upstream, codes,
+    Access, CallError, CallResult, Effect, Fixtures, KnowledgeStore, Limits, Permissions, Places, Recording, RunEvent,
+    Upstream, codes,
 };
 
 use crate::{Control, Program};
@@ -22,6 +23,8 @@ pub struct Job {
     pub permissions: Permissions,
     pub world: World,
     pub coverage: bool,
+    /// Keeps what a real call reads, for replays.
+    pub record: bool,
     pub fixed_clock: Option<FixedClock>,
     pub services: Arc<dyn Services>,
     pub control: Control,
@@ -82,7 +85,12 @@ impl FixedClock {
 #[async_trait]
 pub trait Services: Send + Sync {
     fn event(&self, event: RunEvent);
-    async fn call(&self, name: &str, args: Value, control: Control) -> CallResult;
+    /// Answers with the other tool's result, and with what it did.
+    async fn call(&self, name: &str, args: Value, control: Control) -> (CallResult, Vec<Effect>);
+    /// The text without the value of any secret.
+    fn masked(&self, text: String) -> String {
+        text
+    }
     /// This and the next three are asked only in the real world.
     async fn knowledge(
         &self,
@@ -132,7 +140,7 @@ fn not_offered<T>() -> Result<T, CallError> {
 }
 
 /// What a tool asks of a knowledge collection.
-#[derive(Deserialize)]
+#[derive(serde::Serialize, Deserialize)]
 #[serde(tag = "action", rename_all = "snake_case")]
 pub enum KnowledgeRequest {
     Add {
@@ -201,6 +209,9 @@ pub struct Outcome {
     pub warnings: Vec<String>,
     pub logs: String,
     pub accesses: Vec<Access>,
+    pub effects: Vec<Effect>,
+    /// What it read, if the job was to record that.
+    pub recording: Option<Recording>,
     /// What it reached for that no fixture stands in for.
     pub missing_fixture: Option<String>,
     pub coverage: BTreeMap<String, FileLines>,
@@ -224,6 +235,8 @@ impl Outcome {
             warnings: Vec::new(),
             logs: String::new(),
             accesses: Vec::new(),
+            effects: Vec::new(),
+            recording: None,
             missing_fixture: None,
             coverage: BTreeMap::new(),
             seconds: 0.0,

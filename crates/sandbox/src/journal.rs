@@ -7,6 +7,8 @@ use toolcrib_format::document::clip;
 use toolcrib_format::{Access, CallError, Permission, PermissionKind, RunEvent, codes};
 
 use crate::Services;
+use crate::effects::EffectLog;
+use crate::recording::Recorder;
 
 const KEPT_OUTPUT: usize = 64 << 10;
 /// A tool that prints more than this is stopped.
@@ -19,6 +21,9 @@ const KEPT_DENIALS: usize = 50;
 pub(crate) struct Journal {
     services: Arc<dyn Services>,
     pub notes: Mutex<Notes>,
+    pub effects: EffectLog,
+    /// For a real call whose reads are kept.
+    pub recorder: Option<Recorder>,
 }
 
 #[derive(Default)]
@@ -30,6 +35,8 @@ pub(crate) struct Notes {
     pub accesses: Vec<Access>,
     pub last_denial: Option<CallError>,
     pub missing_fixture: Option<String>,
+    /// The `http` fixtures that answer once, and have.
+    pub spent_fixtures: Vec<usize>,
     pub memory: u64,
     pub seconds: f64,
     pub metadata: crate::ResultMetadata,
@@ -47,8 +54,9 @@ impl Notes {
 }
 
 impl Journal {
-    pub fn new(services: Arc<dyn Services>) -> Self {
-        Self { services, notes: Mutex::default() }
+    pub fn new(services: Arc<dyn Services>, record: bool) -> Self {
+        let recorder = record.then(|| Recorder::new(services.clone()));
+        Self { effects: EffectLog::new(services.clone()), recorder, services, notes: Mutex::default() }
     }
 
     pub fn output(&self, bytes: &[u8]) -> Result<(), CallError> {
@@ -87,6 +95,7 @@ impl Journal {
 
     /// Keeps what a job did that ran for this one, and whose events were already sent.
     pub fn adopt(&self, child: &crate::Outcome) {
+        self.effects.extend(child.effects.iter().cloned());
         let mut notes = self.notes.lock();
         let kept = child.logs.len().min(KEPT_OUTPUT - notes.output.len());
         notes.output.extend(&child.logs.as_bytes()[..kept]);

@@ -6,6 +6,7 @@ mod cache;
 mod capabilities;
 mod control;
 mod disk;
+mod effects;
 mod guest;
 mod host;
 mod job;
@@ -16,6 +17,7 @@ mod net;
 mod packages;
 mod program;
 mod protocol;
+mod recording;
 mod shell_pool;
 mod upstream;
 mod uv;
@@ -26,6 +28,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use bash::shell_confinement;
+pub use capabilities::tools::not_recorded;
 pub use control::Control;
 pub use job::{
     FileLines, FixedClock, Job, KnowledgeRequest, ModelRequest, Outcome, ResultMetadata, Services, Task, World,
@@ -83,6 +86,7 @@ impl Sandbox {
             Runtime::Upstream => Box::pin(upstream::run(&host)).await,
         };
         host.sockets.close_all();
+        host.note_file_changes(&host.disk.take_transitions());
         if !reply.as_ref().is_ok_and(|reply| reply.answer.is_ok()) {
             capabilities::undo::run(&host).await;
         }

@@ -22,6 +22,7 @@ pub(crate) async fn run(host: &Host) -> Result<Reply, CallError> {
         host.journal.missing_fixture("another MCP server");
         return Err(failed("another MCP server is reached only by an approved tool's real call"));
     };
+    host.journal.effects.unseen("what the other server did");
     let answer = host.timed(host.job.services.upstream(&upstream, function, args), |_| {}).await??;
     protocol::reply(&serde_json::json!({"ok": answer}).to_string())
 }

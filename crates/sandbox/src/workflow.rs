@@ -109,7 +109,7 @@ async fn undo(host: &Host, progress: &Progress<'_>) -> Vec<Value> {
         let error = match tools::may_call(host, &undo.tool)
             .and_then(|()| arguments(&undo.args, &progress.scope).map_err(miswritten))
         {
-            Ok(args) => host.job.services.call(&undo.tool, args, Control::default()).await.error,
+            Ok(args) => tools::call_allowed(host, &undo.tool, args, Control::default()).await.error,
             Err(error) => Some(error),
         };
         if let Some(error) = &error {

@@ -110,6 +110,7 @@ impl Tx<'_> {
         let records = self.mask_column::<Value>("runs", "args", needle, mask)?
             + self.mask_column::<CallResult>("runs", "result", needle, mask)?
             + self.mask_column::<Vec<TimedEvent>>("run_events", "events", needle, mask)?
+            + self.mask_column::<Vec<toolcrib_format::Effect>>("run_effects", "effects", needle, mask)?
             + self.mask_column::<Origin>("revisions", "origin", needle, mask)?
             + self.mask_column::<Evidence>("revisions", "evidence", needle, mask)?
             + self.mask_column::<Feedback>("feedback", "entry", needle, mask)?
@@ -117,6 +118,9 @@ impl Tx<'_> {
             + self.mask_column::<Message>("messages", "entry", needle, mask)?
             + self.mask_column::<ScheduledTask>("tasks", "entry", needle, mask)?;
         let state_values = self.mask_column::<Value>("tool_state", "value", needle, mask)?;
+        // A recording's binary parts cannot be searched.
+        let sql = r#"UPDATE run_effects SET recording = NULL, recording_digest = NULL WHERE instr(recording, ?) OR instr(recording, '"base64":')"#;
+        self.execute(sql, [needle])?;
         // These are caches and hints.
         self.execute("DELETE FROM kept_results WHERE instr(result, ?)", [needle])?;
         self.execute("DELETE FROM gaps WHERE instr(entry ->> 'requests', ?)", [needle])?;

@@ -3,11 +3,15 @@
 use rusqlite::Row;
 use serde_json::Value;
 use toolcrib_format::{
-    CallResult, ChangeKind, Millis, RunControl, RunDetail, RunId, RunKind, RunState, RunSummary, SkillName, TimedEvent,
+    CallResult, ChangeKind, Digest, Effect, Millis, Recording, RunControl, RunDetail, RunEvent, RunId, RunKind,
+    RunState, RunSummary, SkillName, TimedEvent,
 };
 
 use crate::columns::{Columns, Json, Word};
 use crate::{Db, Result, Tx, now};
+
+/// So many of a tool's newest runs keep what they read.
+const KEPT_RECORDINGS: u32 = 100;
 
 #[derive(Clone, Debug, Default)]
 pub struct RunFilter {
@@ -22,10 +26,22 @@ pub struct RunFilter {
 pub struct RecordedCall {
     pub function: String,
     pub args: Value,
+    pub started_at: Millis,
+    pub recording: Option<Recording>,
 }
 
 fn summary(row: &Row) -> rusqlite::Result<RunSummary> {
     Ok(RunSummary { id: RunId(row.get(0)?), state: row.word(1)?, ..row.json(2)? })
+}
+
+/// The effects of a run that has no final list: one that is under way, was cut off, or ran many calls.
+fn effects_so_far(events: &[TimedEvent], count: Option<u32>) -> Vec<Effect> {
+    let effect = |timed: &TimedEvent| match &timed.event {
+        RunEvent::Effect { effect } => Some(effect.clone()),
+        _ => None,
+    };
+    // What a call made and deleted again was told as it happened, and is no effect.
+    if count == Some(0) { Vec::new() } else { events.iter().filter_map(effect).collect() }
 }
 
 impl Db<'_> {
@@ -52,9 +68,27 @@ impl Db<'_> {
     pub fn run(&self, id: RunId) -> Result<Option<RunDetail>> {
         let batches: Vec<Vec<TimedEvent>> =
             self.all("SELECT events FROM run_events WHERE run = ? ORDER BY id", [id.0], |row| row.json(0))?;
-        self.one("SELECT id, state, summary, args, result FROM runs WHERE id = ?", [id.0], |row| {
-            Ok(RunDetail { summary: summary(row)?, args: row.json(3)?, result: row.json(4)?, events: batches.concat() })
+        let events = batches.concat();
+        let sql = "SELECT id, state, summary, args, result, effects, recording_digest IS NOT NULL FROM runs LEFT JOIN run_effects ON run = id WHERE id = ?";
+        self.one(sql, [id.0], |row| {
+            let summary = summary(row)?;
+            let effects =
+                row.json::<Option<Vec<Effect>>>(5)?.unwrap_or_else(|| effects_so_far(&events, summary.effect_count));
+            let effects = (summary.recorded && summary.effect_count.is_some()).then_some(effects);
+            Ok(RunDetail {
+                summary,
+                args: row.json(3)?,
+                result: row.json(4)?,
+                effects,
+                has_recording: row.get(6)?,
+                events,
+            })
         })
+    }
+
+    /// What a call read, if that was kept.
+    pub fn recording(&self, id: RunId) -> Result<Option<Recording>> {
+        Ok(self.one("SELECT recording FROM run_effects WHERE run = ?", [id.0], |row| row.json(0))?.flatten())
     }
 
     pub fn run_control(&self, id: RunId) -> Result<Option<RunControl>> {
@@ -88,12 +122,18 @@ impl Db<'_> {
         self.count(sql, [skill.as_str()])
     }
 
-    /// Successful calls with different arguments, newest first.
+    /// Successful calls that differ in their arguments or in what they read, newest first.
     pub fn recorded_calls(&self, skill: &SkillName, limit: u32) -> Result<Vec<RecordedCall>> {
-        let sql = "SELECT summary ->> 'function' AS function, args FROM
+        let sql = "SELECT summary ->> 'function' AS function, args, started_at, max(id) FROM
                 (SELECT * FROM runs WHERE skill = ? AND kind = 'call' AND state = 'succeeded' AND args IS NOT NULL ORDER BY id DESC LIMIT 1000)
-            GROUP BY function, args ORDER BY max(id) DESC LIMIT ?";
-        self.all(sql, (skill.as_str(), limit), |row| Ok(RecordedCall { function: row.get(0)?, args: row.json(1)? }))
+            LEFT JOIN run_effects ON run = id GROUP BY function, args, recording_digest ORDER BY max(id) DESC LIMIT ?";
+        let rows = self.all(sql, (skill.as_str(), limit), |row| {
+            Ok((row.get(0)?, row.json(1)?, row.get(2)?, RunId(row.get(3)?)))
+        })?;
+        let call = |(function, args, started_at, id)| {
+            Ok(RecordedCall { function, args, started_at, recording: self.recording(id)? })
+        };
+        rows.into_iter().map(call).collect()
     }
 }
 
@@ -133,6 +173,16 @@ impl Tx<'_> {
         Ok(id)
     }
 
+    pub fn save_effects(&self, run: RunId, effects: &[Effect], recording: Option<&Recording>) -> Result<()> {
+        let recording = recording.map(|recording| serde_json::json!(recording).to_string());
+        let digest = recording.as_ref().map(|text| Digest::of(text.as_bytes()));
+        self.execute(
+            "INSERT OR REPLACE INTO run_effects VALUES (?, ?, ?, ?)",
+            (run.0, Json(effects), Word(digest), recording),
+        )
+        .map(drop)
+    }
+
     /// False if the run has ended. A stop is not taken back.
     pub fn control_run(&self, id: RunId, control: RunControl) -> Result<bool> {
         let sql = "UPDATE runs SET control = iif(control IS 'stop', control, ?) WHERE id = ? AND heartbeat IS NOT NULL";
@@ -149,7 +199,10 @@ impl Tx<'_> {
     pub fn trim_runs(&self, skill: &SkillName, keep: u32) -> Result<()> {
         let sql = "DELETE FROM runs WHERE skill = ?1 AND heartbeat IS NULL
             AND id <= (SELECT id FROM runs WHERE skill = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2)";
-        self.execute(sql, (skill.as_str(), keep)).map(drop)
+        self.execute(sql, (skill.as_str(), keep))?;
+        let sql = "UPDATE run_effects SET recording = NULL, recording_digest = NULL WHERE recording_digest IS NOT NULL
+            AND run IN (SELECT id FROM runs WHERE skill = ? ORDER BY id DESC LIMIT -1 OFFSET ?)";
+        self.execute(sql, (skill.as_str(), KEPT_RECORDINGS)).map(drop)
     }
 
     /// Deletes ended runs that started before `time`. The newest row stays, emptied, so that its id is not given out again.
@@ -160,7 +213,7 @@ impl Tx<'_> {
         self.empty_runs("id = (SELECT max(id) FROM runs) AND started_at < ?", [time]).map(drop)
     }
 
-    /// Erases the arguments, results and output of a skill's calls.
+    /// Erases the arguments, results, output, effects and recordings of a skill's calls.
     pub fn forget_calls(&self, skill: &SkillName) -> Result<()> {
         self.empty_runs("skill = ? AND kind = 'call'", [skill.as_str()])?;
         self.changed(ChangeKind::Run, "")
@@ -169,6 +222,7 @@ impl Tx<'_> {
     /// Leaves only the fact of the runs that meet `condition`, and answers with their number.
     pub(crate) fn empty_runs(&self, condition: &str, params: impl rusqlite::Params + Copy) -> Result<usize> {
         self.execute(&format!("DELETE FROM run_events WHERE run IN (SELECT id FROM runs WHERE {condition})"), params)?;
+        self.execute(&format!("DELETE FROM run_effects WHERE run IN (SELECT id FROM runs WHERE {condition})"), params)?;
         let emptied = "args = NULL, result = NULL, summary = json_set(summary, '$.recorded', json('false'))";
         self.execute(&format!("UPDATE runs SET {emptied} WHERE {condition}"), params)
     }

@@ -77,6 +77,13 @@ pub enum LibraryCommand {
     },
     /// List the newest runs, or show one
     Runs { id: Option<i64> },
+    /// Show the example that a recorded call would become, or propose it
+    Keep {
+        run: i64,
+        /// Propose it: the digest of the example that you read
+        #[arg(long)]
+        digest: Option<String>,
+    },
 }
 
 #[derive(Args)]

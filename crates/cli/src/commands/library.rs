@@ -117,6 +117,22 @@ pub async fn run(workbench: &Workbench, command: LibraryCommand, output: Output)
         LibraryCommand::Runs { id: Some(id) } => {
             workbench.runs().run(RunId(id)).map(|run| Report::new(&run, format!("{:#}", json!(run))))?
         }
+        LibraryCommand::Keep { run, digest: Some(digest) } => {
+            let digest = word(&digest).map_err(|why| Error::new(ErrorCode::InvalidInput, why))?;
+            let proposal = workbench.reviews().keep_example(workbench.authority()?, RunId(run), &digest).await?;
+            Report::new(&proposal, render::proposal::full(&proposal))
+        }
+        LibraryCommand::Keep { run, digest: None } => {
+            let preview = workbench.reviews().preview_example(workbench.authority()?, RunId(run)).await?;
+            let text = format!(
+                "This would enter {}, where agents and teammates can read it:\n\n{}{}\nTo propose it: toolcrib keep {run} --digest {}",
+                preview.tool,
+                preview.yaml,
+                render::section("It fails as it is", preview.problem.clone()),
+                preview.digest.short()
+            );
+            Report::new(&preview, text)
+        }
         LibraryCommand::Runs { id: None } => workbench
             .runs()
             .list(RunFilter { limit: 50, ..RunFilter::default() })

@@ -40,6 +40,10 @@ pub fn changes(changes: &Changes) -> String {
     [
         section("Permissions that it newly wants", changes.permissions_added.clone()),
         section("Permissions that it gives up", changes.permissions_removed.clone()),
+        section(
+            "Calls on which it does something else",
+            first_few(changes.effects.iter().map(super::effects::changed)),
+        ),
         section("Calls whose answer changed", first_few(answers)),
         section("Calls that could not be compared", first_few(uncompared)),
         section("Tests removed", changes.tests_removed.clone()),
@@ -90,6 +94,7 @@ pub fn all(evidence: &Evidence) -> String {
     let narrowest = (!evidence.observed.accesses.is_empty() || !evidence.observed.unused.is_empty())
         .then(|| super::permissions(&evidence.observed.narrowest));
     [
+        section("What it does, on fixtures", first_few(evidence.effects.iter().map(super::effects::call))),
         checks(evidence.checks.iter().map(|check| (word(&check.name), check.status, check.detail.as_str()))),
         section("Findings", findings),
         section("Waived", waived),

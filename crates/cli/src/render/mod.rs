@@ -1,6 +1,7 @@
 //! Answers as text for people.
 
 pub mod diff;
+pub mod effects;
 pub mod evidence;
 pub mod gap;
 pub mod proposal;

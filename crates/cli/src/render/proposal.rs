@@ -60,12 +60,18 @@ fn body(proposal: &Proposal, permissions: &toolcrib_format::Permissions) -> Stri
     });
     section(&heading(proposal), facts.into_iter().flatten()).trim_start().to_owned()
         + &evidence::all(&proposal.evidence)
+        + &missing_secrets(proposal)
         + &section("Feedback", feedback)
         + &section("It still needs", proposal.scaffold.iter().flat_map(|scaffold| scaffold.missing.clone()))
         + &section(
             "A start for its code",
             proposal.scaffold.iter().flat_map(|scaffold| scaffold.code.lines().map(str::to_owned)),
         )
+}
+
+pub fn missing_secrets(proposal: &Proposal) -> String {
+    let lines = proposal.missing_secrets.iter().map(|name| format!("{name}: set it with `toolcrib secret set {name}`"));
+    section("Secrets that it needs, and that are not set", lines)
 }
 
 fn next(proposal: &Proposal) -> String {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
+use toolcrib_runner::Executed;
 
 use futures::StreamExt;
 use toolcrib_checks::Subject;
@@ -35,8 +36,14 @@ impl Lines {
     }
 }
 
-/// Why a result is not what an example expects, if it is not.
-pub(super) fn disagreement(example: &Example, result: &CallResult) -> Option<String> {
+/// Why a call's answer or its effects are not what an example expects, if they are not.
+pub(crate) fn disagreement(example: &Example, executed: &Executed) -> Option<String> {
+    let unmet =
+        || toolcrib_format::effect::unmet_expectation(example.effects.as_ref()?, &executed.effects, example.partly);
+    wrong_answer(example, &executed.result).or_else(unmet)
+}
+
+fn wrong_answer(example: &Example, result: &CallResult) -> Option<String> {
     let got = example.compared(&result.result);
     match (&example.error, &example.result, &result.error) {
         (Some(wanted), _, Some(error)) if error.code == *wanted => None,
@@ -116,6 +123,7 @@ impl Checker {
     /// Answers with the seconds that the slowest example took.
     pub(super) async fn authored(&mut self, loaded: &Arc<Loaded>) -> f64 {
         let mut lines = Lines::default();
+        self.evidence.effects_observed = true;
         self.examples(loaded, &mut lines).await;
         let slowest = self.evidence.tests.iter().map(|test| test.seconds).fold(0.0, f64::max);
         self.tests(loaded, &mut lines).await;
@@ -145,7 +153,9 @@ impl Checker {
             .for_each(|probe| (probe.options.coverage, probe.options.listener) = (true, self.listener.clone()));
         let mut results = self.run_all(&probes, Duration::MAX).zip(futures::stream::iter(examples.iter().zip(&probes)));
         while let Some((executed, (example, probe))) = results.next().await {
-            let detail = disagreement(example, &executed.result);
+            let detail = disagreement(example, &executed);
+            let seen = super::effects::call_effects(&probe.function, &example.args, &executed);
+            self.evidence.effects.push(toolcrib_format::CallEffects { asserted: example.effects.is_some(), ..seen });
             // Each of the others would take as long to time out.
             let hopeless =
                 detail.is_some() && [Some(codes::TIMEOUT), Some(codes::CANCELLED)].contains(&executed.result.code());
@@ -178,7 +188,10 @@ impl Checker {
         let passed = format!("{} passed", count(examples.len(), "example"));
         match failures(&self.evidence.tests) {
             Some(failures) => self.conclude(CheckName::Examples, CheckStatus::Failed, failures),
-            None if examples.iter().all(|example| example.result.is_none()) => {
+            None if examples
+                .iter()
+                .all(|example| example.result.is_none() && example.effects.as_ref().is_none_or(Vec::is_empty)) =>
+            {
                 self.conclude(CheckName::Examples, CheckStatus::Warned, passed + ", but none asserts a result")
             }
             None => self.conclude(CheckName::Examples, CheckStatus::Passed, passed),

@@ -1,20 +1,21 @@
-//! The behaviour diff: two versions on the same inputs, fixtures, clock and seed.
+//! The behaviour diff: how the answers and the effects of two versions differ, over many inputs.
 
+use super::comparison::{BY_CHANCE, Comparability, compare};
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::AtomicU32;
 use std::time::Duration;
+use toolcrib_format::{ChangedEffects, Effect};
 
 use futures::StreamExt;
-use serde_json::{Value, json};
+use serde_json::Value;
 use toolcrib_format::document::{brief, clip};
 use toolcrib_format::{
-    CallError, ChangedCall, Changes, CheckName, CheckStatus, Digest, Evidence, InputSource, Skill, TestKind,
-    TestReport, TestStatus, UncomparedCall, codes, same_json, schema,
+    ChangedCall, Changes, CheckName, CheckStatus, Evidence, InputSource, Skill, TestKind, TestReport, TestStatus,
+    UncomparedCall, schema,
 };
 use toolcrib_library::{Result, count};
-use toolcrib_runner::{Executed, Loaded, Runner};
-use toolcrib_sandbox::FixedClock;
+use toolcrib_runner::Loaded;
 
 use super::diff_inputs::Input;
 use super::{Checker, Probe, in_parallel};
@@ -22,22 +23,11 @@ use super::{Checker, Probe, in_parallel};
 const BUDGET: Duration = Duration::from_secs(10);
 const GENERATED_BUDGET: Duration = Duration::from_secs(2);
 const LISTED: usize = 25;
-/// Other times and seeds at which a changed answer is asked for again. A coin would agree with itself once in 256.
-const RETRIES: u64 = 8;
-/// Set in the count of steady answers once the live version has disagreed with itself.
-const UNSTEADY: u32 = 1 << 16;
+/// Of made-up inputs whose effects differ. They mostly show one difference again and again.
+const LISTED_EFFECTS: usize = 3;
 /// Generated inputs that are tried even on a busy machine, so that a policy does not approve more there.
 const ALWAYS_TRIED: usize = 70;
 const SHOWN_BYTES: usize = 16 << 10;
-const BY_CHANCE: &str = "the live version disagrees with itself here: it depends on the clock or on chance";
-
-const EFFECTS_NOT_COMPARED: &str = "; what it writes or sends was not compared";
-
-enum Comparability {
-    Same,
-    Changed { before: Value, after: Value },
-    NotComparable(String),
-}
 
 /// What differs in the manifests alone.
 pub(super) fn declared_changes(old: Option<&Skill>, new: &Skill) -> Changes {
@@ -63,8 +53,11 @@ pub(super) fn declared_changes(old: Option<&Skill>, new: &Skill) -> Changes {
     for function in old.functions() {
         let kept = new.function(Some(&function.name)).map_or(&[][..], |function| &function.examples);
         for example in &function.examples {
-            let asserts = |example: &toolcrib_format::Example| example.result.is_some() || example.error.is_some();
-            if !kept.iter().any(|other| other.args == example.args && (asserts(other) || !asserts(example))) {
+            let says_as_much = |other: &toolcrib_format::Example| {
+                let answers = |example: &toolcrib_format::Example| example.result.is_some() || example.error.is_some();
+                (answers(other) || !answers(example)) && (other.effects.is_some() || example.effects.is_none())
+            };
+            if !kept.iter().any(|other| other.args == example.args && says_as_much(other)) {
                 changes.tests_removed.push(format!("example: {} {}", function.name, brief(&example.args)));
             }
         }
@@ -82,6 +75,24 @@ fn count_comparison(changes: &mut Changes, private: bool) {
     changes.compared_private += u32::from(private);
 }
 
+/// Lists a call whose effects differ. One that was made up is listed only while there are few, or if it shows something new.
+fn list_effects(changes: &mut Changes, call: ChangedEffects) {
+    let shape = |call: &ChangedEffects| {
+        let kind = |effects: &[Effect], at: Option<usize>| at.map(|at| std::mem::discriminant(&effects[at]));
+        let parts = call
+            .differences
+            .iter()
+            .map(|found| (kind(&call.before, found.before), kind(&call.after, found.after), found.fields.clone()));
+        parts.collect::<HashSet<_>>()
+    };
+    // What an agent is shown does not depend on what came of recorded calls.
+    let listed = || changes.effects.iter().filter(|other| call.private || !other.private);
+    let is_new = || listed().count() < LISTED && listed().all(|other| shape(other) != shape(&call));
+    if call.source != InputSource::Generated || listed().count() < LISTED_EFFECTS || is_new() {
+        changes.effects.push(call);
+    }
+}
+
 /// The status and the detail of the `behaviour` check.
 fn summary(changes: &Changes) -> (CheckStatus, String) {
     let compared = count(changes.compared as usize, "call");
@@ -89,6 +100,9 @@ fn summary(changes: &Changes) -> (CheckStatus, String) {
         0 => format!("the same answers on {compared}"),
         changed => format!("the answer changed on {changed} of {compared}"),
     }];
+    if !changes.effects.is_empty() {
+        parts.push(format!("what it does changed on {}", count(changes.effects.len(), "call")));
+    }
     let others = [
         (changes.not_comparable.len(), "call", " not comparable"),
         (changes.tests_removed.len(), "test", " removed"),
@@ -97,7 +111,10 @@ fn summary(changes: &Changes) -> (CheckStatus, String) {
     parts.extend(
         others.iter().filter(|(number, ..)| *number > 0).map(|(number, noun, rest)| count(*number, noun) + rest),
     );
-    let calm = changes.behaviour.is_empty() && changes.tests_removed.is_empty() && changes.breaking.is_empty();
+    let calm = changes.behaviour.is_empty()
+        && changes.effects.is_empty()
+        && changes.tests_removed.is_empty()
+        && changes.breaking.is_empty();
     let status = match (calm, changes.compared) {
         (false, _) => CheckStatus::Warned,
         (true, 0) => CheckStatus::Skipped,
@@ -110,119 +127,14 @@ fn summary(changes: &Changes) -> (CheckStatus, String) {
 pub(crate) fn without_private_calls(evidence: &mut Evidence) {
     let changes = &mut evidence.changes;
     changes.behaviour.retain(|call| !call.private);
+    changes.effects.retain(|call| !call.private);
     changes.not_comparable.retain(|call| !call.private);
     changes.compared = changes.compared.saturating_sub(std::mem::take(&mut changes.compared_private));
     let has_run =
         |check: &&mut toolcrib_format::Check| check.name == CheckName::Behaviour && check.detail.starts_with("the ");
     if let Some(check) = evidence.checks.iter_mut().find(has_run) {
-        let ending = if check.detail.ends_with(EFFECTS_NOT_COMPARED) { EFFECTS_NOT_COMPARED } else { "" };
-        let (status, detail) = summary(changes);
-        (check.status, check.detail) = (status, detail + ending);
+        (check.status, check.detail) = summary(changes);
     }
-}
-
-/// The words of errors and warnings are left out, so that rewording them raises no alarm.
-fn answer(Executed { result, .. }: &Executed) -> Value {
-    match &result.error {
-        Some(error) => json!({"error": error.code, "parameter": error.parameter}),
-        None => json!({"result": result.result, "warnings": result.warnings.len()}),
-    }
-}
-
-/// Each side as the reviewer sees it, with its warnings if only those differ.
-fn shown(before: Executed, after: Executed) -> Comparability {
-    let same_value = same_json(&before.result.result, &after.result.result);
-    let show = |Executed { result, .. }: Executed| match result.error {
-        Some(CallError { code, message, parameter: Some(parameter), .. }) => {
-            json!({"error": code, "message": message, "parameter": parameter})
-        }
-        Some(error) => json!({"error": error.code, "message": error.message}),
-        None if same_value && !result.result.is_null() => {
-            json!({"result": bounded(result.result), "warnings": result.warnings})
-        }
-        None => bounded(result.result),
-    };
-    Comparability::Changed { before: show(before), after: show(after) }
-}
-
-/// Whether `new` differs from `old` in a part on which `old` agrees with its `repeats`.
-fn differs_where_steady(old: &Value, repeats: &[&Value], new: &Value) -> bool {
-    if repeats.iter().all(|repeat| same_json(old, repeat)) {
-        return !same_json(old, new);
-    }
-    match (old, new) {
-        (Value::Object(fields), Value::Object(others))
-            if repeats.iter().all(|repeat| repeat.as_object().is_some_and(|own| own.keys().eq(fields.keys()))) =>
-        {
-            let part = |key: &String| {
-                differs_where_steady(
-                    &old[key],
-                    &repeats.iter().map(|repeat| &repeat[key]).collect::<Vec<_>>(),
-                    &new[key],
-                )
-            };
-            fields.len() != others.len() || fields.keys().any(|key| !others.contains_key(key) || part(key))
-        }
-        (Value::Array(items), Value::Array(others))
-            if repeats.iter().all(|repeat| repeat.as_array().is_some_and(|own| own.len() == items.len())) =>
-        {
-            let record = |at: usize| {
-                items[at].is_object()
-                    && differs_where_steady(
-                        &items[at],
-                        &repeats.iter().map(|repeat| &repeat[at]).collect::<Vec<_>>(),
-                        &others[at],
-                    )
-            };
-            items.len() != others.len() || (0..items.len()).any(record)
-        }
-        _ => false,
-    }
-}
-
-/// `steady` counts the changed answers on which the live version agreed with itself. After two, one retry will do.
-async fn compare(runner: Runner, old: Probe, new: Probe, source: InputSource, steady: Arc<AtomicU32>) -> Comparability {
-    // Each input has a moment and a seed of its own.
-    let start = u64::from_str_radix(&Digest::of(old.args.to_string().as_bytes()).short()[..4], 16).unwrap_or(0);
-    let retries = if (2..UNSTEADY).contains(&steady.load(Ordering::Relaxed)) { 1 } else { RETRIES };
-    let at = |probe: &Probe, turn: u64| {
-        let mut probe = probe.clone();
-        probe.options.fixed_clock = Some(FixedClock {
-            epoch_seconds: 1_750_000_000 + start * 997 + turn * 40_000_271,
-            seed: start << 8 | turn,
-        });
-        probe.run(runner.clone())
-    };
-    let (before, after) = (at(&old, 0).await, at(&new, 0).await);
-    if let Some(needed) = before.missing_fixture.as_ref().or(after.missing_fixture.as_ref()) {
-        return Comparability::NotComparable(format!("it needs {needed}, which no fixture stands in for"));
-    }
-    // Only calls that succeeded are replayed, so one that now fails had something that fixtures lack.
-    if let Some(code) = before.result.code().filter(|_| source == InputSource::Recorded) {
-        return Comparability::NotComparable(format!(
-            "on fixtures the live version gives {code}, so it needs real files, hosts or state"
-        ));
-    }
-    if before.result.code() == Some(codes::TIMEOUT)
-        || after.result.code() == Some(codes::TIMEOUT)
-            && before.result.execution_time * 10.0 > new.options.limits.timeout_s
-    {
-        return Comparability::NotComparable("it takes too long to compare".to_owned());
-    }
-    let (was, is) = (answer(&before), answer(&after));
-    let mut repeats = Vec::new();
-    while !same_json(&was, &is) && (repeats.len() as u64) < retries {
-        repeats.push(answer(&at(&old, repeats.len() as u64 + 1).await));
-        if !differs_where_steady(&was, &repeats.iter().collect::<Vec<_>>(), &is) {
-            steady.fetch_or(UNSTEADY, Ordering::Relaxed);
-            return Comparability::NotComparable(BY_CHANCE.to_owned());
-        }
-        if before.result.execution_time > 0.2 && repeats.len() >= 2 {
-            break;
-        }
-    }
-    steady.fetch_add(u32::from(!repeats.is_empty()), Ordering::Relaxed);
-    if repeats.is_empty() { Comparability::Same } else { shown(before, after) }
 }
 
 impl Checker {
@@ -233,7 +145,8 @@ impl Checker {
         request: Option<&Value>,
     ) -> Result<()> {
         let mut required = self.diff_inputs(old, new, request).await?;
-        if let Some(Input { probe: first, private, .. }) = required.first()
+        let has_replays = required.iter().any(|input| input.probe.options.fixtures().recording.is_some());
+        if let Some(Input { probe: first, private, .. }) = required.first().filter(|_| !has_replays)
             && self.reviews.library().read(|db| Ok(db.state_bytes(old.program.skill.name.as_str())?))? > 0
         {
             self.evidence.changes.not_comparable.push(UncomparedCall {
@@ -266,7 +179,24 @@ impl Checker {
             let changes = &mut self.evidence.changes;
             for Input { source, private, probe: Probe { function, args, .. } } in inputs {
                 let is_generated = source == InputSource::Generated;
-                let verdict = verdicts.next().await;
+                let (verdict, effects) =
+                    verdicts.next().await.map(|compared| (compared.answers, compared.effects)).unzip();
+                let has_other_effects = effects.as_ref().is_some_and(Option::is_some);
+                if let Some((before, after)) = effects.flatten() {
+                    let differences = toolcrib_format::effect::differences(&before, &after);
+                    list_effects(
+                        changes,
+                        ChangedEffects {
+                            function: function.clone(),
+                            args: args.clone(),
+                            before,
+                            after,
+                            differences,
+                            source,
+                            private,
+                        },
+                    );
+                }
                 // What an agent is shown does not depend on what came of recorded calls.
                 let listed = changes.behaviour.iter().filter(|call| private || !call.private).count();
                 let mut uncompared = changes.not_comparable.iter().filter(|call| private || !call.private);
@@ -274,6 +204,8 @@ impl Checker {
                 match verdict {
                     _ if self.control.stopped() || is_generated && listed >= LISTED => break,
                     Some(Comparability::Same) => count_comparison(changes, private),
+                    // It is already listed, for what it does.
+                    Some(Comparability::NotComparable(_)) if has_other_effects => count_comparison(changes, private),
                     Some(Comparability::Changed { before, after }) => {
                         count_comparison(changes, private);
                         changes.behaviour.push(ChangedCall { function, args, before, after, source, private });
@@ -338,11 +270,7 @@ impl Checker {
         self.begin("behaviour");
         self.note_removed_tests(old)?;
         self.compare_calls(old, new, request).await?;
-        let (status, mut detail) = summary(&self.evidence.changes);
-        let permissions = new.program.skill.permissions();
-        if !permissions.write.is_empty() || !permissions.net.is_empty() {
-            detail += EFFECTS_NOT_COMPARED;
-        }
+        let (status, detail) = summary(&self.evidence.changes);
         self.conclude(CheckName::Behaviour, status, detail);
         Ok(())
     }

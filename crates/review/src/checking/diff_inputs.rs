@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use toolcrib_sandbox::FixedClock;
 
 use serde_json::Value;
 use toolcrib_checks::{Constants, Subject, logged_calls, with_call_log};
@@ -33,7 +34,7 @@ pub(super) struct Input {
 struct Collector<'a> {
     old: &'a Arc<Loaded>,
     options: RunOptions,
-    seen: HashSet<String>,
+    seen: HashSet<(bool, String)>,
 }
 
 impl Collector<'_> {
@@ -50,7 +51,11 @@ impl Collector<'_> {
 
     /// Those of `probes` that were not collected before.
     fn collect(&mut self, source: InputSource, private: bool, probes: impl IntoIterator<Item = Probe>) -> Vec<Input> {
-        let new = probes.into_iter().filter(|probe| self.seen.insert(format!("{}{}", probe.function, probe.args)));
+        let new = probes.into_iter().filter(|probe| {
+            let key = format!("{}{}", probe.function, probe.args);
+            // A private input never keeps out one that an agent is shown.
+            !(private && self.seen.contains(&(false, key.clone()))) && self.seen.insert((private, key))
+        });
         new.map(|probe| Input { source, private, probe }).collect()
     }
 
@@ -91,8 +96,11 @@ impl Checker {
         let skill = &old.program.skill;
         let functions = skill.functions().iter().chain(new.program.skill.functions());
         let fixtures = Arc::new(Fixtures::merged(functions.flat_map(|function| &function.examples)));
-        let mut inputs =
-            Collector { old, options: self.options(old, fixtures.clone()).within(2.0), seen: HashSet::new() };
+        let mut inputs = Collector {
+            old,
+            options: self.options(old, Arc::new(Fixtures { nearest: true, ..(*fixtures).clone() })).within(2.0),
+            seen: HashSet::new(),
+        };
 
         // Two examples may differ only in their fixtures, so none of these is left out as a repeat.
         let old_examples = self.example_probes(old).1;
@@ -109,14 +117,33 @@ impl Checker {
             });
         }
         let request = new.program.skill.function(None).zip(request);
-        intended.extend(request.map(|(function, args)| inputs.probe(&function.name, args.clone())));
+        let exact = self.options(old, fixtures.clone()).within(2.0);
+        intended.extend(
+            request
+                .map(|(function, args)| Probe { options: exact.clone(), ..inputs.probe(&function.name, args.clone()) }),
+        );
         intended.retain(|probe| inputs.fits(probe));
         examples.extend(inputs.collect(InputSource::Example, false, intended));
 
         self.reviews.library().expire_runs()?;
         let recorded = self.reviews.library().read(|db| Ok(db.recorded_calls(&skill.name, RECORDED)?))?;
-        let recorded: Vec<_> = recorded.into_iter().map(|call| inputs.probe(&call.function, call.args)).collect();
-        let recorded = inputs.collect(InputSource::Recorded, true, recorded);
+        let mut replays = Vec::new();
+        let mut bare = Vec::new();
+        for call in recorded {
+            let Some(recording) = call.recording else {
+                bare.push(Probe { options: exact.clone(), ..inputs.probe(&call.function, call.args) });
+                continue;
+            };
+            let probe = inputs.probe(&call.function, recording.args.clone().unwrap_or(call.args));
+            let mut options = self.options(old, Arc::new(Fixtures::replaying(recording))).within(2.0);
+            options.fixed_clock = Some(FixedClock { epoch_seconds: call.started_at.unsigned_abs() / 1000, seed: 0 });
+            replays.push(Probe { options, ..probe });
+        }
+        // What a replay read makes it another input, whatever its arguments are.
+        inputs.collect(InputSource::Recorded, true, replays.clone());
+        let mut recorded: Vec<_> =
+            replays.into_iter().map(|probe| Input { source: InputSource::Recorded, private: true, probe }).collect();
+        recorded.extend(inputs.collect(InputSource::Recorded, true, bare));
 
         let mut from_tests = Vec::new();
         if let Some(logging) = with_call_log(skill).map(|bundle| old.with_bundle(bundle)) {

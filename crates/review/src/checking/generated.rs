@@ -78,13 +78,25 @@ impl Checker {
         };
         let answered = results.iter().filter(|executed| executed.result.error.is_none()).count();
 
-        match first(&|executed| executed.result.error.is_some(), basic.len()) {
+        // With no example to start from, a call is made up, and that says nothing of what the tool should be granted.
+        let is_made_up = examples.0.iter().all(|example| example.error.is_some());
+        let lacks_its_world = |executed: &Executed| {
+            is_made_up
+                && executed.result.error.is_some()
+                && (executed.missing_fixture.is_some() || executed.result.code() == Some(codes::PERMISSION_DENIED))
+        };
+        match first(&|executed| executed.result.error.is_some() && !lacks_its_world(executed), basic.len()) {
             _ if basic.is_empty() => self.conclude(
                 CheckName::BasicExecution,
                 CheckStatus::Skipped,
                 "no valid input could be made from the schema",
             ),
             Some(failure) => self.conclude(CheckName::BasicExecution, CheckStatus::Warned, failure),
+            None if results.iter().take(basic.len()).any(lacks_its_world) => self.conclude(
+                CheckName::BasicExecution,
+                CheckStatus::Skipped,
+                "a call that was made up needs a file or a host that it does not have; give an example",
+            ),
             None => self.conclude(CheckName::BasicExecution, CheckStatus::Passed, "a plain call gives a result"),
         }
         match accepted.first() {
@@ -152,6 +164,8 @@ impl Checker {
         self.begin("real_use");
         let options = RunOptions { listener: self.listener.clone(), ..self.options(loaded, all_fixtures(skill)) };
         let executed = self.reviews.runner.execute(loaded, &function.name, args.clone(), options).await;
+        let seen = super::effects::call_effects(&function.name, args, &executed);
+        self.evidence.effects.push(toolcrib_format::CallEffects { is_request: true, ..seen });
         let mut result = executed.result;
         match (&result.error, executed.missing_fixture) {
             (Some(_), Some(needed)) => self.conclude(

@@ -1,8 +1,10 @@
 //! The checks, in phases. Whatever runs here runs on fixtures, and what is reported is what the host saw.
 
-mod authored;
+pub(crate) mod authored;
 pub(crate) mod behaviour;
+mod comparison;
 mod diff_inputs;
+mod effects;
 mod generated;
 pub(crate) mod integration;
 mod mutation;
@@ -182,6 +184,7 @@ impl Checker {
         }
         self.generated(loaded, slowest).await;
         self.real_use(loaded, origin).await;
+        self.summarise_effects(&loaded.program.skill.permissions());
         match old {
             Some(old) => self.behaviour(old, loaded, origin.request_args.as_ref()).await?,
             None => self.conclude(

@@ -40,7 +40,7 @@ impl Checker {
                 let Some(((examples, probes), options, faulty)) = plan else { return false };
                 for (example, mut probe) in examples.iter().zip(probes) {
                     probe.options = probe.options.within(example_limit);
-                    if disagreement(example, &probe.run(runner.clone()).await.result).is_some() {
+                    if disagreement(example, &probe.run(runner.clone()).await).is_some() {
                         return true;
                     }
                 }

@@ -2,6 +2,7 @@
 
 mod approve;
 pub(crate) mod decide;
+pub(crate) mod keep_example;
 mod policy;
 mod revise;
 mod second_approver;

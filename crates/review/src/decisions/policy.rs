@@ -40,6 +40,7 @@ fn is_safe(db: &Db, proposal: &ProposalRow) -> Result<bool> {
         && !skill.functions().is_empty()
         && skill.functions().iter().all(asserted)
         && changes.behaviour.is_empty()
+ && changes.effects.is_empty()
         && changes.not_comparable.is_empty()
         && changes.tests_removed.is_empty()
         && changes.breaking.is_empty())

@@ -3,16 +3,13 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use toolcrib_format::{
-    Bundle, Digest, Example, MANIFEST, Origin, Permissions, Proposal, ProposalId, RunId, RunKind, Skill, Source,
-    document,
-};
+use toolcrib_format::{Bundle, Digest, MANIFEST, Origin, Permissions, Proposal, ProposalId, Skill, Source, document};
 use toolcrib_library::{Authority, Error, ErrorCode, Result};
 
 use crate::{Event, Reviews, Submission, check_digest, check_event, row};
 
 /// Rewrites `tool.yaml`, and writes one first for a skill whose functions were inferred.
-fn edit_manifest(skill: &Skill, edit: impl FnOnce(&mut Value) -> Option<()>) -> Result<Bundle> {
+pub(super) fn edit_manifest(skill: &Skill, edit: impl FnOnce(&mut Value) -> Option<()>) -> Result<Bundle> {
     let inferred = skill.manifest.as_ref().map(|manifest| manifest.to_yaml()).unwrap_or_default();
     let mut manifest = document::parse(skill.bundle.get(MANIFEST).unwrap_or(inferred.as_bytes()))?;
     manifest
@@ -54,44 +51,5 @@ impl Reviews {
             self.file_in(tx, Submission { name: proposal.skill, bundle, origin, base: proposal.newest.base })
         })?;
         self.settled(filed).await
-    }
-
-    /// Proposes a version of the tool that has this recorded call as an example.
-    pub async fn keep_example(&self, _: &Authority, run: RunId) -> Result<Proposal> {
-        let missing = || Error::new(ErrorCode::NotFound, format!("there is no run {}", run.0));
-        let run = self.library().read(|db| db.run(run)?.ok_or_else(missing))?;
-        let (RunKind::Call, Some(function), Some(args), Some(result)) =
-            (run.summary.kind, run.summary.function, run.args, run.result)
-        else {
-            return Err(Error::new(
-                ErrorCode::Refused,
-                "only a call whose arguments and result were kept can be an example",
-            ));
-        };
-        let (name, tool) = self.library().live(&run.summary.tool)?;
-        if let Some(open) = self.library().read(|db| Ok(db.open_proposal(&name)?))? {
-            return Err(Error::new(ErrorCode::WrongState, format!("{name} has an open proposal, {open}"))
-                .hint("Decide that one first."));
-        }
-        let error = result.code().map(str::to_owned);
-        let example =
-            json!(Example { args, result: error.is_none().then_some(result.result), error, ..Example::default() });
-        let bundle = edit_manifest(&self.runner.load(&name, &tool.digest)?.program.skill, |manifest| {
-            let own = match &mut manifest["functions"] {
-                Value::Array(functions) => functions.iter_mut().find(|own| own["name"] == function.as_str())?,
-                functions => functions.get_mut(&function)?,
-            };
-            own.as_object_mut()?
-                .entry("examples")
-                .or_insert(json!([]))
-                .as_array_mut()
-                .map(|examples| examples.push(example))
-        })?;
-        let origin = Origin {
-            door: Source::Reviewer,
-            rationale: Some("Keeps a recorded call as an example.".to_owned()),
-            ..Origin::default()
-        };
-        self.settled(self.file(Submission { name, bundle, origin, base: None })?).await
     }
 }

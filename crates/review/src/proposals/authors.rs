@@ -112,6 +112,8 @@ impl Reviews {
         (origin.request, origin.request_args, origin.rationale) = (None, None, None);
         evidence.request_call = None;
         evidence.changes.behaviour.clear();
+        evidence.changes.effects.clear();
+        evidence.effects.retain(|call| !call.is_request);
         evidence.changes.not_comparable.clear();
         evidence.observed.accesses.clear();
         evidence.waived.clear();

@@ -80,6 +80,7 @@ pub(crate) fn with_evidence(headline: &Headline, evidence: &Evidence) -> Headlin
     Headline {
         finding_count: weighty.count() as u32,
         changed_answers: changes.behaviour.len() as u32,
+        changed_effects: changes.effects.len() as u32,
         new_permissions: changes.permissions_added.len() as u32,
         removed_tests: changes.tests_removed.len() as u32,
         breaking_changes: changes.breaking.len() as u32,
@@ -136,6 +137,15 @@ pub(crate) fn view(db: &Db, proposal: ProposalRow) -> Result<Proposal> {
     let overrides = live.as_ref().map(|live| live.overrides.clone()).unwrap_or_default();
     let could_be_live =
         matches!(proposal.state, ProposalState::Pending | ProposalState::ChangesRequested | ProposalState::Approved);
+    let stored = db.secret_index()?;
+    let missing_secrets: Vec<String> =
+        permissions.secrets.keys().filter(|name| !stored.contains_key(*name)).cloned().collect();
+    let mut next_step = next_step(&proposal, &feedback, live);
+    if could_be_live {
+        next_step.extend(missing_secrets.iter().map(|name| {
+            format!(" The secret {name} is not set, and only the user can set it: toolcrib secret set {name}.")
+        }));
+    }
     Ok(Proposal {
         id: proposal.id,
         state: proposal.state,
@@ -151,7 +161,8 @@ pub(crate) fn view(db: &Db, proposal: ProposalRow) -> Result<Proposal> {
         permissions,
         created_at: proposal.created_at,
         updated_at: proposal.updated_at,
-        next_step: next_step(&proposal, &feedback, live),
+        missing_secrets,
+        next_step,
         feedback,
         tool: proposal.tool,
         description: proposal.newest.headline.description,

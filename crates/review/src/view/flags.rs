@@ -14,6 +14,7 @@ fn warning_flag(check: CheckName) -> Option<Flag> {
         }
         CheckName::Examples => (FlagKind::Untested, "no example asserts a result"),
         CheckName::Tests => (FlagKind::Untested, "its test file runs no test"),
+        CheckName::Effects => (FlagKind::Untested, "no example shows what it writes or sends"),
         CheckName::Novelty => (FlagKind::Check, "nearly a duplicate"),
         CheckName::Integration => (FlagKind::Check, "some clients refuse its schema"),
         CheckName::BasicExecution => (FlagKind::Check, "a plain call fails"),
@@ -32,6 +33,7 @@ pub(crate) fn flags(headline: &Headline, overrides: &Overrides, is_hook: bool, s
     let counts = [
         (FlagKind::Permissions, headline.new_permissions, "new permission", ""),
         (FlagKind::Granted, overrides.granted.len() as u32, "permission", " granted here"),
+        (FlagKind::ChangedEffects, headline.changed_effects, "call", " with changed effects"),
         (FlagKind::ChangedAnswers, headline.changed_answers, "changed answer", ""),
         (FlagKind::RemovedTests, headline.removed_tests, "removed test", ""),
         (FlagKind::BreakingChanges, headline.breaking_changes, "breaking change", ""),

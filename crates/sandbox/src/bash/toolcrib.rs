@@ -4,7 +4,7 @@ use serde_json::Value;
 use toolcrib_format::document::clip;
 use toolcrib_format::{CallError, codes};
 
-use crate::capabilities::{knowledge, model, tools};
+use crate::capabilities::{knowledge, model, state, tools};
 use crate::host::Host;
 use crate::{KnowledgeRequest, ModelRequest};
 
@@ -29,8 +29,11 @@ pub(super) fn raised_error(words: &[&str]) -> Option<CallError> {
 }
 
 /// Answers with what the command prints.
+fn own_key(key: &str, value: &str) -> state::Request {
+    state::Request { shared: false, key: key.to_owned(), value: value.into() }
+}
+
 pub(super) async fn run(host: &Host, words: &[&str]) -> Result<String, CallError> {
-    let services = &host.job.services;
     match words {
         ["progress", fraction, text @ ..] => host.progress(fraction.parse().ok(), &text.join(" ")),
         ["log", text @ ..] => host.journal.output((text.join(" ") + "\n").as_bytes())?,
@@ -43,7 +46,8 @@ pub(super) async fn run(host: &Host, words: &[&str]) -> Result<String, CallError
             return called.error.map_or(Ok(line(called.result)), Err);
         }
         ["state", "get", key, default @ ..] => {
-            return Ok(line(services.state_get(false, key).await?.unwrap_or(default.concat().into())));
+            let found = state::get(host, own_key(key, "")).await?;
+            return Ok(line(found.get("value").cloned().unwrap_or(default.concat().into())));
         }
         ["knowledge", "search", collection, query] => {
             let query = (*query).to_owned();
@@ -66,9 +70,14 @@ pub(super) async fn run(host: &Host, words: &[&str]) -> Result<String, CallError
             let request = ModelRequest { prompt: (*prompt).to_owned(), system: None, max_tokens: None, images: None };
             return model::ask(host, request).await.map(line);
         }
-        ["state", "set", key, value] => services.state_set(false, key, Some((*value).into()))?,
-        ["state", "delete", key] => services.state_set(false, key, None)?,
-        ["state", "keys"] => return Ok(services.state_keys(false)?.into_iter().map(|key| key + "\n").collect()),
+        ["state", "set", key, value] => state::write(host, own_key(key, value), false)?,
+        ["state", "delete", key] => {
+            state::write(host, state::Request { value: Value::Null, ..own_key(key, "") }, true)?
+        }
+        ["state", "keys"] => {
+            let keys = state::keys(host, state::Request::default())?;
+            return Ok(keys.as_array().into_iter().flatten().cloned().map(line).collect());
+        }
         _ => return Err(crate::failed(format!("usage: {USAGE}"))),
     }
     Ok(String::new())

@@ -8,7 +8,7 @@ use base64::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use toolcrib_format::document::clip;
-use toolcrib_format::{CallError, HostRule, Permission, PermissionKind, codes};
+use toolcrib_format::{CallError, Effect, Fixtures, HostRule, Permission, PermissionKind, codes};
 use url::Url;
 
 use super::http_fixtures;
@@ -164,20 +164,47 @@ pub(super) async fn admit(
     Ok(addresses)
 }
 
+/// One request: it is held to the permissions, noted, and then answered by a fixture or by its server.
 async fn one_hop(host: &Host, url: &Url, mut request: Request, masks: &mut Masks) -> Result<Response, CallError> {
-    let (addresses, journal) = (admit(host, url, &mut request, masks).await?, &host.journal);
-    if let World::Fixtures(fixtures) = &host.job.world {
-        return http_fixtures::answer(fixtures, &request.method, url).ok_or_else(|| {
-            journal.missing_fixture(url.as_str());
-            unreachable(format!(
-                "no fixture answers {} {}, and unapproved code has no real network",
-                request.method,
-                clip(url.as_str(), 300)
-            ))
-            .suggest("Add it to the example: http: [{url: ..., status: 200, body: ...}].")
-        });
+    // Made before the secrets go in.
+    let effect = Effect::request(&request.method, url.as_str(), &request.headers, &request.body);
+    let addresses = admit(host, url, &mut request, masks).await?;
+    let noted = host.journal.effects.note(effect);
+    let method = request.method.clone();
+    let response = match &host.job.world {
+        World::Fixtures(fixtures) => from_fixtures(host, fixtures, &method, url)?,
+        World::Real { .. } => from_server(host, url, addresses, request, masks).await?,
+    };
+    host.journal.effects.amend(noted, |effect| {
+        if let Effect::Request { status, .. } = effect {
+            *status = Some(response.status);
+        }
+    });
+    if let Some(recorder) = &host.journal.recorder {
+        recorder.response(&method, &response);
     }
+    Ok(response)
+}
 
+fn from_fixtures(host: &Host, fixtures: &Fixtures, method: &str, url: &Url) -> Result<Response, CallError> {
+    let answer = http_fixtures::answer(fixtures, method, url, &mut host.journal.notes.lock().spent_fixtures);
+    answer.ok_or_else(|| {
+        host.journal.missing_fixture(url.as_str());
+        unreachable(format!(
+            "no fixture answers {method} {}, and unapproved code has no real network",
+            clip(url.as_str(), 300)
+        ))
+        .suggest("Add it to the example: http: [{url: ..., status: 200, body: ...}].")
+    })
+}
+
+async fn from_server(
+    host: &Host,
+    url: &Url,
+    addresses: Vec<SocketAddr>,
+    request: Request,
+    masks: &Masks,
+) -> Result<Response, CallError> {
     let name = url.host_str().unwrap_or_default();
     let target = HostRule::text_for(name, url.port_or_known_default().unwrap_or_default());
     let exchanged = host.clients.exchange(name, addresses, request).await;

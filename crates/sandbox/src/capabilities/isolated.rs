@@ -30,8 +30,8 @@ impl Services for Reporting {
         }
     }
 
-    async fn call(&self, _: &str, _: Value, _: Control) -> CallResult {
-        CallError::new(codes::PERMISSION_DENIED, "isolated code calls no tool").into()
+    async fn call(&self, _: &str, _: Value, _: Control) -> (CallResult, Vec<toolcrib_format::Effect>) {
+        (CallError::new(codes::PERMISSION_DENIED, "isolated code calls no tool").into(), Vec::new())
     }
 }
 
@@ -59,6 +59,7 @@ pub(crate) async fn run(host: &Host, request: Request) -> Result<Value, CallErro
         permissions: Permissions { native: host.job.permissions.native, ..Permissions::default() },
         world: World::Fixtures(Arc::default()),
         coverage: false,
+        record: false,
         services: Arc::new(Reporting(host.job.services.clone())),
         nested: 1,
         ..host.job.clone()

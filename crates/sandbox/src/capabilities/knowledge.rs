@@ -1,7 +1,8 @@
 //! Knowledge collections for tools: only those that the permissions name.
 
 use serde_json::{Value, json};
-use toolcrib_format::{CallError, HostRule, KnowledgeStore, Permission, PermissionKind};
+use toolcrib_format::effect::shown_value;
+use toolcrib_format::{CallError, Effect, HostRule, KnowledgeStore, Permission, PermissionKind};
 
 use crate::host::Host;
 use crate::{KnowledgeRequest, World};
@@ -37,9 +38,25 @@ pub(crate) async fn answer(host: &Host, collection: &str, request: KnowledgeRequ
         ));
     }
     host.journal.allow(PermissionKind::Knowledge, collection, &needed);
-    let World::Fixtures(fixtures) = &host.job.world else {
-        return host.job.services.knowledge(collection, store_of(host, collection)?, request).await;
+    let changed = |added: Value, deleted| Effect::Knowledge {
+        collection: collection.to_owned(),
+        added: shown_value(added),
+        deleted,
     };
+    match &request {
+        KnowledgeRequest::Add { content, .. } => _ = host.journal.effects.note(changed(content.as_str().into(), None)),
+        KnowledgeRequest::Delete { entry } => _ = host.journal.effects.note(changed(Value::Null, Some(entry.clone()))),
+        KnowledgeRequest::Count | KnowledgeRequest::Search { .. } => {}
+    }
+    let asked = json!({"knowledge": collection, "request": request});
+    let World::Fixtures(fixtures) = &host.job.world else {
+        let answer = host.job.services.knowledge(collection, store_of(host, collection)?, request).await?;
+        host.record(asked, &answer);
+        return Ok(answer);
+    };
+    if let Some(answer) = host.replayed(&asked) {
+        return Ok(answer);
+    }
     let held = fixtures.knowledge.get(collection).map_or(0, Vec::len);
     let limit = match request {
         KnowledgeRequest::Search { limit, .. } => limit.unwrap_or(10),

@@ -7,6 +7,7 @@ mod http_fixtures;
 pub mod isolated;
 pub mod knowledge;
 pub mod model;
+pub mod state;
 pub mod tools;
 pub mod undo;
 pub mod websocket;

@@ -2,7 +2,7 @@
 
 use toolcrib_format::{CallError, codes};
 
-use super::tools::may_call;
+use super::tools::{call_allowed, may_call};
 use crate::host::Host;
 use crate::job::UndoStep;
 use crate::{Control, Job, Task};
@@ -36,10 +36,17 @@ pub(crate) async fn run(host: &Host) {
         let name = tool.clone().or(function).unwrap_or_default();
         let work = async {
             if tool.is_some() {
-                return host.job.services.call(&name, args.into(), Control::default()).await.error;
+                return call_allowed(host, &name, args.into(), Control::default()).await.error;
             }
             let task = Task::Call { function: name.clone(), args };
-            let job = Job { task, control: Control::default(), coverage: false, nested: 1, ..host.job.clone() };
+            let job = Job {
+                task,
+                control: Control::default(),
+                coverage: false,
+                record: false,
+                nested: 1,
+                ..host.job.clone()
+            };
             let outcome = host.run_child(job).await;
             host.journal.adopt(&outcome);
             outcome.answer.err()

@@ -47,7 +47,7 @@ pub(super) enum Place<'a> {
 }
 
 impl Intent {
-    fn writes(self) -> bool {
+    pub(super) fn writes(self) -> bool {
         matches!(self, Self::Write | Self::MakeFolder | Self::MoveFolder)
     }
 
@@ -175,13 +175,15 @@ impl Disk {
         };
         let done = if self.protected.is_none() {
             self.admit_to_fixtures(grant, path, intent)?;
+            self.observe(path, intent, &Place::Memory);
             work(Place::Memory).inspect_err(|error| {
-                if error.kind() == ErrorKind::NotFound && !write {
+                if error.kind() == ErrorKind::NotFound && !write && !self.is_known_absent(path) {
                     self.journal.missing_fixture(&self.places.contract(path));
                 }
             })
         } else {
             let (real, rest) = self.admit_to_real_disk(grant, path, intent)?;
+            self.observe(path, intent, &Place::Real(real, rest));
             match work(Place::Real(real, rest)) {
                 Err(error)
                     if real::led_outside(&error) && error.get_ref().is_none_or(|inner| !inner.is::<Refusal>()) =>
@@ -254,7 +256,11 @@ impl Disk {
             (true, true) => Intent::MakeFolder,
         };
         let looked = self.at(path, intent, |place| match place {
+            Place::Real(real, rest) if intent == Intent::ReadFolder && self.journal.recorder.is_some() => {
+                real.list(rest).map(|entries| self.observe_listing(path, &place, &entries))
+            }
             Place::Real(real, rest) => real.stat(rest).map(drop),
+            _ if intent == Intent::Read && self.memory.lock().is_unread(path) => Err(ErrorKind::NotFound.into()),
             _ if self.grant_for(path, true).is_some() => Ok(()),
             _ => self.memory.lock().stat(path).map(drop),
         });

@@ -2,8 +2,10 @@
 //! so the host sees each access, and fixtures stand in for folders without touching the disk.
 
 mod access;
+mod changes;
 mod grant;
 mod handle;
+mod observe;
 mod real;
 mod tree;
 
@@ -14,10 +16,13 @@ use std::time::{Duration, SystemTime};
 
 use access::{Intent, Place};
 pub(crate) use access::{Refusal, with_slashes};
+pub(crate) use changes::{Describer, Snapshot, Transition};
 pub(crate) use grant::Grant;
 pub(crate) use handle::{Entry, Handle, Opening, Stat};
+pub(crate) use observe::{MAX_READ, READ_BUDGET};
 use parking_lot::Mutex;
-use toolcrib_format::{PermissionKind, Places};
+pub(crate) use real::RealFolder;
+use toolcrib_format::{PermissionKind, Places, Recording};
 use tree::Quota;
 pub(crate) use tree::{Tree, parent};
 
@@ -44,6 +49,9 @@ pub(crate) struct Disk {
     /// Folders under `READ_ONLY` that lie in `memory`, for the job that writes bytecode.
     unlocked: Mutex<Vec<String>>,
     quota: Arc<Quota>,
+    watched: Mutex<observe::Watched>,
+    /// The recorded call whose files these are.
+    replayed: Option<Arc<Recording>>,
 }
 
 impl Disk {
@@ -56,6 +64,7 @@ impl Disk {
             .collect();
         let mut memory = Tree::default();
         memory.add_folder(SCRATCH);
+        let mut replayed = None;
         let protected = match &job.world {
             World::Real { protected, .. } => Some(protected.clone()),
             World::Fixtures(fixtures) => {
@@ -63,8 +72,13 @@ impl Disk {
                     memory
                         .add(&places.expand(path), fixture.bytes(&job.program.skill.bundle).unwrap_or_default().into());
                 }
+                if let Some(recording) = &fixtures.recording {
+                    observe::add_recorded_files(&mut memory, recording, &places);
+                    replayed = Some(recording.clone());
+                }
                 for grant in &grants {
-                    let is_file = memory.file(&grant.path).is_some() || grant.is_named_like_a_file();
+                    let is_file =
+                        memory.stat(&grant.path).is_ok_and(|found| !found.directory) || grant.is_named_like_a_file();
                     memory.add_folder(if is_file { parent(&grant.path) } else { &grant.path });
                 }
                 None
@@ -78,6 +92,8 @@ impl Disk {
             mounted: Mutex::new(vec![job.program.sources().clone()]),
             memory: Mutex::new(memory),
             unlocked: Mutex::default(),
+            watched: Mutex::default(),
+            replayed,
             quota: Quota::new(
                 job.limits.memory_bytes().min(256 << 20),
                 job.fixed_clock.map_or_else(SystemTime::now, |set| {
@@ -130,21 +146,29 @@ impl Disk {
     }
 
     pub fn list(&self, path: &str) -> io::Result<Vec<(String, Entry)>> {
-        self.at(path, Intent::ReadFolder, |place| match place {
-            Place::Mounted(tree) => tree.list(path),
-            Place::Memory => self.memory.lock().list(path),
-            Place::Real(real, rest) => real.list(rest),
+        self.at(path, Intent::ReadFolder, |place| {
+            let entries = match &place {
+                Place::Mounted(tree) => return tree.list(path),
+                Place::Memory => self.memory.lock().list(path),
+                Place::Real(real, rest) => real.list(rest),
+            }?;
+            self.observe_listing(path, &place, &entries);
+            Ok(entries)
         })
     }
 
     pub fn open(&self, path: &str, mut how: Opening) -> io::Result<Handle> {
         how.write |= how.create || how.truncate || how.exclusive;
-        self.at(path, if how.write { Intent::Write } else { Intent::Read }, |place| match place {
+        let handle = self.at(path, if how.write { Intent::Write } else { Intent::Read }, |place| match place {
             Place::Mounted(tree) => tree.open_to_read(path),
             Place::Memory if how.write => self.memory.lock().open_to_write(path, how, &self.quota),
             Place::Memory => self.memory.lock().open_to_read(path),
             Place::Real(real, rest) => real.open_file(rest, how),
-        })
+        })?;
+        if how.write {
+            self.announce_change(path, false);
+        }
+        Ok(handle)
     }
 
     pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
@@ -184,7 +208,9 @@ impl Disk {
                     _ => memory.remove(path),
                 }
             }
-        })
+        })?;
+        self.announce_change(path, true);
+        Ok(())
     }
 
     /// See [`real::RealFolder::restrict`]. Files in memory have no mode.
@@ -225,11 +251,19 @@ impl Disk {
         let is_folder = self.grant_for(from, true).is_some() && self.stat(from).is_ok_and(|found| found.directory);
         let intent = if is_folder { Intent::MoveFolder } else { Intent::Write };
         self.at(from, intent, |source| {
-            self.at(to, intent, |target| match (source, target) {
-                (Place::Real(real, rest), Place::Real(other, to)) => real.rename(rest, other, to),
-                // On fixtures too, so that a test fails where the real call would.
-                (Place::Memory, Place::Memory) if scratch(from) == scratch(to) => self.memory.lock().rename(from, to),
-                _ => Err(ErrorKind::CrossesDevices.into()),
+            self.at(to, intent, |target| {
+                let is_granted = [from, to].iter().all(|path| self.grant_for(path, true).is_some());
+                let moves = if is_granted { self.watch_move((from, &source), (to, &target)) } else { Vec::new() };
+                match (source, target) {
+                    (Place::Real(real, rest), Place::Real(other, to)) => real.rename(rest, other, to),
+                    // On fixtures too, so that a test fails where the real call would.
+                    (Place::Memory, Place::Memory) if scratch(from) == scratch(to) => {
+                        self.memory.lock().rename(from, to)
+                    }
+                    _ => Err(ErrorKind::CrossesDevices.into()),
+                }?;
+                self.note_moves(moves);
+                Ok(())
             })
         })
     }

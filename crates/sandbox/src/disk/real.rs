@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use cap_std::fs::{Dir, OpenOptions};
 
-use super::{Entry, Handle, Opening, Stat};
+use super::{Entry, Handle, Opening, Snapshot, Stat};
 
+#[derive(Clone)]
 pub(crate) struct RealFolder {
-    dir: Dir,
+    dir: Arc<Dir>,
     pub canonical: PathBuf,
 }
 
@@ -35,7 +36,25 @@ impl RealFolder {
             std::fs::create_dir_all(path)?;
         }
         let canonical = path.canonicalize()?;
-        Ok(Self { dir: Dir::open_ambient_dir(&canonical, cap_std::ambient_authority())?, canonical })
+        Ok(Self { dir: Arc::new(Dir::open_ambient_dir(&canonical, cap_std::ambient_authority())?), canonical })
+    }
+
+    /// Opens a path as it is, such as another process's root, which has no canonical form here.
+    pub fn open_unresolved(path: &Path) -> io::Result<Self> {
+        Ok(Self {
+            dir: Arc::new(Dir::open_ambient_dir(path, cap_std::ambient_authority())?),
+            canonical: path.to_owned(),
+        })
+    }
+
+    /// What is at a path now, with the bytes of a file of up to `most`. A link that leads nowhere counts as a file.
+    pub fn snapshot(&self, rest: &str, most: u64) -> Option<Snapshot> {
+        let Ok(stat) = self.stat(rest) else {
+            return self.link_target(rest).map(|_| Snapshot::of_link());
+        };
+        let is_wanted = !stat.directory && !stat.special && stat.size <= most;
+        let bytes = is_wanted.then(|| self.open_file(rest, Opening::default())?.read_at(0, most as usize));
+        Some(Snapshot { stat, bytes: bytes.and_then(Result::ok) })
     }
 
     /// Where a path really is, after links. Its last parts need not exist.

@@ -25,6 +25,8 @@ enum Node {
     Folder,
     Fixed(Bytes),
     Written(Arc<Buffer>),
+    /// A file as a real call found it. It has no bytes if that call did not read it.
+    Recorded(Option<Bytes>, Stat),
 }
 
 /// The bytes that a job may still write into memory, and the clock that dates its writes.
@@ -134,6 +136,23 @@ impl Tree {
         self.0.insert(path.to_owned(), Node::Fixed(bytes));
     }
 
+    pub fn add_recorded(&mut self, path: &str, bytes: Option<Bytes>, stat: Stat) {
+        self.add_folder(parent(path));
+        self.0.insert(path.to_owned(), Node::Recorded(bytes, stat));
+    }
+
+    /// Whether this is a recorded file whose bytes are not known.
+    pub fn is_unread(&self, path: &str) -> bool {
+        matches!(self.0.get(path), Some(Node::Recorded(None, _)))
+    }
+
+    /// Every path, with a file's bytes. Those of a recorded file that was not read are empty.
+    pub fn entries(&self) -> impl Iterator<Item = (&String, Option<Bytes>)> {
+        self.0
+            .iter()
+            .map(|(path, node)| (path, (!matches!(node, Node::Folder)).then(|| self.file(path).unwrap_or_default())))
+    }
+
     pub fn add_folder(&mut self, mut path: &str) {
         while path != "/" && self.0.insert(path.to_owned(), Node::Folder).is_none() {
             path = parent(path);
@@ -143,6 +162,7 @@ impl Tree {
     pub fn file(&self, path: &str) -> Option<Bytes> {
         match self.0.get(path)? {
             Node::Folder => None,
+            Node::Recorded(bytes, _) => bytes.clone(),
             Node::Fixed(bytes) => Some(bytes.clone()),
             Node::Written(buffer) => Some(buffer.bytes.lock().clone().into()),
         }
@@ -172,6 +192,7 @@ impl Tree {
     pub fn stat(&self, path: &str) -> io::Result<Stat> {
         Ok(match self.node(path)? {
             Node::Folder => Stat::FOLDER,
+            Node::Recorded(_, stat) => *stat,
             Node::Fixed(bytes) => Stat::file(bytes.len() as u64),
             Node::Written(buffer) => buffer.stat(),
         })
@@ -200,7 +221,8 @@ impl Tree {
     pub fn open_to_read(&self, path: &str) -> io::Result<Handle> {
         match self.node(path)? {
             Node::Folder => Err(ErrorKind::IsADirectory.into()),
-            Node::Fixed(bytes) => Ok(Handle::Fixed(bytes.clone())),
+            Node::Fixed(bytes) | Node::Recorded(Some(bytes), _) => Ok(Handle::Fixed(bytes.clone())),
+            Node::Recorded(None, _) => Err(ErrorKind::NotFound.into()),
             Node::Written(buffer) => Ok(Handle::Memory(buffer.clone())),
         }
     }
@@ -210,7 +232,8 @@ impl Tree {
             Some(_) if how.exclusive => return Err(ErrorKind::AlreadyExists.into()),
             Some(Node::Folder) => return Err(ErrorKind::IsADirectory.into()),
             Some(Node::Written(buffer)) => buffer.clone(),
-            Some(Node::Fixed(bytes)) => Buffer::new(bytes, quota)?,
+            Some(Node::Fixed(bytes) | Node::Recorded(Some(bytes), _)) => Buffer::new(bytes, quota)?,
+            Some(Node::Recorded(None, _)) => Buffer::new(&[], quota)?,
             None if how.create => self.must_be_folder(parent(path)).and_then(|()| Buffer::new(&[], quota))?,
             None => return Err(ErrorKind::NotFound.into()),
         };

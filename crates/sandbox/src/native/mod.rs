@@ -1,5 +1,6 @@
 //! The native runtime: the Python runner in a process on the host, confined by the kernel where that can be done.
 
+mod file_changes;
 mod grants;
 #[cfg(target_os = "linux")]
 mod linux;
@@ -60,6 +61,10 @@ trait ProcessTree: Send + Sync {
     /// How many processes there are, and their resident bytes.
     fn usage(&self) -> (usize, u64);
     fn pause(&self, paused: bool);
+    /// A path that leads to its root folder, if it has one of its own.
+    fn root(&self) -> Option<PathBuf> {
+        None
+    }
 }
 
 impl Sandbox {
@@ -131,6 +136,11 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
     let Started { stdin, stdout, stderr, job, tree, files } =
         started.map_err(|error| failed(format!("the process could not be started: {error}")))?;
 
+    let has_own_root = matches!(sandbox.confinement(), Confinement::Namespaces);
+    let files_watch = file_changes::Watch::start(host, tree.root().filter(|_| has_own_root).as_deref());
+    if sandbox.cannot_confine().is_some() {
+        host.journal.effects.unseen("what it did outside its folders and on the network, since it ran unconfined");
+    }
     let printing = tokio::spawn(relay_output(host.clone(), stderr));
     let work = async {
         tokio::select! {
@@ -140,6 +150,8 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
     };
     let reply = host.timed(work, |paused| tree.pause(paused)).await.flatten();
     host.journal.memory(tree.usage().1);
+    tree.pause(true);
+    files_watch.finish(host);
     drop((tree, files));
     let _ = tokio::time::timeout(Duration::from_secs(1), printing).await;
     reply

@@ -19,8 +19,8 @@ struct Nothing;
 impl Services for Nothing {
     fn event(&self, _: RunEvent) {}
 
-    async fn call(&self, _: &str, _: Value, _: Control) -> CallResult {
-        CallError::new(codes::PERMISSION_DENIED, "no tool can be called from here").into()
+    async fn call(&self, _: &str, _: Value, _: Control) -> (CallResult, Vec<toolcrib_format::Effect>) {
+        (CallError::new(codes::PERMISSION_DENIED, "no tool can be called from here").into(), Vec::new())
     }
 }
 
@@ -46,6 +46,7 @@ fn bare_host(sandbox: &Arc<Sandbox>, source: &str, cwd: String, packages: Option
             unconfined: false,
         },
         coverage: false,
+        record: false,
         fixed_clock: None,
         services: Arc::new(Nothing),
         control: Control::default(),

@@ -111,3 +111,11 @@ INSERT INTO team_set_aside SELECT substr(key, 12), value ->> 0, value ->> 1, val
 FROM notes WHERE key GLOB 'team-aside:*' AND value != 'null';
 
 DELETE FROM notes WHERE key IN ('tokens', 'trusted-keys', 'secrets', 'packs') OR key GLOB '*:*';
+
+-- What a run did, and what a real call read. A run that did and read nothing has no row.
+CREATE TABLE run_effects (
+    run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    effects TEXT NOT NULL,
+    recording_digest TEXT,
+    recording TEXT
+) STRICT;

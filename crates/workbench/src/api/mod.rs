@@ -151,8 +151,10 @@ methods! { w, person;
     revoke(name: String, permissions: Vec<Permission>) -> Permissions = w.library().revoke(person, &name, &permissions);
     /// `name` is a function's served name.
     call(name: String, args: Value) -> CallOutcome = Ok(w.runner().call_as_person(&name, args).await);
-    /// Proposes a version that has this recorded call as an example.
-    keep_example(run: RunId) -> Proposal = w.reviews().keep_example(person, run).await;
+    /// All that would enter the skill if this recorded call were kept as an example.
+    preview_example(run: RunId) -> toolcrib_review::ExamplePreview = w.reviews().preview_example(person, run).await;
+    /// Proposes a version that has that example. `digest` is the preview's.
+    keep_example(run: RunId, digest: Digest) -> Proposal = w.reviews().keep_example(person, run, &digest).await;
     /// With no `args`, calls the function's first example.
     bench(name: String, args: Option<Value>, runs: u32, confirmed: Option<bool>) -> Benchmark = { w.confirm(RiskyStep::Bench { tool: &name, real: args.is_some(), runs }, confirmed)?; w.runner().bench(&name, args, runs).await };
     /// Starts a live tool's checks, and answers at once.

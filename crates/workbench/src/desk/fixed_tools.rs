@@ -61,7 +61,7 @@ pub enum Answer {
 
 impl From<CallError> for Answer {
     fn from(error: CallError) -> Self {
-        Self::Called(Box::new(CallOutcome { run: None, result: error.into() }))
+        Self::Called(Box::new(CallOutcome::new(None, error.into())))
     }
 }
 
@@ -73,7 +73,7 @@ impl From<Answer> for CallOutcome {
         };
         match answer {
             Answer::Called(outcome) => *outcome,
-            Answer::Fixed(answer) => Self { run: None, result: CallResult::new(answer.map_err(as_call), Vec::new()) },
+            Answer::Fixed(answer) => Self::new(None, CallResult::new(answer.map_err(as_call), Vec::new())),
         }
     }
 }

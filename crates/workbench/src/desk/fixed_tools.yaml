@@ -89,6 +89,13 @@
               type: array
               items: {type: object}
               description: 'Nor any real host. These stand in: [{"url": "https://api.example.com/x", "status": 200, "body": {}}].'
+            effects:
+              type: array
+              items: {type: object}
+              description: >-
+                What it must write or send; any other change then fails it. Only given fields are compared:
+                [{"kind": "request", "method": "POST", "url": "...", "body": {}}, {"kind": "create", "path": "$PROJECT/a.txt", "text": "..."}].
+                Other kinds: change, delete, rename (with `to`), call, state.
       tests: {type: string, description: "More tests, in pytest's or unittest's style, which import from `implementation`."}
       files: {type: object, description: "More files that the code imports, each path with its text."}
       dependencies: {type: array, items: {type: string}, description: "Python packages, such as jinja2>=3."}

@@ -152,10 +152,13 @@ impl Root {
         };
         let fixtures = host.disk.memory.lock();
         let grants: Vec<_> = host.disk.grants.iter().filter(|grant| !is_system(Path::new(&grant.path))).collect();
-        for (path, bytes) in fixtures.files() {
-            if grants.iter().any(|grant| Path::new(path).starts_with(&grant.path)) {
-                let is_closed = is_credential(path) && grants.iter().all(|grant| grant.path != *path);
-                self.file_with_mode(Path::new(path), bytes, if is_closed { 0 } else { 0o755 })?;
+        for (path, bytes) in
+            fixtures.entries().filter(|(path, _)| grants.iter().any(|grant| Path::new(path).starts_with(&grant.path)))
+        {
+            let is_closed = is_credential(path) && grants.iter().all(|grant| grant.path != *path);
+            match bytes {
+                Some(bytes) => self.file_with_mode(Path::new(path), bytes, if is_closed { 0 } else { 0o755 })?,
+                None => self.folder(Path::new(path))?,
             }
         }
         for grant in grants {

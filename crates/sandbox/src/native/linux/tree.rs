@@ -69,6 +69,10 @@ impl ProcessTree for Tree {
         (processes.len(), processes.into_iter().map(resident).sum())
     }
 
+    fn root(&self) -> Option<std::path::PathBuf> {
+        Some(format!("/proc/{}/root", self.first).into())
+    }
+
     fn pause(&self, paused: bool) {
         for id in self.processes() {
             // SAFETY: no memory is passed.
