@@ -144,5 +144,7 @@ def test_what_a_profile_forbids_is_not_rated_or_read_about_unless_the_agent_prop
     for name, args in [("rate_tool", {"name": "shout", "rating": 1}), ("get_proposal", {"id": 1})]:
         assert "does not allow shout" in dispatch(crib, name, args, "calm")["error"]["message"]
         assert dispatch(crib, name, args)["status"] == "success"
+    crib.run("profile", "set", "calm", "--allow", "one")
     own = dispatch(crib, "propose_tool", tool("def one():\n    return 1"), "calm")["result"]
+    crib.run("profile", "set", "calm", "--allow", "wait")
     assert dispatch(crib, "get_proposal", {"id": own["id"]}, "calm")["result"]["tool"] == "one"
