@@ -42,7 +42,7 @@ test('the first run installs the starter pack and connects a client', { timeout:
   await button('Check and install', group('Starter pack')).click();
   await group('Starter pack').getByText('waits for review').waitFor({ timeout: INSTALL_MS });
   // A tool that runs as a process is never approved for the person.
-  await textOf(group('Starter pack')).toMatch(/13 of 14 tools.*curve_fit waits for review/);
+  await textOf(group('Starter pack')).toMatch(/15 of 16 tools.*curve_fit waits for review/);
   await button('Go to the review queue').click();
   await textOf(rows('Proposals')).toContain('curve_fit');
   await link(/^Library/).click();
