@@ -124,6 +124,6 @@ impl Repository<'_> {
 
 #[test]
 fn a_password_is_refused_whatever_the_scheme() {
-    assert!(["https://a:b@example.com/r", "ssh://a:b@example.com/r"].iter().all(|url| address(url).is_err()));
-    assert!(["ssh://git@example.com:22/r", "git@example.com:a/b/c:d@e"].iter().all(|url| address(url).is_ok()));
+    assert!(["https://a:b@example.com/r", "ssh://a:b@example.com/r"].iter().all(|url| git_address(url).is_err()));
+    assert!(["ssh://git@example.com:22/r", "git@example.com:a/b/c:d@e"].iter().all(|url| git_address(url).is_ok()));
 }

@@ -55,7 +55,7 @@ impl Program {
         self.skill.manifest.as_ref().map_or("", |manifest| &manifest.entry)
     }
 
-    pub(crate) fn entry_source(&self) -> &str {
+    pub fn entry_source(&self) -> &str {
         self.skill.bundle.text(self.entry()).unwrap_or_default()
     }
 

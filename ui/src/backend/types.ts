@@ -17,9 +17,7 @@ export type AuditEntry = { seq: number, at: number,
  */
 actor: string, 
 /**
- * `propose`, `approve`, `reject`, `request_changes`, `reopen`, `accept_idea`, `undo`, `withdraw`, `waive`, `rollback`,
- * `enable`, `disable`, `grant`, `revoke`, `call`, `trial`, `deny`, `rate`, `displace`, `setting`, `secret`,
- * `token`, `trust`, `sync` or `restore`.
+ * The word of an [`AuditAction`]. It is text here, so that an entry that was tampered with can still be shown.
  */
 action: string, subject: string, detail: JsonValue, hash: string, };
 
@@ -35,6 +33,27 @@ head: string, first_broken: number | null, reason: string | null, };
 export type Benchmark = { runs: number, mean: number, median: number, p95: number, p99: number, min: number, max: number, memory: number, };
 
 export type Bump = "major" | "minor" | "patch";
+
+/**
+ * The effects of one call that was made on fixtures.
+ */
+export type CallEffects = { function: string, args: JsonValue, 
+/**
+ * It is the call that the agent means to make, and not an example.
+ */
+is_request: boolean, 
+/**
+ * The returned value, or `{"error": CODE, "message": ...}`.
+ */
+answer: JsonValue, effects: Array<Effect>, 
+/**
+ * The example has `effects` of its own, which these were held to.
+ */
+asserted: boolean, 
+/**
+ * What it reached for that no fixture stands in for. A real call may go on from there.
+ */
+missing_fixture: string | null, };
 
 export type CallError = { code: string, message: string, parameter?: string, expected_type?: string, allowed_range?: string, suggestion?: string, details?: JsonValue, traceback?: string, file?: string, line?: number, };
 
@@ -88,7 +107,24 @@ export type ChangedCall = { function: string, args: JsonValue,
 /**
  * The returned value, or `{"error": CODE, "message": ...}`.
  */
-before: JsonValue, after: JsonValue, source: InputSource, private: boolean, };
+before: JsonValue, after: JsonValue, source: InputSource, 
+/**
+ * It is a recorded call, or was made from one. Only a person is shown it.
+ */
+private: boolean, };
+
+/**
+ * A call on which two versions do different things.
+ */
+export type ChangedEffects = { function: string, args: JsonValue, before: Array<Effect>, after: Array<Effect>, 
+/**
+ * Empty if only their order differs.
+ */
+differences: Array<EffectDifference>, source: InputSource, 
+/**
+ * It is a recorded call, or was made from one. Only a person is shown it.
+ */
+private: boolean, };
 
 export type Changes = { 
 /**
@@ -96,9 +132,17 @@ export type Changes = {
  */
 behaviour: Array<ChangedCall>, 
 /**
+ * Calls whose effects changed.
+ */
+effects: Array<ChangedEffects>, 
+/**
  * How many calls ran on both versions.
  */
-compared: number, not_comparable: Array<UncomparedCall>, 
+compared: number, 
+/**
+ * How many of those are `private`.
+ */
+compared_private: number, not_comparable: Array<UncomparedCall>, 
 /**
  * Such as `net: api.example.com`.
  */
@@ -116,13 +160,9 @@ breaking: Array<string>,
  */
 additions: Array<string>, };
 
-export type Check = { 
-/**
- * `structure`, `docs`, `syntax`, `security`, `dependencies`, `integration`, `examples`, `tests`,
- * `basic_execution`, `parameter_validation`, `error_handling`, `return_format`, `performance`,
- * `real_use`, `behaviour`, `permissions`, `novelty`, or `stopped` if the run was.
- */
-name: string, status: CheckStatus, detail: string, };
+export type Check = { name: CheckName, status: CheckStatus, detail: string, };
+
+export type CheckName = "structure" | "docs" | "syntax" | "security" | "novelty" | "dependencies" | "integration" | "examples" | "tests" | "basic_execution" | "parameter_validation" | "error_handling" | "return_format" | "performance" | "real_use" | "effects" | "behaviour" | "permissions" | "stopped";
 
 export type CheckStatus = "passed" | "warned" | "failed" | "skipped";
 
@@ -195,7 +235,7 @@ export type Creation = { tool: string, proposal: ProposalId, state: ProposalStat
 /**
  * Where its newest revision came from.
  */
-source: Door, attempts: number, attempts_passed: number, gap_at: number, live_at: number | null, reloaded: boolean | null, };
+source: Source, attempts: number, attempts_passed: number, gap_at: number, live_at: number | null, reloaded: boolean | null, };
 
 /**
  * A rate or an average is null while there is nothing to take it over.
@@ -242,12 +282,74 @@ marks: Array<[number, number]>, };
 
 export type Digest = string;
 
+export type Effect = { "kind": "request", method: string, url: string, 
 /**
- * How a revision came in.
+ * Those that the tool set, in lower case. A secret stands as its placeholder.
  */
-export type Door = "spec" | "folder" | "watcher" | "pack" | "reviewer" | "merge" | "template" | "model" | "import" | "context" | "upstream" | "team";
+headers: { [key in string]: string }, 
+/**
+ * JSON and forms by value, other text as it is, and null for none.
+ */
+body: JsonValue, 
+/**
+ * Null if nothing answered.
+ */
+status: number | null, } | { "kind": "create", path: string, folder: boolean, size: number, 
+/**
+ * Null if the file was not read.
+ */
+digest: string | null, 
+/**
+ * Null unless it is short, is text, and holds no credentials.
+ */
+text: string | null, } | { "kind": "change", path: string, 
+/**
+ * Unified, where both sides are known and are text.
+ */
+diff: string | null, folder: boolean, size: number, 
+/**
+ * Null if the file was not read.
+ */
+digest: string | null, 
+/**
+ * Null unless it is short, is text, and holds no credentials.
+ */
+text: string | null, } | { "kind": "delete", path: string, folder: boolean, size: number, 
+/**
+ * Null if the file was not read.
+ */
+digest: string | null, 
+/**
+ * Null unless it is short, is text, and holds no credentials.
+ */
+text: string | null, } | { "kind": "rename", path: string, to: string, } | { "kind": "connect", address: string, sent: Array<JsonValue>, } | { "kind": "call", tool: string, args: JsonValue, effects: Array<Effect>, } | { "kind": "state", key: string, value: JsonValue, deleted: boolean, shared: boolean, } | { "kind": "knowledge", collection: string, added: JsonValue, deleted: string | null, } | { "kind": "model", prompt: JsonValue, } | { "kind": "more", count: number, digest: string, } | { "kind": "unseen", what: string, };
 
-export type Erased = { proposals: number, runs: number, freed_bytes: number, copies: Array<string>, };
+/**
+ * One effect that is gone, is new, or is not as it was.
+ */
+export type EffectDifference = { 
+/**
+ * Its index among the effects before. Null for a new one.
+ */
+before: number | null, 
+/**
+ * Its index among those after. Null for one that is gone.
+ */
+after: number | null, 
+/**
+ * With both, the fields that differ, such as `method` or `body`.
+ */
+fields: Array<string>, };
+
+export type Erased = { proposals: number, runs: number, 
+/**
+ * By which the database shrank.
+ */
+freed_bytes: number, 
+/**
+ * Copies in the home that may still hold it: older databases, and the clone of the team's repository.
+ */
+copies: Array<string>, };
 
 export type ErrorCode = "NOT_FOUND" | "INVALID_INPUT" | "WRONG_STATE" | "DIGEST_MISMATCH" | "STALE" | "RATE_LIMITED" | "REFUSED" | "NEEDS_CONFIRMATION" | "UNAVAILABLE" | "STORAGE" | "IO";
 
@@ -255,7 +357,11 @@ export type Example = { args: JsonValue, result?: JsonValue,
 /**
  * The call may give fields that `result` does not name.
  */
-partly?: boolean, error?: string, files?: { [key in string]: FileFixture }, http?: Array<HttpFixture>, 
+partly?: boolean, error?: string, 
+/**
+ * The effects that must happen. With any list here, no other may change anything.
+ */
+effects?: Array<JsonValue>, files?: { [key in string]: FileFixture }, http?: Array<HttpFixture>, 
 /**
  * What the model answers.
  */
@@ -264,6 +370,23 @@ model?: string,
  * For each collection, the texts that a search of it finds.
  */
 knowledge?: { [key in string]: Array<string> }, };
+
+/**
+ * All that would enter the skill, where agents and teammates can read it.
+ */
+export type ExamplePreview = { tool: string, function: string, example: Example, 
+/**
+ * The example as `tool.yaml` would hold it.
+ */
+yaml: string, 
+/**
+ * Of that text. Keeping the example takes it.
+ */
+digest: Digest, 
+/**
+ * Why the example fails as it is, if it does.
+ */
+problem: string | null, };
 
 export type Feedback = { kind: FeedbackKind, revision: number, author: string, message: string, comments: Array<LineComment>, at: number, };
 
@@ -291,9 +414,13 @@ export type Finding = { rule: string, severity: Severity, message: string, file:
  */
 fingerprint: string, };
 
-export type Flag = { kind: FlagKind, text: string, };
+export type Flag = { kind: FlagKind, 
+/**
+ * Such as `2 new permissions`.
+ */
+text: string, };
 
-export type FlagKind = "permissions" | "granted" | "changed_answers" | "not_comparable" | "removed_tests" | "breaking_changes" | "findings" | "check" | "untested" | "hook" | "stale";
+export type FlagKind = "permissions" | "granted" | "changed_answers" | "changed_effects" | "not_comparable" | "removed_tests" | "breaking_changes" | "findings" | "check" | "untested" | "hook" | "stale";
 
 export type FolderRule = string;
 
@@ -378,7 +505,15 @@ url: string, method?: string, status: number, headers?: { [key in string]: strin
 /**
  * Text as it is; anything else as JSON.
  */
-body?: JsonValue, };
+body?: JsonValue, 
+/**
+ * In place of `body`, for one that is not text.
+ */
+base64?: string, 
+/**
+ * It answers one request, and then leaves the address to the fixtures after it.
+ */
+once?: boolean, };
 
 export type ImportReport = { imported: Array<Imported>, refused: Array<Refused>, };
 
@@ -420,6 +555,9 @@ export type Limits = { timeout_s: number, memory_mb: number, };
 
 export type LineComment = { file: string, line: number, text: string, };
 
+/**
+ * A teammate whose key is trusted.
+ */
 export type Member = { name: string, 
 /**
  * An Ed25519 public key, in hex.
@@ -626,13 +764,17 @@ base_version: Version | null,
  */
 version: Version | null, permissions: Permissions, safety_level: SafetyLevel, created_at: number, updated_at: number, feedback: Array<Feedback>, 
 /**
+ * Secrets that it needs, and that are not set in this library.
+ */
+missing_secrets: Array<string>, 
+/**
  * What the author should do now.
  */
 next_step: string, 
 /**
  * For one that has no code yet.
  */
-scaffold: Scaffold | null, door: Door, agent: string, priority: Priority, rationale: string | null, use_cases: Array<string>, similar_tools: Array<string>, 
+scaffold: Scaffold | null, door: Source, agent: string, priority: Priority, rationale: string | null, use_cases: Array<string>, similar_tools: Array<string>, 
 /**
  * The user's words that led to this.
  */
@@ -662,6 +804,18 @@ mutation: Mutation | null, observed: Observed,
  */
 request_call: RequestCall | null, 
 /**
+ * What each example, and the call that the agent means to make, did on fixtures.
+ */
+effects: Array<CallEffects>, 
+/**
+ * False if it was not run, or was checked by a release that kept no effects. Then an empty `effects` says nothing.
+ */
+effects_observed: boolean, 
+/**
+ * It has code that could not be run here, such as another server's.
+ */
+not_run: boolean, 
+/**
  * From the start of the checks to the verdict.
  */
 seconds: number, };
@@ -673,7 +827,11 @@ export type ProposalState = "checking" | "needs_code" | "failed" | "pending" | "
 /**
  * A row of the queue.
  */
-export type ProposalSummary = { id: ProposalId, tool: string, state: ProposalState, revision: number, digest: Digest, stale: boolean, created_at: number, updated_at: number, description: string, agent: string, priority: Priority, safety_level: SafetyLevel, new_tool: boolean, flags: Array<Flag>, waits_for_reviewer: boolean, 
+export type ProposalSummary = { id: ProposalId, tool: string, state: ProposalState, revision: number, digest: Digest, stale: boolean, created_at: number, updated_at: number, waits_for_reviewer: boolean, 
+/**
+ * What a reviewer should look at. A pending proposal with none has nothing to flag.
+ */
+flags: Array<Flag>, description: string, agent: string, priority: Priority, safety_level: SafetyLevel, new_tool: boolean, 
 /**
  * It has no code yet, and a reviewer has said that it is wanted.
  */
@@ -681,7 +839,11 @@ idea_accepted: boolean,
 /**
  * Findings above `info`, not counting those about docs.
  */
-finding_count: number, changed_answers: number, new_permissions: number, removed_tests: number, breaking_changes: number, };
+finding_count: number, changed_answers: number, changed_effects: number, new_permissions: number, removed_tests: number, breaking_changes: number, not_comparable: number, warned_checks: Array<CheckName>, 
+/**
+ * Its code could not be run here.
+ */
+untested: boolean, };
 
 export type Rating = { 
 /**
@@ -696,7 +858,11 @@ export type RequestCall = { function: string, args: JsonValue, result: CallResul
 /**
  * One proposal with all that a reviewer may want to read.
  */
-export type Review = { runtime: Runtime | null, limits: Limits, functions: Array<Function>, packages: Array<Package>, 
+export type Review = { runtime: Runtime | null, limits: Limits, 
+/**
+ * What the tool could reach once approved: the declared permissions after this library's grants and revocations.
+ */
+effective_permissions: Permissions, granted: Array<Permission>, revoked: Array<Permission>, flags: Array<Flag>, functions: Array<Function>, packages: Array<Package>, 
 /**
  * Every file, against the live version or the revision that was asked for. The code comes first.
  */
@@ -706,7 +872,7 @@ files: Array<FileDiff>,
  */
 docs_html: string, revisions: Array<RevisionSummary>, 
 /**
- * The revision that the reviewer last marked as seen.
+ * The revision that this reviewer last marked as seen.
  */
 seen_revision: number | null, similar: Array<SimilarTool>, 
 /**
@@ -720,7 +886,7 @@ cautions: Array<string>,
 /**
  * The run of its checks.
  */
-run: RunId | null, can_undo: boolean, flags: Array<Flag>, effective_permissions: Permissions, granted: Array<Permission>, revoked: Array<Permission>, id: ProposalId, tool: string, description: string, state: ProposalState, revision: number, digest: Digest, 
+run: RunId | null, can_undo: boolean, id: ProposalId, tool: string, description: string, state: ProposalState, revision: number, digest: Digest, 
 /**
  * It was made against a version that is no longer live.
  */
@@ -734,13 +900,17 @@ base_version: Version | null,
  */
 version: Version | null, permissions: Permissions, safety_level: SafetyLevel, created_at: number, updated_at: number, feedback: Array<Feedback>, 
 /**
+ * Secrets that it needs, and that are not set in this library.
+ */
+missing_secrets: Array<string>, 
+/**
  * What the author should do now.
  */
 next_step: string, 
 /**
  * For one that has no code yet.
  */
-scaffold: Scaffold | null, door: Door, agent: string, priority: Priority, rationale: string | null, use_cases: Array<string>, similar_tools: Array<string>, 
+scaffold: Scaffold | null, door: Source, agent: string, priority: Priority, rationale: string | null, use_cases: Array<string>, similar_tools: Array<string>, 
 /**
  * The user's words that led to this.
  */
@@ -770,11 +940,23 @@ mutation: Mutation | null, observed: Observed,
  */
 request_call: RequestCall | null, 
 /**
+ * What each example, and the call that the agent means to make, did on fixtures.
+ */
+effects: Array<CallEffects>, 
+/**
+ * False if it was not run, or was checked by a release that kept no effects. Then an empty `effects` says nothing.
+ */
+effects_observed: boolean, 
+/**
+ * It has code that could not be run here, such as another server's.
+ */
+not_run: boolean, 
+/**
  * From the start of the checks to the verdict.
  */
 seconds: number, };
 
-export type RevisionSummary = { number: number, digest: Digest, door: Door, agent: string, rationale: string | null, at: number, };
+export type RevisionSummary = { number: number, digest: Digest, door: Source, agent: string, rationale: string | null, at: number, };
 
 export type Role = "user" | "assistant" | "tool" | "note";
 
@@ -784,13 +966,29 @@ export type RunDetail = {
 /**
  * Null when the tool's calls are not recorded, or these were too large to keep.
  */
-args: JsonValue | null, result: CallResult | null, events: Array<TimedEvent>, recorded: boolean, id: RunId, kind: RunKind, state: RunState, tool: string, function: string | null, version: Version | null, proposal: ProposalId | null, caller: string, started_at: number, seconds: number, 
+args: JsonValue | null, result: CallResult | null, 
+/**
+ * What it did, or has done so far. Null if that was not recorded.
+ */
+effects: Array<Effect> | null, 
+/**
+ * What it read was kept, so it can be replayed.
+ */
+has_recording: boolean, events: Array<TimedEvent>, id: RunId, kind: RunKind, state: RunState, tool: string, function: string | null, version: Version | null, proposal: ProposalId | null, caller: string, started_at: number, seconds: number, 
 /**
  * Bytes.
  */
-memory_used: number, memory_limit: number, error_code: string | null, };
+memory_used: number, memory_limit: number, error_code: string | null, 
+/**
+ * False if its arguments, result, output and accesses were not kept, or were erased.
+ */
+recorded: boolean, 
+/**
+ * How many effects it had. Null for a run from a release that kept none.
+ */
+effect_count: number | null, };
 
-export type RunEvent = { "type": "phase", name: string, } | { "type": "check", check: Check, } | { "type": "test", test: TestReport, } | { "type": "output", text: string, } | { "type": "partial", text: string, } | { "type": "progress", fraction: number | null, message: string, } | { "type": "warning", message: string, } | { "type": "access", access: Access, } | { "type": "memory", bytes: number, };
+export type RunEvent = { "type": "phase", name: string, } | { "type": "check", check: Check, } | { "type": "test", test: TestReport, } | { "type": "output", text: string, } | { "type": "partial", text: string, } | { "type": "progress", fraction: number | null, message: string, } | { "type": "warning", message: string, } | { "type": "access", access: Access, } | { "type": "effect", effect: Effect, } | { "type": "memory", bytes: number, };
 
 export type RunId = number;
 
@@ -798,11 +996,19 @@ export type RunKind = "call" | "check" | "test" | "trial";
 
 export type RunState = "running" | "paused" | "succeeded" | "failed" | "stopped";
 
-export type RunSummary = { id: RunId, recorded: boolean, kind: RunKind, state: RunState, tool: string, function: string | null, version: Version | null, proposal: ProposalId | null, caller: string, started_at: number, seconds: number, 
+export type RunSummary = { id: RunId, kind: RunKind, state: RunState, tool: string, function: string | null, version: Version | null, proposal: ProposalId | null, caller: string, started_at: number, seconds: number, 
 /**
  * Bytes.
  */
-memory_used: number, memory_limit: number, error_code: string | null, };
+memory_used: number, memory_limit: number, error_code: string | null, 
+/**
+ * False if its arguments, result, output and accesses were not kept, or were erased.
+ */
+recorded: boolean, 
+/**
+ * How many effects it had. Null for a run from a release that kept none.
+ */
+effect_count: number | null, };
 
 export type Runtime = "python" | "javascript" | "bash" | "hybrid" | "native-python" | "workflow" | "upstream";
 
@@ -866,14 +1072,26 @@ export type SecretSummary = { name: string,
 /**
  * Null for one that a live tool asks for and nobody has set.
  */
-kept_in: SecretPlace | null, used_by: Array<string>, problem: string | null, };
+kept_in: SecretPlace | null, used_by: Array<string>, 
+/**
+ * Why its value cannot be read just now, such as a locked keyring.
+ */
+problem: string | null, };
 
 /**
  * A proposal as it was on the screen.
  */
 export type Seen = { id: ProposalId, digest: Digest, };
 
-export type Settings = { skills_folder: string, secrets: Array<SecretSummary>, clients: Array<ClientStatus>, policy: Policy, trust_agent_shells: boolean, memory_budget_mb: number, 
+export type Settings = { skills_folder: string, secrets: Array<SecretSummary>, clients: Array<ClientStatus>, policy: Policy, 
+/**
+ * Lets commands in an agent's shell decide, grant and configure, as a person's do.
+ */
+trust_agent_shells: boolean, 
+/**
+ * The memory that all calls of one process may hold together.
+ */
+memory_budget_mb: number, 
 /**
  * Recorded calls are kept for this many days, and at most this many per tool.
  */
@@ -948,9 +1166,18 @@ score: number, };
  */
 export type SkillName = string;
 
+/**
+ * How a revision came in.
+ */
+export type Source = "spec" | "folder" | "watcher" | "pack" | "reviewer" | "merge" | "template" | "model" | "import" | "context" | "upstream" | "team";
+
 export type Status = "success" | "partial" | "error";
 
-export type StoredSecret = { kept_in: SecretPlace, warnings: Array<string>, };
+export type StoredSecret = { kept_in: SecretPlace, 
+/**
+ * Where the value was found in the library, and what became of it.
+ */
+warnings: Array<string>, };
 
 export type Survivor = { file: string, line: number, change: string, };
 
@@ -976,6 +1203,9 @@ export type TimedEvent = {
  */
 at: number, event: RunEvent, };
 
+/**
+ * A bearer token, of which only the digest is kept.
+ */
 export type Token = { name: string, 
 /**
  * Null for the profile that the server was started with.
@@ -988,7 +1218,15 @@ per_minute: number, digest: Digest, created_at: number, };
 
 export type ToolCalling = "native" | "text";
 
-export type ToolDetail = { version: Version, live_version: Version, digest: Digest, enabled: boolean, recording: boolean, unconfined: boolean, cannot_confine: string | null, 
+export type ToolDetail = { version: Version, live_version: Version, digest: Digest, enabled: boolean, recording: boolean, 
+/**
+ * A person allowed it to run where it cannot be confined.
+ */
+unconfined: boolean, 
+/**
+ * For a native tool: why this machine cannot confine it.
+ */
+cannot_confine: string | null, 
 /**
  * The declared permissions after this library's grants and revocations.
  */
@@ -1055,7 +1293,11 @@ export type ToolUse = { id: string, name: string, args: JsonValue, };
 
 export type Transcript = { conversation: Conversation, messages: Array<Message>, subordinates: Array<Conversation>, };
 
-export type UncomparedCall = { function: string, args: JsonValue, reason: string, private: boolean, };
+export type UncomparedCall = { function: string, args: JsonValue, reason: string, 
+/**
+ * It is a recorded call, or was made from one. Only a person is shown it.
+ */
+private: boolean, };
 
 export type UpstreamView = { name: string, 
 /**
@@ -1079,7 +1321,11 @@ mean: number | null, median: number | null, p95: number | null, last_used: numbe
 
 export type Version = string;
 
-export type VersionSummary = { version: Version, digest: Digest, live: boolean, withdrawn: boolean, 
+export type VersionSummary = { version: Version, digest: Digest, live: boolean, 
+/**
+ * Its approval was taken back, so it needs a new one to go live.
+ */
+withdrawn: boolean, 
 /**
  * Null for the first.
  */
@@ -1155,17 +1401,22 @@ export interface Api {
   rollback: { params: { name: string, version: Version }, result: ToolSummary };
   set_enabled: { params: { name: string, enabled: boolean }, result: ToolSummary };
   set_recording: { params: { name: string, recording: boolean, confirmed?: boolean | null }, result: null };
-  remove_tool: { params: { name: string, confirmed?: boolean | null }, result: null };
-  erase_tool: { params: { name: string, confirmed?: boolean | null }, result: Erased };
-  erase_proposal: { params: { id: ProposalId, confirmed?: boolean | null }, result: Erased };
+  /** Lets a native tool run where it cannot be confined. */
   set_unconfined: { params: { name: string, allowed: boolean, confirmed?: boolean | null }, result: null };
+  remove_tool: { params: { name: string, confirmed?: boolean | null }, result: null };
+  /** Also one that was removed, or never approved. */
+  erase_tool: { params: { name: string, confirmed?: boolean | null }, result: Erased };
+  /** Refuses one that became a version. */
+  erase_proposal: { params: { id: ProposalId, confirmed?: boolean | null }, result: Erased };
   /** For `read`, `write` and `net`. */
   grant: { params: { name: string, permissions: Array<Permission> }, result: Permissions };
   revoke: { params: { name: string, permissions: Array<Permission> }, result: Permissions };
   /** `name` is a function's served name. */
   call: { params: { name: string, args: JsonValue }, result: CallOutcome };
-  /** Proposes a version that has this recorded call as an example. */
-  keep_example: { params: { run: RunId }, result: Proposal };
+  /** All that would enter the skill if this recorded call were kept as an example. */
+  preview_example: { params: { run: RunId }, result: ExamplePreview };
+  /** Proposes a version that has that example. `digest` is the preview's. */
+  keep_example: { params: { run: RunId, digest: Digest }, result: Proposal };
   /** With no `args`, calls the function's first example. */
   bench: { params: { name: string, args?: JsonValue | null, runs: number, confirmed?: boolean | null }, result: Benchmark };
   /** Starts a live tool's checks, and answers at once. */

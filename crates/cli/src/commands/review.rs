@@ -20,7 +20,11 @@ fn decided(workbench: &Workbench, proposal: Proposal) -> Report {
         }
         _ => String::new(),
     };
-    Report::new(&proposal, render::proposal::heading(&proposal) + &next)
+    let mut text = render::proposal::heading(&proposal) + &next;
+    if proposal.state == ProposalState::Approved && !proposal.missing_secrets.is_empty() {
+        text += &format!("\n{}", render::proposal::missing_secrets(&proposal));
+    }
+    Report::new(&proposal, text)
 }
 
 /// The review that is about to be printed, which counts as seen.

@@ -27,6 +27,8 @@ const LISTED: usize = 25;
 const LISTED_EFFECTS: usize = 3;
 /// Generated inputs that are tried even on a busy machine, so that a policy does not approve more there.
 const ALWAYS_TRIED: usize = 70;
+/// The inputs that the search for changed lines starts from.
+const STARTS: usize = 40;
 const SHOWN_BYTES: usize = 16 << 10;
 
 /// What differs in the manifests alone.
@@ -157,85 +159,101 @@ impl Checker {
             });
         }
         let known = required.iter().filter(|input| input.source != InputSource::Generated).count();
-        let (extra, steady) =
-            (required.split_off(required.len().min(known + ALWAYS_TRIED)), Arc::new(AtomicU32::new(0)));
-        for (inputs, budget) in [(required, BUDGET), (extra, GENERATED_BUDGET)] {
-            let pair = |Input { source, probe, .. }: &Input| {
-                let mut options = self.options(new, probe.options.fixtures());
-                options = if *source == InputSource::Example {
-                    options
-                } else {
-                    options.within(probe.options.limits.timeout_s)
-                };
-                compare(
-                    self.reviews.runner.clone(),
-                    probe.clone(),
-                    Probe { loaded: new.clone(), options, ..probe.clone() },
-                    *source,
-                    steady.clone(),
-                )
-            };
-            let mut verdicts = in_parallel(inputs.iter().map(pair).collect(), budget);
-            let changes = &mut self.evidence.changes;
-            for Input { source, private, probe: Probe { function, args, .. } } in inputs {
-                let is_generated = source == InputSource::Generated;
-                let (verdict, effects) =
-                    verdicts.next().await.map(|compared| (compared.answers, compared.effects)).unzip();
-                let has_other_effects = effects.as_ref().is_some_and(Option::is_some);
-                if let Some((before, after)) = effects.flatten() {
-                    let differences = toolcrib_format::effect::differences(&before, &after);
-                    list_effects(
-                        changes,
-                        ChangedEffects {
-                            function: function.clone(),
-                            args: args.clone(),
-                            before,
-                            after,
-                            differences,
-                            source,
-                            private,
-                        },
-                    );
+        // What an agent is shown is made as if no call had been recorded.
+        let tried: Vec<Probe> =
+            required.iter().filter(|input| !input.private).take(STARTS).map(|input| input.probe.clone()).collect();
+        let extra = required.split_off(required.len().min(known + ALWAYS_TRIED));
+        let steady = Arc::new(AtomicU32::new(0));
+        if self.compare_batch(new, required, BUDGET, &steady).await {
+            let aimed = self.aim_at_changes(old, new, tried).await;
+            let aimed = aimed.into_iter().map(|probe| Input { source: InputSource::Generated, private: false, probe });
+            self.compare_batch(new, aimed.chain(extra).collect(), GENERATED_BUDGET, &steady).await;
+        }
+        Ok(())
+    }
+
+    /// False if the time ran out on inputs that have to be tried.
+    async fn compare_batch(
+        &mut self,
+        new: &Arc<Loaded>,
+        inputs: Vec<Input>,
+        budget: Duration,
+        steady: &Arc<AtomicU32>,
+    ) -> bool {
+        // However many answers differ, the next call may be the one that does something else.
+        let may_have_effects = !new.program.skill.permissions().is_empty();
+        let pair = |Input { source, probe, .. }: &Input| {
+            let mut options = self.options(new, probe.options.fixtures());
+            options =
+                if *source == InputSource::Example { options } else { options.within(probe.options.limits.timeout_s) };
+            compare(
+                self.reviews.runner.clone(),
+                probe.clone(),
+                Probe { loaded: new.clone(), options, ..probe.clone() },
+                *source,
+                steady.clone(),
+            )
+        };
+        let mut verdicts = in_parallel(inputs.iter().map(pair).collect(), budget);
+        let changes = &mut self.evidence.changes;
+        for Input { source, private, probe: Probe { function, args, .. } } in inputs {
+            let is_generated = source == InputSource::Generated;
+            let (verdict, effects) = verdicts.next().await.map(|compared| (compared.answers, compared.effects)).unzip();
+            let has_other_effects = effects.as_ref().is_some_and(Option::is_some);
+            if let Some((before, after)) = effects.flatten() {
+                let differences = toolcrib_format::effect::differences(&before, &after);
+                list_effects(
+                    changes,
+                    ChangedEffects {
+                        function: function.clone(),
+                        args: args.clone(),
+                        before,
+                        after,
+                        differences,
+                        source,
+                        private,
+                    },
+                );
+            }
+            // What an agent is shown does not depend on what came of recorded calls.
+            let listed = changes.behaviour.iter().filter(|call| private || !call.private).count();
+            let mut uncompared = changes.not_comparable.iter().filter(|call| private || !call.private);
+            let compared = changes.compared - if private { 0 } else { changes.compared_private };
+            match verdict {
+                _ if self.control.stopped() || is_generated && listed >= LISTED && !may_have_effects => break,
+                Some(_) if is_generated && listed >= LISTED => {}
+                Some(Comparability::Same) => count_comparison(changes, private),
+                // It is already listed, for what it does.
+                Some(Comparability::NotComparable(_)) if has_other_effects => count_comparison(changes, private),
+                Some(Comparability::Changed { before, after }) => {
+                    count_comparison(changes, private);
+                    changes.behaviour.push(ChangedCall { function, args, before, after, source, private });
+                    // Of made-up inputs, the shortest show best what changed.
+                    changes.behaviour.sort_by_cached_key(|call| {
+                        (call.source == InputSource::Generated).then(|| call.args.to_string().len())
+                    });
                 }
-                // What an agent is shown does not depend on what came of recorded calls.
-                let listed = changes.behaviour.iter().filter(|call| private || !call.private).count();
-                let mut uncompared = changes.not_comparable.iter().filter(|call| private || !call.private);
-                let compared = changes.compared - if private { 0 } else { changes.compared_private };
-                match verdict {
-                    _ if self.control.stopped() || is_generated && listed >= LISTED => break,
-                    Some(Comparability::Same) => count_comparison(changes, private),
-                    // It is already listed, for what it does.
-                    Some(Comparability::NotComparable(_)) if has_other_effects => count_comparison(changes, private),
-                    Some(Comparability::Changed { before, after }) => {
-                        count_comparison(changes, private);
-                        changes.behaviour.push(ChangedCall { function, args, before, after, source, private });
-                        // Of made-up inputs, the shortest show best what changed.
-                        changes.behaviour.sort_by_cached_key(|call| {
-                            (call.source == InputSource::Generated).then(|| call.args.to_string().len())
-                        });
-                    }
-                    None if budget == GENERATED_BUDGET => break,
-                    // A made-up path has no fixture, and a made-up number takes too long, as a matter of course.
-                    Some(Comparability::NotComparable(reason))
-                        if is_generated
-                            && (compared > 0 || uncompared.clone().next().is_some())
-                            && (reason != BY_CHANCE || uncompared.any(|call| call.reason == reason)) => {}
-                    Some(Comparability::NotComparable(reason)) => {
-                        changes.not_comparable.push(UncomparedCall { function, args, reason, private })
-                    }
-                    None => {
-                        changes.not_comparable.push(UncomparedCall {
-                            function,
-                            args,
-                            reason: "the time for comparing ran out before this call".to_owned(),
-                            private,
-                        });
-                        return Ok(());
-                    }
+                None if budget == GENERATED_BUDGET => break,
+                // A made-up path has no fixture, and a made-up number takes too long, as a matter of course.
+                Some(Comparability::NotComparable(reason))
+                    if is_generated
+                        && (compared > 0 || uncompared.clone().next().is_some())
+                        && (reason != BY_CHANCE || uncompared.any(|call| call.reason == reason)) => {}
+                Some(Comparability::NotComparable(reason)) => {
+                    changes.not_comparable.push(UncomparedCall { function, args, reason, private })
+                }
+                None => {
+                    changes.not_comparable.push(UncomparedCall {
+                        function,
+                        args,
+                        reason: "the time for comparing ran out before this call".to_owned(),
+                        private,
+                    });
+                    return false;
                 }
             }
         }
-        Ok(())
+        true
     }
 
     /// The tests that a version passed when it was approved.

@@ -1,5 +1,6 @@
 //! The checks, in phases. Whatever runs here runs on fixtures, and what is reported is what the host saw.
 
+mod aiming;
 pub(crate) mod authored;
 pub(crate) mod behaviour;
 mod comparison;

@@ -78,7 +78,7 @@ pub fn render_docs(markdown: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use render_docs;
+    use super::{MAX_DEPTH, render_docs};
 
     #[test]
     fn markup_is_shown_and_never_live() {

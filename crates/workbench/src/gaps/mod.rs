@@ -94,6 +94,10 @@ impl Gaps {
 
     /// Goes by the name's words alone, since a call must not wait for a model.
     pub(crate) fn record_unknown_tool(&self, name: &str) -> Result<()> {
+        // Once it is a tool's name, a secret is no longer spelt as it is masked.
+        if self.library().secret_values()?.masked(name.to_owned()) != name {
+            return Ok(());
+        }
         let Ok(wanted) = toolcrib_format::CallName::parse(name) else { return Ok(()) };
         if self
             .library()

@@ -123,7 +123,7 @@ impl Reading {
 
 #[cfg(test)]
 mod tests {
-    use Reading;
+    use super::Reading;
 
     #[test]
     fn a_request_is_split_only_where_a_new_action_starts() {
