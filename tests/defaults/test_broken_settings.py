@@ -60,7 +60,7 @@ def test_a_typo_is_pointed_out_and_a_mended_file_counts_again(aged):
     config.write_text(DAMAGE["misspelt key"])
     assert "retention_day" in str(aged.run("doctor", code=None))
     config.write_text(KEPT.replace("365", "50"))
-    aged.answer("shout", {"text": "new"})
+    aged.run("runs")
     assert old_calls(aged) == 0
 
 

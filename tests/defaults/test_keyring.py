@@ -116,9 +116,7 @@ def assert_fails_closed(crib, agent, server):
 def test_a_keyring_that_is_out_of_reach_fails_closed(crib, server):
     install_tools(crib, server)
     crib.run("secret", "set", "API_TOKEN", stdin=VALUE)
-    execute(
-        crib, "UPDATE secrets SET place = 'keyring'"
-    )
+    execute(crib, "UPDATE secrets SET place = 'keyring'")
     (crib.home / "secrets.json").unlink()
     assert_fails_closed(crib, Served(crib), server)
 
