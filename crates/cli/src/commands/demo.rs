@@ -28,10 +28,10 @@ pub async fn tour(output: Output) -> Result<Report> {
     let filed = workbench.file_demo_queue().await?;
     let queue = workbench.reviews().proposals(&[])?;
     step(
-        "Agents propose five tools. Each is checked and tested in the sandbox.",
+        "Agents propose six tools. Each is checked and tested in the sandbox.",
         Report::new(&queue, render::proposal::queue(&queue)),
     );
-    let [clean, _, changed, ..] = &filed[..] else {
+    let [clean, _, changed, .., deletes_more] = &filed[..] else {
         return Err(Error::new(ErrorCode::NotFound, "the samples are missing"));
     };
     step("This one asks for nothing, and its evidence is clean.", Report::new(clean, render::proposal::full(clean)));
@@ -67,6 +67,14 @@ pub async fn tour(output: Output) -> Result<Report> {
         Vec::new(),
     )?;
     step("You send it back to its author.", Report::new(&returned, render::proposal::heading(&returned)));
+
+    step(
+        "This one gives the same answers as the live version, and its examples pass. But it does something else.",
+        Report::new(
+            &deletes_more.evidence.changes,
+            render::evidence::changes(&deletes_more.evidence.changes).trim_start(),
+        ),
+    );
 
     let source = std::path::Path::new(&workbench.tools().tool(&clean.tool, None)?.folder).join("implementation.py");
     std::fs::write(&source, std::fs::read_to_string(&source)? + "\n# Edited by hand.\n")?;
