@@ -4,7 +4,6 @@ import contextlib
 import io
 import json
 import os
-import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -25,7 +24,7 @@ def in_this_process(args: list[str], stdin: str) -> tuple[int, str, str]:
     code = 0
     with contextlib.redirect_stdout(streams[0]), contextlib.redirect_stderr(streams[1]):
         try:
-            runpy.run_path(str(PATH), run_name="__main__")
+            toolcrib.run_main(PATH)
         except SystemExit as ending:
             code = ending.code if isinstance(ending.code, int) else int(ending.code is not None)
             if isinstance(ending.code, str):

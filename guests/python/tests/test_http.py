@@ -86,3 +86,15 @@ def test_urlopen_raises_http_error_with_the_body(host):
     """)
     assert outcome == {"ok": [404, "gone"]}
     assert host.requests[0]["follow_redirects"] is True
+
+
+@needs_requests
+@pytest.mark.parametrize("variable", ["HOME", "NETRC"])
+def test_requests_reads_netrc_only_if_the_tool_names_it(host, variable):
+    netrc = host.scratch / ".netrc"
+    netrc.write_text("machine api.test login me password made-up\n")
+    host.replies["http"] = answer(200, "")
+    env = {variable: str(netrc if variable == "NETRC" else host.scratch)}
+    outcome = host.body("import requests; requests.get('https://api.test')", env=env)
+    assert outcome == {"ok": None}
+    assert ("Authorization" in dict(host.requests[0]["headers"])) == (variable == "NETRC")

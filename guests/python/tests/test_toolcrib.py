@@ -94,3 +94,18 @@ def test_sandboxed_subprocess_needs_the_hybrid_runtime(host):
     assert error["code"] == "PERMISSION_DENIED"
     assert "hybrid" in error["suggestion"]
     assert host.requests == []
+
+
+def test_run_main_runs_a_file_of_the_tool(host):
+    host.write({"scripts/greet.py": "print('I am', __name__)"})
+    assert host.body("toolcrib.run_main(__file__ + '/../scripts/greet.py')") == {"ok": None}
+    assert host.logs == "I am __main__\n"
+
+
+def test_run_main_refuses_code_that_was_not_reviewed(host):
+    (host.scratch / "made.py").write_text("print('ran')")
+    host.write({"notes.txt": "print('ran')"})
+    for path in ("made.py", f"{host.root}/../scratch/made.py", f"{host.root}/notes.txt"):
+        error = host.body(f"toolcrib.run_main({path!r})")["error"]
+        assert "not one of the tool's Python files" in error["message"]
+        assert host.logs == ""

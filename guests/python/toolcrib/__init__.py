@@ -8,6 +8,7 @@ from toolcrib._errors import ToolError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
+    from os import PathLike
     from typing import Any
 
     from toolcrib import http, knowledge, websocket
@@ -31,6 +32,7 @@ __all__ = [
     "log",
     "model",
     "progress",
+    "run_main",
     "sh",
     "state",
     "stream",
@@ -113,6 +115,19 @@ def isolated(
     """Calls `function` of `code` in a child that has no grants, and gives what it returns."""
     fields = {"code": code, "function": function, "args": args, "files": files}
     return _host.ask("isolated", **_host.checked({**fields, "timeout_s": timeout}, "isolated"))
+
+
+def run_main(path: str | PathLike[str]) -> None:
+    """Runs a `.py` file of the tool as `__main__`. Any other file is refused, as not reviewed."""
+    import os
+    import runpy
+
+    from toolcrib_runner.loading import is_the_tools
+
+    file = os.path.abspath(path)
+    if not (file.endswith(".py") and is_the_tools(file)):
+        raise _errors.failure("EXECUTION_FAILED", f"{file} is not one of the tool's Python files.")
+    runpy.run_path(file, run_name="__main__")
 
 
 def agent(*, history: bool = False) -> dict[str, Any]:

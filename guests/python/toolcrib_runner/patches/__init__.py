@@ -21,6 +21,7 @@ EVERYWHERE = {
     "http.client": "http_client",
     "urllib.request": "urllib_request",
     "requests.adapters": "requests_adapter",
+    "requests.sessions": "requests_netrc",
 }
 IN_SANDBOX = {
     **EVERYWHERE,
