@@ -270,6 +270,34 @@ async def test_9_every_face_uses_the_one_call_path(crib):
 
 @linux_only
 @pytest.mark.usefixtures("confinement")
+def test_10_the_host_notes_every_effect_or_says_that_it_could_not(crib):
+    scripts = {
+        "python": "def python(text):\n    open(text, 'w').write('x')",
+        "javascript": "import fs from 'node:fs';\n"
+        "export function javascript({text}) { fs.writeFileSync(text, 'x'); }",
+        "bash": 'printf x > "$text"',
+        "native-python": "import os\ndef native(text):\n    os.system(f'printf x > {text}')",
+    }
+    for runtime, code in scripts.items():
+        name = runtime.partition("-")[0]
+        crib.install(runtime_spec(runtime, code, name, permissions={"write": ["$PROJECT"]}))
+        crib.answer(name, {"text": name})
+        [effect] = crib.run("runs", crib.run("runs")[0]["id"])["effects"]
+        assert (effect["kind"], effect["path"], effect["text"]) == (
+            "create",
+            f"$PROJECT/{name}",
+            "x",
+        )
+
+    machine = without(crib, "namespaces", "landlock")
+    machine.run("unconfined", "native", "on")
+    machine.answer("native", {"text": "again"})
+    effects = crib.run("runs", crib.run("runs")[0]["id"])["effects"]
+    assert [effect["kind"] for effect in effects] == ["unseen", "create"]
+
+
+@linux_only
+@pytest.mark.usefixtures("confinement")
 def test_13_outside_webassembly_a_tool_runs_in_another_process_and_confined(crib):
     wait = '[ ! -e hold ] || { touch "$text"; sleep 50; }'
     scripts = {
