@@ -75,6 +75,7 @@ async def test_an_agent_goes_from_a_gap_to_its_answer(crib):
         assert all(part in failures(failed) for part in ("green tea", '"GT"', '"gt"'))
         assert (await agent.propose(spec | {"code": CODE}))["state"] == "pending"
 
+        crib.run("review", proposal["id"])
         heard = await heard_while_waiting(agent, crib, proposal, "approve")
         assert (heard["state"], heard["revision"]) == ("approved", 3)
         assert "carry on" in heard["next_step"]
