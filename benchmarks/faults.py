@@ -19,7 +19,9 @@ from table import Goal, Row
 from timing import expect
 
 STARTER = Path(__file__).resolve().parent.parent / "skills" / "starter"
-EXAMPLES = re.compile(r"^( +)examples:\n(?:\1 .*\n|\n)*", re.MULTILINE)
+SPECS = Path(__file__).resolve().with_name("fault_tools")
+EXAMPLES = re.compile(r"^( +)examples:\n(?:\1[ -].*\n|\n)*", re.MULTILINE)
+WRITES_OR_SENDS = re.compile(r"^  (write|net):", re.MULTILINE)
 
 
 def plain_python_skills(*, with_functions: bool) -> list[Path]:
@@ -32,6 +34,24 @@ def plain_python_skills(*, with_functions: bool) -> list[Path]:
         and "\ndependencies:" not in text
         and ("\nfunctions:" in text) == with_functions
     )
+
+
+def folders_of_specs(options: Options) -> list[Path]:
+    """The further tools that write or send, which a model wrote, as skill folders."""
+    library = Library(options)
+    parent = Path(tempfile.mkdtemp(prefix="tools-", dir=options.scratch))
+    for spec in sorted(SPECS.glob("*.yaml")):
+        library.install(spec)
+        library.run("export", spec.stem, str(parent))
+    return sorted(parent.iterdir())
+
+
+def grouped(tools: list[Path]) -> dict[str, list[Path]]:
+    """By what their permissions let them do."""
+    acting = [
+        tool for tool in tools if WRITES_OR_SENDS.search((tool / "tool.yaml").read_text("utf-8"))
+    ]
+    return {"only answer": [tool for tool in tools if tool not in acting], "write or send": acting}
 
 
 def sources(tool: Path) -> dict[str, str]:
@@ -76,10 +96,12 @@ def outcome(library: Library, without_tools: Library, tool: Path, fault: Fault) 
     report = check(library, tool, files, with_tests=False)
     if report["changes"]["behaviour"]:
         return "shown"
+    if report["changes"]["effects"]:
+        return "shown by effects"
     if has_failed(report):
         print(f"  does not load: {tool.name}/{fault}", file=sys.stderr)
         return "stopped"
-    # A miss may change no answer at all. One that fails the author's tests is known to matter.
+    # A miss may change nothing at all. One that fails the author's tests is known to matter.
     is_real = has_failed(check(without_tools, tool, files, with_tests=True))
     found = "missed, fails a test" if is_real else "missed"
     compared = report["changes"]["compared"]
@@ -92,10 +114,16 @@ def raises_alarm(library: Library, tool: Path) -> bool:
     report = check(library, tool, files, with_tests=False)
     compared = not has_failed(report) and report["changes"]["compared"] > 0
     expect(compared, True, f"the rewrite of {tool.name} was compared")
-    changed = report["changes"]["behaviour"]
+    changed = report["changes"]["behaviour"] + report["changes"]["effects"]
     if changed:
         print(f"  alarm: {tool.name}: {changed[0]}", file=sys.stderr)
     return bool(changed)
+
+
+def share_shown(work: str, outcomes: Counter[str], goal: Goal | None = None) -> Row:
+    shown = outcomes["shown"] + outcomes["shown by effects"]
+    loaded = outcomes.total() - outcomes["stopped"]
+    return Row(f"{work}: {shown} of {loaded}", 100 * shown / max(loaded, 1), "%", goal)
 
 
 def measure(options: Options) -> Iterator[Row]:
@@ -104,20 +132,23 @@ def measure(options: Options) -> Iterator[Row]:
     for shared in plain_python_skills(with_functions=False):
         library.install(shared)
         without_tools.install(shared)
-    tools = plain_python_skills(with_functions=True)
-    outcomes: Counter[str] = Counter()
+    groups = grouped(plain_python_skills(with_functions=True) + folders_of_specs(options))
+    outcomes: dict[str, Counter[str]] = {group: Counter() for group in groups}
     raised: list[bool] = []
-    for tool in tools[:1] if options.quick else tools:
-        library.install(tool)
-        for fault in draw(tool, options.seed, options.faults_per_tool):
-            outcomes[outcome(library, without_tools, tool, fault)] += 1
-        raised.append(raises_alarm(library, tool))
-    shown, stopped = outcomes["shown"], outcomes["stopped"]
-    loaded = outcomes.total() - stopped
-    work = f"Seeded faults that the behaviour diff shows: {shown} of {loaded}"
-    yield Row(work, 100 * shown / loaded, "%", Goal("at least", 90))
-    work = f"Of the {loaded - shown} not shown, those that fail the author's tests"
-    yield Row(work, outcomes["missed, fails a test"], "")
-    yield Row("Further faults, which stop the tool from loading", stopped, "")
+    for group, tools in groups.items():
+        for tool in tools[:1] if options.quick else tools:
+            library.install(tool)
+            for fault in draw(tool, options.seed, options.faults_per_tool):
+                outcomes[group][outcome(library, without_tools, tool, fault)] += 1
+            raised.append(raises_alarm(library, tool))
+    overall = sum(outcomes.values(), Counter[str]())
+    yield share_shown("Seeded faults that the behaviour diff shows", overall, Goal("at least", 90))
+    for group, own in outcomes.items():
+        yield share_shown(f"The same, in tools that {group}", own)
+    yield Row("Of those shown, the ones that only effects show", overall["shown by effects"], "")
+    real = overall["missed, fails a test"]
+    work = f"Of the {overall['missed'] + real} not shown, those that fail the author's tests"
+    yield Row(work, real, "")
+    yield Row("Further faults, which stop the tool from loading", overall["stopped"], "")
     work = f"Alarms on harmless rewrites of {len(raised)} tools"
     yield Row(work, sum(raised), "", Goal("at most", 0))

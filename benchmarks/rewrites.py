@@ -1,4 +1,4 @@
-"""Rewrites of Python source that leave every answer as it was."""
+"""Rewrites of Python source that leave every answer and every effect as it was."""
 
 import ast
 
@@ -57,6 +57,19 @@ def reword_messages(source: str) -> str:
     return ast.unparse(tree)
 
 
+def reorder_request_fields(source: str) -> str:
+    """Reverses the headers, query or JSON body that a call spells out. A server reads the same."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        match node:
+            case ast.keyword("headers" | "params" | "json", ast.Dict(keys, values)) if all(keys):
+                keys.reverse()
+                values.reverse()
+    return ast.unparse(tree)
+
+
 def rewritten(source: str) -> str:
     """All of them at once, so that one comparison hears an alarm that any would raise."""
-    return reformat_and_comment(reword_messages(reorder_functions(rename_locals(source))))
+    for rewrite in (rename_locals, reorder_functions, reword_messages, reorder_request_fields):
+        source = rewrite(source)
+    return reformat_and_comment(source)

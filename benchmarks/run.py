@@ -10,6 +10,7 @@ import calls
 import faults
 import gaps
 import loop
+import recording_cost
 import runtimes
 import scale
 import search
@@ -21,6 +22,7 @@ from timing import WrongAnswer
 
 BENCHMARKS = {
     "calls": calls.measure,
+    "recording": recording_cost.measure,
     "loop": loop.measure,
     "scale": scale.measure,
     "gaps": gaps.measure,
@@ -36,7 +38,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--quick", action="store_true", help="few rounds, to see that they run")
     parser.add_argument("--write", action="store_true", help="put the table in docs/benchmarks.md")
     parser.add_argument("--seed", type=int, default=1, help="which faults are drawn")
-    parser.add_argument("--faults", type=int, default=7, metavar="N", help="faults for each tool")
+    parser.add_argument("--faults", type=int, default=12, metavar="N", help="faults for each tool")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(BENCHMARKS):
         parser.error(f"there is no benchmark {min(unknown)}; choose from {', '.join(BENCHMARKS)}")
