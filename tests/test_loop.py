@@ -62,5 +62,5 @@ def test_the_demo_runs_the_loop_and_leaves_the_library_alone(crib):
 def test_the_demo_can_fill_the_queue(crib):
     queue = crib.run("demo", "--keep")
     assert {proposal["state"] for proposal in queue} == {"pending", "failed"}
-    for reason in ("new_permissions", "changed_answers", "finding_count"):
+    for reason in ("new_permissions", "changed_answers", "changed_effects", "finding_count"):
         assert any(proposal[reason] for proposal in queue), reason
