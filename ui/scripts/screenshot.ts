@@ -12,9 +12,9 @@ try {
   await core.cli(['demo', '--keep']);
   const page = await browser.newPage({ viewport: { width: 1280, height: 1000 }, deviceScaleFactor: 1.25 });
   await page.goto(await core.serve());
-  await page.getByRole('link', { name: 'parse_duration' }).click();
-  await page.getByRole('group', { name: /answers? changed/ }).waitFor();
-  await page.locator('.line.removed .syntax-string').first().waitFor();
+  await page.getByRole('link', { name: 'prune_backups' }).click();
+  await page.getByRole('group', { name: /^Effects changed/ }).waitFor();
+  await page.locator('.line.added .syntax-string').first().waitFor();
   await page.mouse.move(0, 0);
   await page.evaluate(() => document.fonts.ready);
   await page.screenshot({ path });

@@ -93,6 +93,7 @@ test('a tool is called from its form, measured, and the call kept as an example'
   expect(JSON.parse(await page.evaluate(() => navigator.clipboard.readText())).name).toBe('double');
 
   await button('Keep as an example').click();
+  await button('Propose it').click();
   await button('Review', messages()).click();
   await heading('double').waitFor();
   await textOf(page.locator('.line.added')).toContain('42');

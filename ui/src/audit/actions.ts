@@ -1,6 +1,6 @@
 // The audit's actions as people read them.
 
-import type { Door, JsonValue } from '../backend/types';
+import type { Source, JsonValue } from '../backend/types';
 import type { Tone } from '../design/tone';
 import { inline, isObject } from '../text/json';
 import { shortDigest } from '../text/units';
@@ -37,7 +37,7 @@ export const toneOfAction = (action: string): Tone => TONES[action] ?? 'neutral'
 /** These say how it went or why, so they come first, and need no label. */
 const TELLING = ['status', 'code', 'error', 'message', 'reason'];
 
-const DOORS: Record<Door, string> = {
+const SOURCES: Record<Source, string> = {
   spec: 'sent by its author',
   folder: 'from a folder',
   watcher: 'saved in a watched folder',
@@ -54,7 +54,7 @@ const DOORS: Record<Door, string> = {
 
 function labelled(key: string, text: string) {
   if (key !== 'door') return `${key.replaceAll('_', ' ')} ${text}`;
-  return Object.hasOwn(DOORS, text) ? DOORS[text as Door] : `from ${text}`;
+  return Object.hasOwn(SOURCES, text) ? SOURCES[text as Source] : `from ${text}`;
 }
 
 /** An entry's detail on one line, without what is empty. The digest says least to a reader, so it comes last. */

@@ -16,6 +16,7 @@
   import { enteredIn } from './entered.svelte';
   import FieldInput from './FieldInput.svelte';
   import { argumentsOf, asTyped, fieldsOf, parseJson } from './fields';
+  import OutcomeEffects from './OutcomeEffects.svelte';
 
   interface Props {
     fn: Function;
@@ -25,13 +26,15 @@
     /** The arguments to start with. */
     initial?: JsonValue;
     call: (args: JsonValue) => Promise<CallOutcome>;
+    /** The next call reaches only fixtures. */
+    onFixtures?: boolean;
     /** Shown above the button. */
     options?: Snippet;
     /** What can be done with an answer. */
     next?: Snippet<[CallOutcome, JsonValue]>;
   }
 
-  let { fn, owner, action, initial, call, options, next }: Props = $props();
+  let { fn, owner, action, initial, call, onFixtures = false, options, next }: Props = $props();
 
   const MODES = [
     { id: 'form', title: 'Form' },
@@ -42,7 +45,7 @@
   const { typed } = entered;
   const task = new Task();
   let problems = $state.raw<ReadonlyMap<string, string>>();
-  let last = $state.raw<{ outcome: CallOutcome; args: JsonValue }>();
+  let last = $state.raw<{ outcome: CallOutcome; args: JsonValue; onFixtures: boolean }>();
   let form: HTMLFormElement;
 
   export const focus = () => form.querySelector<HTMLElement>('.field .input, [type=submit]')?.focus();
@@ -78,7 +81,7 @@
   async function send() {
     const args = readArguments();
     try {
-      last = args === undefined ? undefined : { outcome: await call(args), args };
+      last = args === undefined ? undefined : { onFixtures, outcome: await call(args), args };
     } catch (thrown) {
       last = undefined;
       throw thrown;
@@ -147,6 +150,7 @@
     <div class="stack" role="group" aria-label="Answer" aria-live="polite">
       {#if last}
         <Answer result={last.outcome.result} returns={fn.returns} />
+        {#if last.outcome.run !== null}<OutcomeEffects id={last.outcome.run} onFixtures={last.onFixtures} />{/if}
         <div class="row wrapping">
           {@render next?.(last.outcome, last.args)}
           {#if last.outcome.run !== null}<a class="link small" href={to.runs(last.outcome.run)}>Open the run</a>{/if}

@@ -3,7 +3,7 @@
   import Download from '@lucide/svelte/icons/download';
   import Hammer from '@lucide/svelte/icons/hammer';
   import { backend } from '../backend';
-  import type { Creation, CreationLog, Door } from '../backend/types';
+  import type { Creation, CreationLog, Source } from '../backend/types';
   import ActionButton from '../design/ActionButton.svelte';
   import Empty from '../design/Empty.svelte';
   import Figures from '../design/Figures.svelte';
@@ -20,7 +20,7 @@
 
   let { log }: { log: CreationLog } = $props();
 
-  const SOURCES: Record<Door, string> = {
+  const SOURCES: Record<Source, string> = {
     spec: 'Its author',
     folder: 'A folder',
     watcher: 'A folder',

@@ -3,6 +3,7 @@
   import type { Review } from '../backend/types';
   import Card from '../design/Card.svelte';
   import Few from '../design/Few.svelte';
+  import WhatItDoes from '../effects/WhatItDoes.svelte';
   import CheckLine from '../evidence/CheckLine.svelte';
   import Place from '../evidence/Place.svelte';
   import Statements from '../evidence/Statements.svelte';
@@ -42,6 +43,11 @@
       <Few items={findings} first={8}>{#snippet row(finding)}<FindingLine {review} {finding} {onshow} />{/snippet}</Few>
     </Card>
   {/if}
+
+  {#if review.base_version !== null && changes.compared && review.effects_observed}<WhatItDoes
+      {review}
+      first={5}
+    />{/if}
 
   {#each SOURCES as { kind, title, note } (kind)}
     {const tests = $derived(review.tests.filter((test) => test.kind === kind))}

@@ -1,4 +1,4 @@
-<!-- Whatever could change the decision, the gravest first. A clean proposal has none of it. -->
+<!-- Whatever could change the decision, the gravest first. -->
 <script lang="ts">
   import CircleX from '@lucide/svelte/icons/circle-x';
   import Copy from '@lucide/svelte/icons/copy';
@@ -6,10 +6,12 @@
   import ScanSearch from '@lucide/svelte/icons/scan-search';
   import ShieldAlert from '@lucide/svelte/icons/shield-alert';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
-  import type { Review } from '../backend/types';
+  import type { CheckName, Review } from '../backend/types';
   import Button from '../design/Button.svelte';
   import Card from '../design/Card.svelte';
   import Few from '../design/Few.svelte';
+  import EffectsDiff from '../effects/EffectsDiff.svelte';
+  import WhatItDoes from '../effects/WhatItDoes.svelte';
   import BehaviourDiff from '../evidence/BehaviourDiff.svelte';
   import CheckLine from '../evidence/CheckLine.svelte';
   import Losses from '../evidence/Losses.svelte';
@@ -27,8 +29,8 @@
 
   let { review, onshow }: { review: Review; onshow: (file: string, line: number) => void } = $props();
 
-  /** What these checks warn of is told by the findings and the changed answers. */
-  const TOLD = ['structure', 'docs', 'syntax', 'security', 'behaviour'];
+  /** What these checks warn of is told by the findings and the changed answers and effects. */
+  const TOLD: CheckName[] = ['structure', 'docs', 'syntax', 'security', 'behaviour'];
   const failedTests = $derived(review.tests.filter(({ status }) => status === 'failed'));
   const failedChecks = $derived(
     review.checks.filter(
@@ -42,6 +44,14 @@
   const warned = $derived(warnings.filter(({ name }) => !repeats || name !== 'novelty'));
   const findings = $derived(weighty(review.findings));
   const added = $derived(review.changes.permissions_added);
+  /** Otherwise the comparison with the live version says more, and the examples are in the Checks tab. */
+  const showsExamples = $derived(
+    review.functions.length > 0 &&
+      review.checks.length > 0 &&
+      review.state !== 'checking' &&
+      review.state !== 'needs_code' &&
+      (review.base_version === null || !review.changes.compared || !review.effects_observed),
+  );
 </script>
 
 {#if failedChecks.length || failedTests.length}
@@ -50,6 +60,7 @@
     <Few items={failedTests}>{#snippet row(test)}<TestLine {test} {onshow} />{/snippet}</Few>
   </Card>
 {/if}
+<EffectsDiff changes={review.changes} />
 {#if added.length}
   <Card
     tone={review.permissions.native ? 'bad' : 'warn'}
@@ -90,6 +101,8 @@
     <Few items={warned} first={2}>{#snippet row(check)}<CheckLine {check} />{/snippet}</Few>
   </Card>
 {/if}
+{#if review.request_call}<RequestCall request={review.request_call} effects={review.effects} />{/if}
+{#if showsExamples}<WhatItDoes {review} />{/if}
 {#if review.packages.length}
   <Card icon={Package} title={count(review.packages.length, 'package')} note="locked by hash">
     <p class="card-row dotted mono">
@@ -97,4 +110,3 @@
     </p>
   </Card>
 {/if}
-{#if review.request_call}<RequestCall call={review.request_call} />{/if}

@@ -15,6 +15,7 @@
   import { actorName } from '../text/units';
   import Checking from './Checking.svelte';
   import { leaveErased, undo } from './decisions';
+  import MissingSecrets from './MissingSecrets.svelte';
   import NoLongerLive from './NoLongerLive.svelte';
   import type { Queue } from './queue.svelte';
   import type { Shown } from './shown.svelte';
@@ -88,6 +89,9 @@
 {#each review.cautions as caution, index (index)}
   <Notice tone={review.permissions.native ? 'bad' : 'warn'}><Message of={caution} /></Notice>
 {/each}
+{#if review.state === 'pending' || review.state === 'approved'}
+  <MissingSecrets names={review.missing_secrets} onset={shown.refresh} />
+{/if}
 {#if lastSeen !== null && isOpen(review.state) && !shown.newer}
   <Notice tone="neutral">
     You last saw revision {lastSeen}. This is revision {review.revision}.

@@ -9,6 +9,7 @@
   const SPELLED_OUT: FlagKind[] = [
     'permissions',
     'changed_answers',
+    'changed_effects',
     'removed_tests',
     'breaking_changes',
     'findings',

@@ -1,6 +1,6 @@
 <!-- What a proposal is for, who asks for it and why. -->
 <script lang="ts">
-  import type { Door, Review } from '../backend/types';
+  import type { Source, Review } from '../backend/types';
   import { RUNTIMES } from '../library/runtimes';
   import { to } from '../shell/route';
   import Ago from '../text/Ago.svelte';
@@ -11,7 +11,7 @@
 
   let { review }: { review: Review } = $props();
 
-  const SOURCES: Partial<Record<Door, string>> = {
+  const SOURCES: Partial<Record<Source, string>> = {
     model: 'Written by the model',
     template: 'From a template',
     import: 'Imported',

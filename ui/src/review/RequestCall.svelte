@@ -1,27 +1,28 @@
-<!-- The call that the agent means to make, and what it gave on fixtures. -->
+<!-- The call that the agent means to make, with what it gave and did on fixtures. -->
 <script lang="ts">
   import Play from '@lucide/svelte/icons/play';
-  import type { RequestCall } from '../backend/types';
+  import type { CallEffects, RequestCall } from '../backend/types';
   import Card from '../design/Card.svelte';
-  import Clipped from '../text/Clipped.svelte';
-  import { argumentList, inline } from '../text/json';
+  import ObservedCall from '../effects/ObservedCall.svelte';
 
-  let { call }: { call: RequestCall } = $props();
-  const { error, result } = $derived(call.result);
+  let { request, effects }: { request: RequestCall; effects: CallEffects[] } = $props();
+
+  const observed = $derived(effects.find((call) => call.is_request));
+  const { error, result } = $derived(request.result);
+  /** Evidence from an older release has only the answer. */
+  const unobserved = $derived<CallEffects>({
+    function: request.function,
+    args: request.args,
+    is_request: true,
+    answer: error ? { error: error.code, message: error.message } : result,
+    effects: [{ kind: 'unseen', what: 'what it did, since an older release checked it' }],
+    asserted: false,
+    missing_fixture: null,
+  });
 </script>
 
 <Card icon={Play} title="The call it means to make" note="run on fixtures">
   <div class="card-row">
-    <code class="soft wrap"><Clipped of="{call.function}({argumentList(call.args)})" at={160} /></code>
-    <span class="muted" role="img" aria-label="gives">→</span>
-    <b class={['mono wrap', { 'bad toned': error }]}>
-      <Clipped of={error ? `${error.code}: ${error.message}` : inline(result)} at={200} />
-    </b>
+    <ObservedCall call={observed ?? unobserved} sayNone={effects.some((call) => call.effects.length)} />
   </div>
 </Card>
-
-<style>
-  span {
-    margin-inline: 6px;
-  }
-</style>

@@ -1,7 +1,7 @@
 <!-- The revisions of a proposal and what was said of each, oldest first. -->
 <script lang="ts">
   import GitCommitHorizontal from '@lucide/svelte/icons/git-commit-horizontal';
-  import type { Door, FeedbackKind, Review } from '../backend/types';
+  import type { Source, FeedbackKind, Review } from '../backend/types';
   import type { StatusName } from '../design/status';
   import Status from '../design/Status.svelte';
   import Ago from '../text/Ago.svelte';
@@ -11,7 +11,7 @@
 
   let { review, oncompare }: { review: Review; oncompare: (revision: number) => void } = $props();
 
-  const DOORS: Record<Door, string> = {
+  const SOURCES: Record<Source, string> = {
     spec: 'proposed',
     folder: 'proposed a folder as',
     watcher: 'saved the files as',
@@ -47,7 +47,7 @@
       <p class="dotted">
         <span>
           <b><Text of={actorName(agent) || (door === 'reviewer' ? 'A reviewer' : '')} /></b>
-          {DOORS[door]} revision {number}
+          {SOURCES[door]} revision {number}
         </span>
         <span class="muted"><Ago {at} /></span>
         <code class="muted">{shortDigest(digest)}</code>

@@ -36,6 +36,7 @@
         owner="proposal {review.digest}"
         action={ticked.length ? 'Run once for real' : entries.length ? 'Run on fixtures' : 'Run'}
         initial={review.request_call?.function === fn.name ? review.request_call.args : undefined}
+        onFixtures={!ticked.length}
         call={(args) => call(fn.name, args)}
       >
         {#snippet options()}

@@ -12,7 +12,7 @@
     <button type="button" tabindex="-1" class={toneOf(status)} title="Show every check and test" onclick={onopen}>
       <span class="caption">{question}</span>
       <b class="row"><Status of={status} /><span class="truncate">{value}</span></b>
-      <span class="note muted truncate">{note}</span>
+      <span class="note muted truncate" title={note}>{note}</span>
     </button>
   {/each}
 </div>
@@ -20,7 +20,7 @@
 <style>
   .card {
     display: grid;
-    grid-auto-columns: minmax(0, 1fr);
+    grid-auto-columns: minmax(max-content, 1fr);
     grid-auto-flow: column;
   }
 
@@ -48,6 +48,35 @@
   }
 
   .note {
+    /* A long note is cut, and does not widen its column. */
+    width: 0;
+    min-width: 100%;
     font-size: 11.5px;
+  }
+
+  @media (max-width: 1180px) {
+    .card {
+      grid-auto-flow: row;
+      grid-template-columns: repeat(3, minmax(0, 1fr));
+    }
+
+    button {
+      grid-template-columns: auto minmax(0, 1fr);
+      align-items: baseline;
+      column-gap: 8px;
+      padding-block: 4px;
+    }
+
+    .caption {
+      grid-column: 1 / -1;
+    }
+
+    button:nth-child(4) {
+      border-left: 0;
+    }
+
+    button:nth-child(n + 4) {
+      border-top: 1px solid var(--line);
+    }
   }
 </style>

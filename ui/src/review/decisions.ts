@@ -6,7 +6,7 @@ import { anyDialogOpen } from '../design/dialogs';
 import { inBackground } from '../shell/background.svelte';
 import { to } from '../shell/route';
 import { router } from '../shell/router.svelte';
-import { toast } from '../shell/toasts.svelte';
+import { keep, toast } from '../shell/toasts.svelte';
 import type { Queue } from './queue.svelte';
 import { ideaAccepted } from './states';
 
@@ -41,6 +41,16 @@ export async function undo(queue: Queue, id: ProposalId) {
   toast(done);
 }
 
+function warnOfMissingSecrets({ tool, missing_secrets: names }: Proposal) {
+  if (!names.length) return;
+  const [one, listed] = [names.length === 1, names.join(', ')];
+  keep({
+    kind: 'warning',
+    message: `${tool} needs ${one ? `the secret ${listed}, which is` : `the secrets ${listed}, which are`} not set`,
+    action: { title: one ? 'Set it' : 'Set them', run: () => router.go(to.settings('general')) },
+  });
+}
+
 export async function decide(queue: Queue, done: string, decision: Promise<Proposal>) {
   const before = queue.rows.map((row) => row.id);
   const proposal = await decision;
@@ -49,6 +59,7 @@ export async function decide(queue: Queue, done: string, decision: Promise<Propo
   queue.settle(proposal, ideaAccepted(proposal));
   if (undoable) remember(id);
   toast(`${done} ${proposal.tool}`, undoable ? { title: 'Undo', run: () => undo(queue, id) } : undefined);
+  if (proposal.state === 'approved') warnOfMissingSecrets(proposal);
 
   if (router.route.screen !== 'review' || router.route.id !== id) return;
   const at = before.indexOf(id);

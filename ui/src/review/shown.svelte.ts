@@ -5,7 +5,7 @@ import { untrack } from 'svelte';
 import { backend } from '../backend';
 import type { Digest, ProposalId, Review } from '../backend/types';
 import { anyDialogOpen } from '../design/dialogs';
-import { concerns } from '../live/changes.svelte';
+import { anyOf, concerns } from '../live/changes.svelte';
 import { liveQuery } from '../live/query.svelte';
 
 interface View {
@@ -25,7 +25,7 @@ export function liveReview(selected: () => ProposalId | null) {
       const against = comparing?.id === id ? comparing.revision : null;
       return id === null ? null : { against, review: await backend.call('review', { id, against_revision: against }) };
     },
-    { on: (change) => concerns(change, 'proposal', id) || change.kind === 'tool', restMs: 50 },
+    { on: (change) => concerns(change, 'proposal', id) || anyOf('tool', 'settings')(change), restMs: 50 },
   );
 
   /** The revision on the screen could be decided at some time, even if it is being checked again now. */

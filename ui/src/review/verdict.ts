@@ -1,7 +1,8 @@
-// The evidence in five answers, and in sentences for its author.
+// The evidence in six answers, and in sentences for its author.
 
-import type { Finding, Review } from '../backend/types';
+import type { ChangedEffects, Effect, Finding, Review } from '../backend/types';
 import type { StatusName } from '../design/status';
+import { activities, changeInBrief, flatten, pairsOf, phrase } from '../effects/describe';
 import { entriesOf, written } from '../permissions/entries';
 import { argumentList, inline } from '../text/json';
 import { count, percent, words } from '../text/units';
@@ -14,6 +15,8 @@ type Evidence = Pick<
   | 'tests'
   | 'coverage'
   | 'changes'
+  | 'effects'
+  | 'effects_observed'
   | 'effective_permissions'
   | 'granted'
   | 'flags'
@@ -65,16 +68,44 @@ function permissions({ effective_permissions: permissions, granted, changes }: E
   return all ? answer('passed', 'None new', `${all} as before`) : answer('passed', 'None', 'Sandbox only');
 }
 
+const comparedOn = ({ compared, not_comparable: left }: Evidence['changes']) =>
+  left.length ? `On ${compared} of ${compared + left.length} calls` : `On ${count(compared, 'call')}`;
+
 function behaviour({ changes, base_version }: Evidence): Answer {
-  const { behaviour, compared, not_comparable: left } = changes;
+  const { behaviour, compared } = changes;
   if (base_version === null) return answer('skipped', 'New tool', 'No earlier answers');
   if (behaviour.length) return answer('warning', `${behaviour.length} changed`, `Of ${count(compared, 'call')}`);
   if (!compared) return answer('skipped', 'Unknown', 'No call compared');
-  return answer(
-    'passed',
-    'The same',
-    left.length ? `On ${compared} of ${compared + left.length} calls` : `On ${count(compared, 'call')}`,
-  );
+  return answer('passed', 'The same', comparedOn(changes));
+}
+
+/** Why the effects that are listed may not be all, if so. */
+function blindSpot({ effects: calls, checks }: Evidence): string | null {
+  const kinds = flatten(calls.flatMap((call) => call.effects)).map(({ effect }) => effect.kind);
+  if (kinds.includes('unseen')) return 'Some not seen';
+  if (kinds.includes('more')) return 'Some not listed';
+  if (calls.some((call) => call.missing_fixture)) return 'A fixture is missing';
+  return checks.some(({ name, status }) => name === 'effects' && status === 'warned') ? 'It may do more' : null;
+}
+
+function effects(evidence: Evidence): Answer {
+  const { effects: calls, effects_observed: observed, changes, base_version } = evidence;
+  if (changes.effects.length) {
+    const { text, grave } = changeInBrief(changes.effects);
+    return answer(grave ? 'error' : 'warning', words(text), `On ${count(changes.effects.length, 'call')}`);
+  }
+  if (!observed) return answer('skipped', 'Unknown', 'Not observed');
+  const unknown = blindSpot(evidence);
+  if (base_version !== null && changes.compared) {
+    return unknown ? answer('warning', 'Partly known', unknown) : answer('passed', 'The same', comparedOn(changes));
+  }
+  if (!calls.length) return answer('skipped', 'Unknown', 'No example run');
+  const [gravest, ...others] = activities(calls.flatMap((call) => call.effects));
+  const seen = `In ${count(calls.length, 'call')}`;
+  if (!gravest) return unknown ? answer('warning', 'Unknown', unknown) : answer('passed', 'None', seen);
+  const changing = gravest !== 'reads' && gravest !== 'calls';
+  const note = unknown ?? (others.length ? `Also ${others.join(', ')}` : seen);
+  return answer(changing || unknown ? 'warning' : 'passed', words(gravest), note);
 }
 
 function tests({ tests, checks, changes, coverage, flags }: Evidence): Answer {
@@ -97,15 +128,30 @@ export const verdictOf = (proposal: Evidence) => ({
   Findings: findings(proposal),
   Permissions: permissions(proposal),
   Answers: behaviour(proposal),
+  Effects: effects(proposal),
   Tests: tests(proposal),
 });
 
+const brief = (text: string) => (text.length > 80 ? `${[...text].slice(0, 79).join('')}…` : text);
+
+function changedEffects(call: ChangedEffects): string {
+  const said = (effect: Effect) => `${effect.kind === 'request' ? 'sends ' : ''}${brief(phrase(effect))}`;
+  const changes = pairsOf(call).flatMap(({ before, after, fields }) => {
+    if (!before || !after) return after ? `it now also ${said(after)}` : before ? `it no longer ${said(before)}` : [];
+    if (phrase(before) !== phrase(after)) return `it now ${said(after)} (before: ${brief(phrase(before))})`;
+    return `it ${said(after)} with a change of ${fields.join(' and ')}`;
+  });
+  const more = changes.length > 3 ? [`and ${changes.length - 3} more`] : [];
+  const listed = [...changes.slice(0, 3), ...more].join('; ') || 'it does the same things in another order';
+  return `With ${brief(argumentList(call.args)) || 'no arguments'}, ${listed}.`;
+}
+
 /** A first draft of a request for changes. */
 export function objections({ findings, changes }: Evidence): string {
-  const brief = (text: string) => (text.length > 80 ? `${[...text].slice(0, 79).join('')}…` : text);
   const lines = [
     weighty(findings).map(({ file, line, message }) => `${file}:${line}: ${message}`),
     // The author reads this, and may not see what other callers sent or got.
+    changes.effects.filter((call) => !call.private).map(changedEffects),
     changes.behaviour
       .filter((call) => !call.private)
       .map(

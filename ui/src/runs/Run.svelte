@@ -7,10 +7,11 @@
   import { backend } from '../backend';
   import type { RunControl, RunId } from '../backend/types';
   import Answer from '../call/Answer.svelte';
-  import { keepExample } from '../call/examples';
+  import KeepDialog from '../call/KeepDialog.svelte';
   import CommandButtons from '../design/CommandButtons.svelte';
   import Pending from '../design/Pending.svelte';
   import { toneOf } from '../design/status';
+  import RunEffects from '../effects/RunEffects.svelte';
   import { concerns } from '../live/changes.svelte';
   import { liveQuery } from '../live/query.svelte';
   import { offer, present } from '../shell/commands.svelte';
@@ -25,6 +26,7 @@
 
   let { id, tool }: { id: RunId; tool: string } = $props();
 
+  let keeping = $state<RunId | null>(null);
   const query = liveQuery(() => backend.call('run', { id }), { on: (change) => concerns(change, 'run', id) });
   const run = $derived(query.value);
   const returns = liveQuery(async () => (run ? returnsOf(run) : null), { on: () => false });
@@ -40,7 +42,7 @@
       state === 'paused' && { id: 'pause', title: 'Resume', icon: Play, key: 'p', run: control('resume') },
       isUnderWay(run) && { id: 'stop', title: 'Stop', icon: Square, key: 's', run: control('stop') },
       repeatable &&
-        kind === 'call' && { id: 'keep', title: 'Keep as an example', icon: BookmarkPlus, run: () => keepExample(id) },
+        kind === 'call' && { id: 'keep', title: 'Keep as an example', icon: BookmarkPlus, run: () => (keeping = id) },
       repeatable && { id: 'rerun', title: 'Run again', icon: RotateCw, run: again },
     ]);
   });
@@ -78,8 +80,12 @@
             logs={!run.events.some(({ event }) => event.type === 'output')}
           />
         {/if}
+        {#if run.kind === 'call' || run.kind === 'trial' || run.effects?.length}
+          <RunEffects effects={run.effects} underWay={isUnderWay(run)} />
+        {/if}
         <Timeline events={run.events} underWay={isUnderWay(run)} />
       </div>
     </div>
   {/key}
 {/if}
+{#if keeping !== null}<KeepDialog run={keeping} onclose={() => (keeping = null)} />{/if}

@@ -14,10 +14,10 @@
 
   let { events, underWay }: { events: TimedEvent[]; underWay: boolean } = $props();
 
-  /** A phase that holds nothing before its own verdict needs no heading. */
+  /** A phase that holds nothing before its own verdict needs no heading. Effects have their own section. */
   function worthARow({ event }: TimedEvent, index: number) {
     const next = events[index + 1]?.event;
-    return event.type === 'phase' ? next?.type !== 'check' : event.type !== 'memory';
+    return event.type === 'phase' ? next?.type !== 'check' : event.type !== 'memory' && event.type !== 'effect';
   }
 
   const steps = $derived(events.filter(worthARow));

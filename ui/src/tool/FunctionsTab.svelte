@@ -2,12 +2,13 @@
   import BookmarkPlus from '@lucide/svelte/icons/bookmark-plus';
   import Gauge from '@lucide/svelte/icons/gauge';
   import { backend } from '../backend';
-  import type { Benchmark, JsonValue, ToolDetail } from '../backend/types';
+  import type { Benchmark, JsonValue, RunId, ToolDetail } from '../backend/types';
   import CallForm from '../call/CallForm.svelte';
-  import { keepExample } from '../call/examples';
   import { typeInWords } from '../call/fields';
   import FunctionPicker from '../call/FunctionPicker.svelte';
+  import KeepDialog from '../call/KeepDialog.svelte';
   import ActionButton from '../design/ActionButton.svelte';
+  import Button from '../design/Button.svelte';
   import Card from '../design/Card.svelte';
   import CopyButton from '../design/CopyButton.svelte';
   import Figures from '../design/Figures.svelte';
@@ -33,6 +34,7 @@
     ['Slowest', 'max'],
   ] as const;
   let index = $state(0);
+  let keeping = $state<RunId | null>(null);
   let measured = $state.raw<{ name: string; figures: Benchmark }>();
 
   const fn = $derived(tool.manifest_functions[index]);
@@ -61,9 +63,7 @@
           <CallForm {fn} owner="tool {tool.digest}" action="Call" call={(args) => backend.call('call', { name, args })}>
             {#snippet next({ run, result }, args)}
               {#if run !== null && tool.recording}
-                <ActionButton compact icon={BookmarkPlus} action={() => keepExample(run)}>
-                  Keep as an example
-                </ActionButton>
+                <Button compact icon={BookmarkPlus} onclick={() => (keeping = run)}>Keep as an example</Button>
               {/if}
               {#if !result.error}
                 <ActionButton compact icon={Gauge} action={() => bench(args)}>
@@ -103,6 +103,7 @@
     </div>
   </div>
 {/if}
+{#if keeping !== null}<KeepDialog run={keeping} onclose={() => (keeping = null)} />{/if}
 
 <style>
   h2 {

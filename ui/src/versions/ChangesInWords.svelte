@@ -6,6 +6,7 @@
   import type { Changes } from '../backend/types';
   import Card from '../design/Card.svelte';
   import Notice from '../design/Notice.svelte';
+  import EffectsDiff from '../effects/EffectsDiff.svelte';
   import BehaviourDiff from '../evidence/BehaviourDiff.svelte';
   import Losses from '../evidence/Losses.svelte';
   import Statements from '../evidence/Statements.svelte';
@@ -24,14 +25,16 @@
 </script>
 
 {#if !changes.behaviour.length}
-  <Notice tone={changes.compared ? 'good' : 'neutral'}>
+  <Notice tone={changes.compared && !changes.effects.length ? 'good' : 'neutral'}>
     {#if changes.compared}
-      <b>The same answers</b> on {count(changes.compared, 'call')} run on both versions.
+      <b>The same answers{changes.effects.length ? '' : ' and effects'}</b> on {count(changes.compared, 'call')} run on both
+      versions{changes.effects.length ? ', but other effects' : ''}.
     {:else}
       No call could be run on both versions.
     {/if}
   </Notice>
 {/if}
+<EffectsDiff {changes} first={3} />
 {#each permissions as { entries, change, tone, icon } (change)}
   {#if entries.length}
     <Card {tone} {icon} title="{count(entries.length, 'permission')} {change}">
@@ -42,6 +45,9 @@
   {/if}
 {/each}
 <BehaviourDiff {changes} {named} first={5} />
+{#if changes.behaviour.length && !changes.effects.length}
+  <Notice tone="good"><b>The same effects</b> on {count(changes.compared, 'call')} run on both versions.</Notice>
+{/if}
 <Losses {changes} />
 <Statements icon={ListPlus} title={count(changes.additions.length, 'compatible change')} items={changes.additions} />
 <Uncompared calls={changes.not_comparable} />

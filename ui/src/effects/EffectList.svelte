@@ -1,0 +1,17 @@
+<!-- A call's effects in their order. Those of a tool that it called are indented. -->
+<script lang="ts">
+  import type { Effect } from '../backend/types';
+  import { flatten } from './describe';
+  import EffectLine from './EffectLine.svelte';
+  import Folded from './Folded.svelte';
+
+  let { effects, first = 4 }: { effects: Effect[]; first?: number } = $props();
+</script>
+
+<div class="stack" style:--gap="4px">
+  <Folded items={flatten(effects)} {first} effectOf={({ effect }) => effect}>
+    {#snippet row({ effect, depth })}<div style:padding-left="{Math.min(depth, 4) * 23}px">
+        <EffectLine {effect} />
+      </div>{/snippet}
+  </Folded>
+</div>
