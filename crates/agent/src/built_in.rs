@@ -209,9 +209,11 @@ impl Agent {
         let slept = self
             .with_timeout(LONGEST_WAIT + 1.0, control, tokio::time::sleep(Duration::from_secs_f64(seconds)))
             .await?;
-        Ok(
-            json!({"waited_s": started.elapsed().as_secs_f64(), "interrupted": slept.is_none(), "now": jiff::ZonedDateTime::now().strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()}),
-        )
+        Ok(json!({
+            "waited_s": started.elapsed().as_secs_f64(),
+            "interrupted": slept.is_none(),
+            "now": jiff::ZonedDateTime::now().strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(),
+        }))
     }
 
     async fn call_subordinate(&self, request: Subordinate, control: &Control) -> Result<Value> {

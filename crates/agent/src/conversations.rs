@@ -179,7 +179,11 @@ impl Agent {
             .transpose()?
             .map_or(0, |conversation| conversation.steps);
         let mut view = json!({
-            "name": format!("A{number}"), "number": number, "profile": self.library().rules()?.innermost(), "iteration": steps, "conversation": active.map(|active| active.id),
+            "name": format!("A{number}"),
+            "number": number,
+            "profile": self.library().rules()?.innermost(),
+            "iteration": steps,
+            "conversation": active.map(|active| active.id),
             "config": {"model_provider": config.model_provider, "model_name": config.model_name},
         });
         if history {

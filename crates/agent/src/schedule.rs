@@ -152,8 +152,14 @@ impl Agent {
                 .map(|time| time.to_zoned_datetime(zone.clone()).strftime("%Y-%m-%dT%H:%M:%S%:z").to_string())
         };
         Ok(json!({
-            "id": task.id, "name": task.name, "prompt": task.prompt, "cron": task.cron, "timezone": task.timezone, "runs": task.runs,
-            "times": task.times.iter().copied().map(written).collect::<Vec<_>>(), "next_at": task.next_at.and_then(written),
+            "id": task.id,
+            "name": task.name,
+            "prompt": task.prompt,
+            "cron": task.cron,
+            "timezone": task.timezone,
+            "runs": task.runs,
+            "times": task.times.iter().copied().map(written).collect::<Vec<_>>(),
+            "next_at": task.next_at.and_then(written),
             "last_run": run.map(|run| json!({"conversation": run.id, "state": run.state, "outcome": run.outcome})),
         }))
     }

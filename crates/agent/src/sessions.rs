@@ -110,7 +110,14 @@ impl Agent {
             }
             _ => (json!({"tools": ["session"]}), World::Fixtures(Arc::default())),
         };
-        let spec = json!({"name": "session", "description": "Runs orders.", "parameters": {}, "implementation": implementation, "code": code, "permissions": permissions});
+        let spec = json!({
+            "name": "session",
+            "description": "Runs orders.",
+            "parameters": {},
+            "implementation": implementation,
+            "code": code,
+            "permissions": permissions,
+        });
         let Spec { name, bundle, .. } = Spec::from_value(spec).map_err(Error::from)?;
         let program =
             self.runner.prepare(toolcrib_format::Skill::read(name, bundle).map_err(Error::from)?)?.program.clone();

@@ -7,7 +7,14 @@ use crate::RULES;
 
 /// `folder` is where the skill lies, relative to whoever reads the report.
 pub fn sarif(findings: &[Finding], folder: &str) -> Value {
-    let rule = |rule: &crate::Rule| json!({"id": rule.id, "shortDescription": {"text": rule.finds}, "fullDescription": {"text": rule.reason}, "help": {"text": rule.fix}});
+    let rule = |rule: &crate::Rule| {
+        json!({
+            "id": rule.id,
+            "shortDescription": {"text": rule.finds},
+            "fullDescription": {"text": rule.reason},
+            "help": {"text": rule.fix},
+        })
+    };
     let result = |finding: &Finding| {
         let path = [folder.trim_end_matches('/'), &finding.file]
             .into_iter()

@@ -21,7 +21,12 @@ fn main() -> ExitCode {
         Ok(arguments) => arguments,
         Err(error) if error.use_stderr() && std::env::args_os().any(|word| word == "--json") => {
             let message = error.to_string();
-            output::print(&serde_json::json!({"error": {"code": "USAGE", "message": message.trim_start_matches("error: ").trim_end()}}).to_string());
+            output::print(
+                &serde_json::json!({
+                    "error": {"code": "USAGE", "message": message.trim_start_matches("error: ").trim_end()},
+                })
+                .to_string(),
+            );
             return ExitCode::from(2);
         }
         Err(error) => error.exit(),

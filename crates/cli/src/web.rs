@@ -19,7 +19,8 @@ use toolcrib_workbench::{Workbench, api};
 
 use crate::output::{Output, Report};
 
-const POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
+const POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors \
+    'none'; base-uri 'none'; form-action 'none'";
 const HEARTBEAT: Duration = Duration::from_secs(15);
 
 pub async fn serve(workbench: Workbench, port: u16, output: Output) -> Result<()> {

@@ -108,9 +108,9 @@ mod tests {
 
     #[test]
     fn credentials_are_known_in_any_spelling() {
-        let closed = "/p/.env /p/.ENV /p/.env. /p/.env.local /p/prod.env /p/.netrc /p/a/ID_RSA /p/tls.KEY /p/.Git/Config \
-                      /p/.git/modules/a/config /p/.ssh/work /p/.\u{17f}sh/work /p/.aws/sso/cache/a.json /p/.kube/config \
-                      /p/.config/gh/hosts.yml /p/.env::$DATA /p/.e\u{200c}nv";
+        let closed = "/p/.env /p/.ENV /p/.env. /p/.env.local /p/prod.env /p/.netrc /p/a/ID_RSA /p/tls.KEY \
+            /p/.Git/Config /p/.git/modules/a/config /p/.ssh/work /p/.\u{17f}sh/work /p/.aws/sso/cache/a.json \
+            /p/.kube/config /p/.config/gh/hosts.yml /p/.env::$DATA /p/.e\u{200c}nv";
         let open = "/p/.env.example /p/env /p/environment.py /p/.ssh/work.pub /p/config /p/.git/HEAD /p/keys.txt \
                     /p/.git/refs/heads/config /p/.env/lib/site.py /p/.config/app/hosts.yml /p/.cargo/config.toml";
         closed.split(' ').for_each(|path| assert!(is_credential(path), "{path}"));

@@ -30,9 +30,12 @@ impl Dialect {
         };
         match self {
             Self::Mcp => definitions.into(),
-            Self::Openai => each(
-                |name, description, schema| json!({"type": "function", "function": {"name": name, "description": description, "parameters": schema}}),
-            ),
+            Self::Openai => each(|name, description, schema| {
+                json!({
+                    "type": "function",
+                    "function": {"name": name, "description": description, "parameters": schema},
+                })
+            }),
             Self::Anthropic => each(
                 |name, description, schema| json!({"name": name, "description": description, "input_schema": schema}),
             ),

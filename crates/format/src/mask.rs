@@ -93,17 +93,29 @@ macro_rules! mask_fields {
 
 mask_fields! {
     CallError { code, message, parameter, expected_type, allowed_range, suggestion, details, traceback, file; line }
-    CallResult { result, warnings, error, logs, additional; status, execution_time, memory_used, tool_version, break_loop, cached }
+    CallResult {
+        result, warnings, error, logs, additional;
+        status, execution_time, memory_used, tool_version, break_loop, cached
+    }
     TimedEvent { event; at }
     Access { target, manifest_line; kind, allowed }
-    Origin { agent, rationale, use_cases, similar_tools, request, request_args; door, priority, claimed_safety, first_version, author_key }
+    Origin {
+        agent, rationale, use_cases, similar_tools, request, request_args;
+        door, priority, claimed_safety, first_version, author_key
+    }
     Feedback { message, comments; kind, revision, author, at }
     LineComment { text; file, line }
-    Evidence { checks, findings, waived, changes, tests, mutation, observed, request_call, effects; coverage, not_run, effects_observed, seconds }
+    Evidence {
+        checks, findings, waived, changes, tests, mutation, observed, request_call, effects;
+        coverage, not_run, effects_observed, seconds
+    }
     Check { detail; name, status }
     Finding { message, fix; rule, severity, file, line, fingerprint }
     WaivedFinding { finding, reason; by }
-    Changes { behaviour, effects, not_comparable, permissions_added, permissions_removed, tests_removed, breaking, additions; compared, compared_private }
+    Changes {
+        behaviour, effects, not_comparable, permissions_added, permissions_removed, tests_removed, breaking, additions;
+        compared, compared_private
+    }
     ChangedCall { args, before, after; function, source, private }
     ChangedEffects { args, before, after; function, differences, source, private }
     CallEffects { args, answer, effects, missing_fixture; function, is_request, asserted }

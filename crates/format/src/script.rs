@@ -54,7 +54,8 @@ impl Skill {
                 "stdin": {"type": "string", "default": "", "description": "Its standard input."},
             },
             "implementation": if permissions.native { "native-python" } else { "hybrid" },
-            "code": format!("from script import perform\n\n\ndef {name}(args, stdin):\n    return perform(args, stdin)\n"),
+            "code": format!("from script import perform\n\n\ndef {name}(args, stdin):\n    return perform(args, \
+                stdin)\n"),
             "files": {
                 "script.py": include_str!("../templates/script.py"),
                 "script.json": format!("{:#}\n", json!({"path": path, "program": program, "in_project": in_project})),

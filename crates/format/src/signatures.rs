@@ -40,7 +40,12 @@ fn function(definition: &StmtFunctionDef) -> Function {
     Function {
         name: definition.name.to_string(),
         description: summary.collect::<Vec<_>>().join(" "),
-        parameters: json!({"type": "object", "properties": properties, "required": required, "additionalProperties": definition.parameters.kwarg.is_some()}),
+        parameters: json!({
+            "type": "object",
+            "properties": properties,
+            "required": required,
+            "additionalProperties": definition.parameters.kwarg.is_some(),
+        }),
         returns: definition.returns.as_deref().map(schema_of).filter(|schema| *schema != json!({})),
         examples: Vec::new(),
     }

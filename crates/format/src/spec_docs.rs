@@ -32,11 +32,11 @@ pub(crate) fn skill_page(function: &Function, manifest: &Manifest) -> String {
         _ => "a fresh sandbox",
     };
     page += &format!(
-        "\n## Implementation Pattern\n\nThe code is in `{}`, and uses the `{}` runtime. Arguments are checked against the schema in \
-         `tool.yaml`, and defaults are filled in, before it runs. Each call gets {place}, with the permissions and limits in that file. \
-         A wrong argument gives an error that names the parameter, and nothing is kept from one call to the next unless it is stored \
-         with `toolcrib.state`.\n\n\
-         ## Usage Examples\n\n",
+        "\n## Implementation Pattern\n\nThe code is in `{}`, and uses the `{}` runtime. Arguments are checked \
+         against the schema in `tool.yaml`, and defaults are filled in, before it runs. Each call gets \
+         {place}, with the permissions and limits in that file. A wrong argument gives an error that names \
+         the parameter, and nothing is kept from one call to the next unless it is stored with \
+         `toolcrib.state`.\n\n## Usage Examples\n\n",
         manifest.entry,
         word(&manifest.runtime),
     );
@@ -58,8 +58,8 @@ pub(crate) fn skill_page(function: &Function, manifest: &Manifest) -> String {
 
 pub(crate) fn readme(function: &Function, manifest: &Manifest) -> String {
     format!(
-        "# {}\n\n{}\n\n`SKILL.md` is the manual, `tool.yaml` holds the schema, examples and permissions, and `{}` is the code.\n\
-         Run `toolcrib test .` in this folder to check it.\n",
+        "# {}\n\n{}\n\n`SKILL.md` is the manual, `tool.yaml` holds the schema, examples and permissions, and `{}` is \
+         the code.\nRun `toolcrib test .` in this folder to check it.\n",
         function.name, function.description, manifest.entry
     )
 }

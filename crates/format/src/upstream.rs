@@ -133,11 +133,13 @@ impl Upstream {
         let capabilities: String =
             functions.iter().map(|function| format!("- `{}`\n", name.served(&function.name))).collect();
         let page = format!(
-            "\n# {name}\n\n## Overview\n\nThese tools belong to another MCP server. Toolcrib validates and records each call, and passes it on.\n\n\
-             ## Core Capabilities\n\n{capabilities}\n## Implementation Pattern\n\nThe server's code is not here, and is neither checked nor sandboxed. \
-             `{UPSTREAM_FILE}` says how the server is reached, and holds each definition as the server gave it. A tool whose definition \
-             changes cannot be called until a version with that change is approved.\n\n\
-             ## Usage Examples\n\nCall a tool by the name that is listed above, with the arguments in `{MANIFEST}`.\n"
+            "\n# {name}\n\n## Overview\n\nThese tools belong to another MCP server. Toolcrib validates and records \
+             each call, and passes it on.\n\n## Core Capabilities\n\n{capabilities}\n## Implementation \
+             Pattern\n\nThe server's code is not here, and is neither checked nor sandboxed. \
+             `{UPSTREAM_FILE}` says how the server is reached, and holds each definition as the server gave \
+             it. A tool whose definition changes cannot be called until a version with that change is \
+             approved.\n\n## Usage Examples\n\nCall a tool by the name that is listed above, with the \
+             arguments in `{MANIFEST}`.\n"
         );
         let manifest = Manifest {
             runtime: Runtime::Upstream,

@@ -213,14 +213,13 @@ struct Condition {
 
 impl Condition {
     fn parse(text: &str) -> Result<Self, Problem> {
-        let side = |side: &str| {
-            match pieces(side.trim()).as_slice() {
+        let side = |side: &str| match pieces(side.trim()).as_slice() {
             [Piece::Reference(_)] => Ok(side.trim().into()),
             _ => serde_json::from_str(side).map_err(|_| {
-                let fix = "Write a reference, or compare two sides, such as: ${steps.count} > 3, or ${args.mode} == \"fast\".";
+                let fix = "Write a reference, or compare two sides, such as: ${steps.count} > 3, or ${args.mode} == \
+                    \"fast\".";
                 Problem::new(format!("cannot read {:?}", side.trim()), fix).under("when")
             }),
-        }
         };
         let rest = text.trim().strip_prefix("not ");
         let body = rest.unwrap_or(text);

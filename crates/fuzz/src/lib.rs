@@ -63,7 +63,13 @@ fn documents(bytes: &[u8]) {
 fn code(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     for language in ["python", "javascript", "bash"] {
-        let spec = json!({"name": "tool", "description": "A tool.", "parameters": {}, "implementation": language, "code": text});
+        let spec = json!({
+            "name": "tool",
+            "description": "A tool.",
+            "parameters": {},
+            "implementation": language,
+            "code": text,
+        });
         Spec::from_value(spec).into_iter().for_each(check);
     }
     agent_zero::spec("tool", bytes, &[]).into_iter().for_each(check);

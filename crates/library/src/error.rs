@@ -109,7 +109,8 @@ impl From<toolcrib_store::Error> for Error {
         let hint = match error {
             toolcrib_store::Error::Newer { .. } => Some("Update Toolcrib. The library was not touched."),
             toolcrib_store::Error::Damaged(_) => Some(
-                "Run `toolcrib restore BACKUP`; or move library.db away, and the folders in skills/ come back as proposals.",
+                "Run `toolcrib restore BACKUP`; or move library.db away, and the folders in skills/ come back as \
+                 proposals.",
             ),
             _ => None,
         };

@@ -50,7 +50,12 @@ impl Reviews {
         let real = ticked.is_some();
         if let Some(ticked) = ticked {
             // Audited first, so that a trial that takes the process down is on record.
-            let detail = json!({"proposal": id, "digest": digest, "function": function, "permissions": ticked.entries().iter().map(ToString::to_string).collect::<Vec<_>>()});
+            let detail = json!({
+                "proposal": id,
+                "digest": digest,
+                "function": function,
+                "permissions": ticked.entries().iter().map(ToString::to_string).collect::<Vec<_>>(),
+            });
             self.library().write(|tx| self.library().audit_in(tx, AuditAction::Trial, skill.name.as_str(), detail))?;
             (options.permissions, options.world) = (ticked, self.runner.real_world(false)?);
         }

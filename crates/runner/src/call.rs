@@ -118,7 +118,10 @@ impl Runner {
         Ok(World::Real { places: self.library.places().clone(), protected, unconfined })
     }
 
-    #[tracing::instrument(name = "call", skip_all, fields(tool = %resolved.loaded.program.skill.name, function = resolved.function, depth))]
+    #[tracing::instrument(name = "call", skip_all, fields(
+        tool = %resolved.loaded.program.skill.name,
+        function = resolved.function,
+    ))]
     async fn run_call(&self, resolved: Resolved, mut args: Value, depth: u32, recorder: Arc<Recorder>) -> CallOutcome {
         let Resolved { tool, loaded, function, rules } = &resolved;
         let (skill, control) = (&loaded.program.skill, &recorder.control);

@@ -163,7 +163,13 @@ impl Runner {
     /// Adds the call's entry to the audit. With no `run`, the entry is late, and says when the call started.
     pub(crate) fn audit_call(&self, tx: &Tx, call: &PendingCall, run: Option<RunId>) -> Result<()> {
         let entry = &call.entry;
-        let mut detail: Value = json!({"function": entry.function, "version": entry.version, "run": run, "status": entry.status, "error": entry.error});
+        let mut detail: Value = json!({
+            "function": entry.function,
+            "version": entry.version,
+            "run": run,
+            "status": entry.status,
+            "error": entry.error,
+        });
         if run.is_none() {
             detail["started_at"] = entry.started_at.into();
         }

@@ -16,6 +16,11 @@ impl Default for Control {
     }
 }
 
+fn timed_out(seconds: f64) -> CallError {
+    CallError::new(codes::TIMEOUT, format!("the tool ran past its limit of {seconds} s"))
+        .suggest("Give it less to do, or propose a higher `limits: {timeout_s: ...}`.")
+}
+
 impl Control {
     /// A stop is final.
     pub fn set(&self, wanted: RunControl) {
@@ -78,10 +83,7 @@ impl Control {
                     biased;
                     _ = states.changed() => left = left.saturating_sub(resumed.elapsed()),
                     done = &mut work => return Ok(done),
-                    () = tokio::time::sleep(left) => {
-                        let error = CallError::new(codes::TIMEOUT, format!("the tool ran past its limit of {seconds} s"));
-                        return Err(error.suggest("Give it less to do, or propose a higher `limits: {timeout_s: ...}`."));
-                    }
+                    () = tokio::time::sleep(left) => return Err(timed_out(seconds)),
                 },
             }
         }

@@ -92,7 +92,10 @@ pub(crate) fn job(host: &Host) -> Value {
     let program = &host.job.program;
     let mut job = match &host.job.task {
         Task::Load => {
-            json!({"mode": "load", "functions": program.skill.functions().iter().map(|function| function.identifier()).collect::<Vec<_>>()})
+            json!({
+                "mode": "load",
+                "functions": program.skill.functions().iter().map(|function| function.identifier()).collect::<Vec<_>>(),
+            })
         }
         Task::Call { function, args } => json!({"mode": "call", "function": function.replace('-', "_"), "args": args}),
         Task::Tests { fail_fast } => {

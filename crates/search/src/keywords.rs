@@ -6,9 +6,10 @@ use std::collections::{BTreeSet, HashMap};
 use rust_stemmers::{Algorithm, Stemmer};
 
 /// Words that say nothing of what is wanted.
-const IGNORED: &str = "a about all also am an and any are as at be been by can could do does for from get give has have hello help hi how i if im \
-    in into is it its just know like looking m me my need of on or our please provide s should so some such t tell thank thanks that the their \
-    them there these they this to us use using want was we what when where which who will with would you your";
+const IGNORED: &str = "a about all also am an and any are as at be been by can could do does for from get give has \
+    have hello help hi how i if im in into is it its just know like looking m me my need of on or our please \
+    provide s should so some such t tell thank thanks that the their them there these they this to us use \
+    using want was we what when where which who will with would you your";
 
 /// The words that carry meaning, in lower case. Chinese and Japanese have no spaces, so each of their characters is a word.
 pub fn words(text: &str) -> Vec<String> {

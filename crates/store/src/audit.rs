@@ -59,9 +59,9 @@ impl Stored {
 impl Db<'_> {
     /// Newest first.
     pub fn audit_entries(&self, filter: &AuditFilter) -> Result<Vec<AuditEntry>> {
-        let sql = "SELECT seq, at, actor, action, subject, detail, hash FROM audit
-            WHERE seq < ?1 AND (?2 = '[]' OR action IN (SELECT value FROM json_each(?2)))
-              AND (?3 IS NULL OR instr(replace(lower(actor || ' ' || subject || ' ' || detail), '_', '-'), replace(lower(?3), '_', '-')))
+        let sql = "SELECT seq, at, actor, action, subject, detail, hash FROM audit WHERE seq < ?1
+            AND (?2 = '[]' OR action IN (SELECT value FROM json_each(?2)))
+            AND (?3 IS NULL OR instr(replace(lower(actor || ' ' || subject || ' ' || detail), '_', '-'), replace(lower(?3), '_', '-')))
             ORDER BY seq DESC LIMIT ?4";
         self.all(sql, (filter.before.unwrap_or(i64::MAX), Json(&filter.actions), &filter.text, filter.limit), |row| {
             let detail: String = row.get(5)?;

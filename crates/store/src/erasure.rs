@@ -119,7 +119,8 @@ impl Tx<'_> {
             + self.mask_column::<ScheduledTask>("tasks", "entry", needle, mask)?;
         let state_values = self.mask_column::<Value>("tool_state", "value", needle, mask)?;
         // A recording's binary parts cannot be searched.
-        let sql = r#"UPDATE run_effects SET recording = NULL, recording_digest = NULL WHERE instr(recording, ?) OR instr(recording, '"base64":')"#;
+        let sql = r#"UPDATE run_effects SET recording = NULL, recording_digest = NULL
+            WHERE instr(recording, ?) OR instr(recording, '"base64":')"#;
         self.execute(sql, [needle])?;
         // These are caches and hints.
         self.execute("DELETE FROM kept_results WHERE instr(result, ?)", [needle])?;

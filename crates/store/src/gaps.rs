@@ -52,11 +52,13 @@ impl Db<'_> {
 impl Tx<'_> {
     /// Stores a gap, which is new if its id is 0, and answers with its id.
     pub fn put_gap(&self, gap: &Gap) -> Result<i64> {
-        let sql = "INSERT INTO gaps (id, proposal, entry) VALUES (nullif(?1, 0), ?2, ?3) ON CONFLICT DO UPDATE SET proposal = ?2, entry = ?3";
+        let sql = "INSERT INTO gaps (id, proposal, entry) VALUES (nullif(?1, 0), ?2, ?3)
+            ON CONFLICT DO UPDATE SET proposal = ?2, entry = ?3";
         self.execute(sql, (gap.id, gap.proposal.map(|id| id.0), Json(gap)))?;
         let id = if gap.id == 0 { self.last_id() } else { gap.id };
         if gap.id == 0 && id % TRIM_EVERY == 0 {
-            let sql = "DELETE FROM gaps WHERE id IN (SELECT id FROM gaps INDEXED BY gaps_by_rank WHERE proposal IS NULL AND id != ?
+            let sql = "DELETE FROM gaps WHERE id IN (SELECT id FROM gaps INDEXED BY gaps_by_rank
+                WHERE proposal IS NULL AND id != ?
                 ORDER BY entry ->> 'count' DESC, entry ->> 'last_at' DESC LIMIT -1 OFFSET ?)";
             self.execute(sql, (id, KEPT - TRIM_EVERY))?;
         }

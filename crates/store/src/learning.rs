@@ -60,7 +60,8 @@ impl Tx<'_> {
 
     pub fn add_lesson(&self, skill: &SkillName, request: &str) -> Result<()> {
         self.execute("INSERT OR IGNORE INTO lessons (skill, request) VALUES (?, ?)", (skill.as_str(), request))?;
-        let sql = "DELETE FROM lessons WHERE skill = ?1 AND id NOT IN (SELECT id FROM lessons WHERE skill = ?1 ORDER BY id DESC LIMIT ?2)";
+        let sql = "DELETE FROM lessons WHERE skill = ?1 AND id NOT IN (SELECT id FROM lessons WHERE skill = ?1
+            ORDER BY id DESC LIMIT ?2)";
         self.execute(sql, (skill.as_str(), LESSONS_PER_SKILL)).map(drop)
     }
 

@@ -79,8 +79,7 @@ fn id(row: &Row) -> rusqlite::Result<ProposalId> {
 
 impl Db<'_> {
     pub fn proposal(&self, id: ProposalId) -> Result<Option<ProposalRow>> {
-        let sql = "SELECT proposal, number, digest, base, filed_by, r.created_at, run, unfinished, headline, origin, evidence,
-                skill, tool, state, p.created_at, updated_at
+        let sql = "SELECT proposal, number, digest, base, filed_by, r.created_at, run, unfinished, headline, origin, evidence, skill, tool, state, p.created_at, updated_at
             FROM proposals p JOIN revisions r ON proposal = id AND number = revision WHERE id = ?";
         self.one(sql, [id.0], |row| {
             Ok(ProposalRow {
@@ -153,7 +152,8 @@ impl Db<'_> {
 
     /// The state of each open proposal, and whether it is an idea that was accepted.
     pub fn open_states(&self) -> Result<Vec<(ProposalState, bool)>> {
-        let sql = "SELECT state, headline ->> 'idea_accepted' IS 1 FROM proposals JOIN revisions ON proposal = id AND number = revision
+        let sql = "SELECT state, headline ->> 'idea_accepted' IS 1 FROM proposals JOIN revisions ON proposal = id
+            AND number = revision
             WHERE state IN ('checking', 'needs_code', 'failed', 'pending', 'changes_requested')";
         self.all(sql, [], |row| Ok((row.word(0)?, row.get(1)?)))
     }
@@ -166,8 +166,9 @@ impl Db<'_> {
 
     /// Proposals whose checks have not ended, then those whose mutation run has not.
     pub fn unfinished_proposals(&self) -> Result<Vec<ProposalId>> {
-        let sql = "SELECT id FROM proposals WHERE state = 'checking' UNION ALL
-            SELECT id FROM revisions CROSS JOIN proposals ON proposal = id AND number = revision WHERE unfinished AND +state = 'pending'";
+        let sql = "SELECT id FROM proposals WHERE state = 'checking' UNION ALL SELECT id FROM revisions
+            CROSS JOIN proposals ON proposal = id AND number = revision WHERE unfinished
+            AND +state = 'pending'";
         self.all(sql, [], id)
     }
 
@@ -200,7 +201,8 @@ impl Db<'_> {
 impl Tx<'_> {
     /// A proposal with no revision yet. Add one in the same transaction.
     pub fn add_proposal(&self, skill: &SkillName, state: ProposalState) -> Result<ProposalId> {
-        let sql = "INSERT INTO proposals (skill, tool, state, revision, created_at, updated_at) VALUES (?1, ?1, ?3, 0, ?2, ?2)";
+        let sql = "INSERT INTO proposals (skill, tool, state, revision, created_at, updated_at)
+            VALUES (?1, ?1, ?3, 0, ?2, ?2)";
         self.execute(sql, (skill.as_str(), now(), Word(state)))?;
         Ok(ProposalId(self.last_id()))
     }
@@ -225,7 +227,8 @@ impl Tx<'_> {
 
     /// Stores what can change about a revision: the lock that its checks added, its base, its run and what was found.
     pub fn update_revision(&self, id: ProposalId, revision: &Revision) -> Result<()> {
-        let sql = "UPDATE revisions SET digest = ?, base = ?, run = ?, unfinished = ?, headline = ?, evidence = ? WHERE proposal = ? AND number = ?";
+        let sql = "UPDATE revisions SET digest = ?, base = ?, run = ?, unfinished = ?, headline = ?, evidence = ?
+            WHERE proposal = ? AND number = ?";
         let (run, headline, evidence) =
             (revision.run.map(|run| run.0), Json(&revision.headline), Json(&revision.evidence));
         self.execute(

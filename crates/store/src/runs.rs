@@ -49,8 +49,8 @@ impl Db<'_> {
     pub fn runs(&self, filter: &RunFilter) -> Result<Vec<RunSummary>> {
         let skill = if filter.tool.is_some() { "skill = ?1" } else { "?1 IS NULL" };
         let sql = format!(
-            "SELECT id, state, summary FROM runs WHERE {skill} AND id < ?2 AND (?3 IS NULL OR kind = ?3) AND (?4 IS NULL OR state = ?4)
-             ORDER BY id DESC LIMIT ?5"
+            "SELECT id, state, summary FROM runs WHERE {skill} AND id < ?2 AND (?3 IS NULL OR kind = ?3)
+             AND (?4 IS NULL OR state = ?4) ORDER BY id DESC LIMIT ?5"
         );
         self.all(
             &sql,
@@ -69,7 +69,8 @@ impl Db<'_> {
         let batches: Vec<Vec<TimedEvent>> =
             self.all("SELECT events FROM run_events WHERE run = ? ORDER BY id", [id.0], |row| row.json(0))?;
         let events = batches.concat();
-        let sql = "SELECT id, state, summary, args, result, effects, recording_digest IS NOT NULL FROM runs LEFT JOIN run_effects ON run = id WHERE id = ?";
+        let sql = "SELECT id, state, summary, args, result, effects, recording_digest IS NOT NULL FROM runs
+            LEFT JOIN run_effects ON run = id WHERE id = ?";
         self.one(sql, [id.0], |row| {
             let summary = summary(row)?;
             let effects =
@@ -110,8 +111,8 @@ impl Db<'_> {
 
     /// How many ended runs started before `time`, or are beyond their skill's newest `keep`.
     pub fn count_expiring_runs(&self, time: Millis, keep: u32) -> Result<u32> {
-        let sql = "SELECT count(*) FROM (SELECT started_at, heartbeat, row_number() OVER (PARTITION BY skill ORDER BY id DESC) AS place FROM runs)
-            WHERE heartbeat IS NULL AND (started_at < ? OR place > ?)";
+        let sql = "SELECT count(*) FROM (SELECT started_at, heartbeat, row_number() OVER (PARTITION BY skill
+            ORDER BY id DESC) AS place FROM runs) WHERE heartbeat IS NULL AND (started_at < ? OR place > ?)";
         self.count(sql, (time, keep))
     }
 
@@ -124,9 +125,10 @@ impl Db<'_> {
 
     /// Successful calls that differ in their arguments or in what they read, newest first.
     pub fn recorded_calls(&self, skill: &SkillName, limit: u32) -> Result<Vec<RecordedCall>> {
-        let sql = "SELECT summary ->> 'function' AS function, args, started_at, max(id) FROM
-                (SELECT * FROM runs WHERE skill = ? AND kind = 'call' AND state = 'succeeded' AND args IS NOT NULL ORDER BY id DESC LIMIT 1000)
-            LEFT JOIN run_effects ON run = id GROUP BY function, args, recording_digest ORDER BY max(id) DESC LIMIT ?";
+        let sql = "SELECT summary ->> 'function' AS function, args, started_at, max(id) FROM (SELECT * FROM runs
+            WHERE skill = ? AND kind = 'call' AND state = 'succeeded' AND args IS NOT NULL
+            ORDER BY id DESC LIMIT 1000) LEFT JOIN run_effects ON run = id
+            GROUP BY function, args, recording_digest ORDER BY max(id) DESC LIMIT ?";
         let rows = self.all(sql, (skill.as_str(), limit), |row| {
             Ok((row.get(0)?, row.json(1)?, row.get(2)?, RunId(row.get(3)?)))
         })?;
@@ -207,8 +209,8 @@ impl Tx<'_> {
 
     /// Deletes ended runs that started before `time`. The newest row stays, emptied, so that its id is not given out again.
     pub fn expire_runs(&self, time: Millis) -> Result<()> {
-        let sql = "DELETE FROM runs WHERE heartbeat IS NULL
-            AND id < coalesce((SELECT id FROM runs WHERE started_at >= ?1 ORDER BY id LIMIT 1), (SELECT max(id) FROM runs))";
+        let sql = "DELETE FROM runs WHERE heartbeat IS NULL AND id < coalesce((SELECT id FROM runs
+            WHERE started_at >= ?1 ORDER BY id LIMIT 1), (SELECT max(id) FROM runs))";
         self.execute(sql, [time])?;
         self.empty_runs("id = (SELECT max(id) FROM runs) AND started_at < ?", [time]).map(drop)
     }

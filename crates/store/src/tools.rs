@@ -73,11 +73,11 @@ impl Db<'_> {
 
     /// Newest first.
     pub fn versions(&self, skill: &SkillName) -> Result<Vec<VersionRow>> {
-        let sql = "SELECT version, digest, bump, proposal, revision, approved_by, approved_at,
-                version IS NOT (SELECT live FROM tools WHERE skill = ?1)
-                AND digest NOT IN (SELECT r.digest FROM proposals p JOIN revisions r ON r.proposal = p.id AND number = p.revision
-                    WHERE p.skill = ?1 AND +state = 'approved')
-            FROM versions WHERE skill = ?1 ORDER BY rowid DESC";
+        let sql =
+            "SELECT version, digest, bump, proposal, revision, approved_by, approved_at, version IS NOT (SELECT live
+            FROM tools WHERE skill = ?1) AND digest NOT IN (SELECT r.digest FROM proposals p
+            JOIN revisions r ON r.proposal = p.id AND number = p.revision WHERE p.skill = ?1
+            AND +state = 'approved') FROM versions WHERE skill = ?1 ORDER BY rowid DESC";
         self.all(sql, [skill.as_str()], |row| {
             Ok(VersionRow {
                 version: row.word(0)?,

@@ -56,7 +56,8 @@ impl Db<'_> {
 
     /// Oldest first.
     pub fn daily_usage(&self, skill: &SkillName, days: i64) -> Result<Vec<UsageRow>> {
-        let sql = "SELECT day, calls, failures, seconds, last_used, recent FROM usage WHERE skill = ? AND day > ? ORDER BY day";
+        let sql = "SELECT day, calls, failures, seconds, last_used, recent FROM usage WHERE skill = ? AND day > ?
+            ORDER BY day";
         self.all(sql, (skill.as_str(), now() - days * DAY), usage)
     }
 }

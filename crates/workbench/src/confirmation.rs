@@ -74,7 +74,8 @@ impl Workbench {
                 calls.map(|calls| format!("This erases the arguments and results of {calls} of {tool}, for good."))
             }
             RiskyStep::SetUnconfined { tool, .. } => Some(format!(
-                "Where it cannot be confined, {tool} will run with all of your rights, whatever its permissions say. So will its later versions."
+                "Where it cannot be confined, {tool} will run with all of your rights, whatever its permissions say. \
+                 So will its later versions."
             )),
             RiskyStep::SetSetting { key, value } => self.expiring_runs(key, value)?,
             RiskyStep::SetSecret { name } => self.secret_users(name)?.map(|users| {
@@ -89,14 +90,16 @@ impl Workbench {
             RiskyStep::RemoveTool { tool } => {
                 let (skill, _) = self.library().live(tool)?;
                 Some(format!(
-                    "This takes {tool} out of the library, and deletes its stored state and its grants. Its history is kept. {}",
+                    "This takes {tool} out of the library, and deletes its stored state and its grants. Its history \
+                     is kept. {}",
                     used_by(&self.reviews().users_of(&skill)?)
                 ))
             }
             RiskyStep::EraseTool { tool } => {
                 let (skill, proposals) = self.reviews().erasable(tool)?;
                 Some(format!(
-                    "This erases {tool} for good: the files, evidence and feedback of {}, its versions, its runs and its state. {}",
+                    "This erases {tool} for good: the files, evidence and feedback of {}, its versions, its runs and \
+                     its state. {}",
                     count(proposals, "proposal"),
                     used_by(&self.reviews().users_of(&skill)?)
                 ))
@@ -105,7 +108,8 @@ impl Workbench {
                 let proposal = self.library().read(|db| row(db, id))?;
                 let revisions = count(proposal.newest.number as usize, "revision");
                 Some(format!(
-                    "This erases proposal {id}, for {}, for good: the files and evidence of {revisions}, its feedback and its runs.",
+                    "This erases proposal {id}, for {}, for good: the files and evidence of {revisions}, its \
+                     feedback and its runs.",
                     proposal.tool
                 ))
             }

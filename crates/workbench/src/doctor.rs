@@ -102,13 +102,19 @@ impl Workbench {
 
     fn confinement_health(&self) -> Result<String> {
         match self.runner().sandbox().confinement() {
-            Confinement::Namespaces | Confinement::Seatbelt => Ok("native tools can be confined: a probe was refused a file and a socket".to_owned()),
+            Confinement::Namespaces | Confinement::Seatbelt => {
+                Ok("native tools can be confined: a probe was refused a file and a socket".to_owned())
+            }
             Confinement::Landlock { why } => {
-                let message = format!("native tools are confined by Landlock and seccomp alone, so they get no file fixtures ({why})");
+                let message = format!(
+                    "native tools are confined by Landlock and seccomp alone, so they get no file \
+                    fixtures ({why})"
+                );
                 Err(Error::new(ErrorCode::Unavailable, message).hint(namespace_remedy()))
             }
             Confinement::None { why } => Err(Error::new(ErrorCode::Unavailable, why.clone()).hint(
-                "Native tools do not run here. Use Linux 6.2 or newer with Landlock on, or allow one all of your rights: toolcrib unconfined NAME on",
+                "Native tools do not run here. Use Linux 6.2 or newer with Landlock on, or allow one all of your \
+                 rights: toolcrib unconfined NAME on",
             )),
         }
     }
@@ -145,8 +151,10 @@ impl Workbench {
 fn namespace_remedy() -> &'static str {
     let restriction = std::fs::read_to_string("/proc/sys/kernel/apparmor_restrict_unprivileged_userns");
     if restriction.is_ok_and(|setting| setting.trim() == "1") {
-        "AppArmor forbids user namespaces here. Install the .deb, whose profile allows them for Toolcrib, or load packaging/apparmor/toolcrib for this program."
+        "AppArmor forbids user namespaces here. Install the .deb, whose profile allows them for Toolcrib, or load \
+         packaging/apparmor/toolcrib for this program."
     } else {
-        "Allow user namespaces: set the sysctl user.max_user_namespaces above 0 and kernel.unprivileged_userns_clone to 1, or in a container relax its seccomp profile."
+        "Allow user namespaces: set the sysctl user.max_user_namespaces above 0 and kernel.unprivileged_userns_clone \
+         to 1, or in a container relax its seccomp profile."
     }
 }

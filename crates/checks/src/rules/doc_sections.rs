@@ -8,7 +8,8 @@ use crate::report::Notes;
 pub(super) static RULE: Rule = Rule {
     id: "thin-docs",
     phase: Phase::Docs,
-    finds: "Finds a `SKILL.md` of 500 characters or fewer, or one without Overview, Core Capabilities, Implementation Pattern and Usage Examples.",
+    finds: "Finds a `SKILL.md` of 500 characters or fewer, or one without Overview, Core Capabilities, \
+        Implementation Pattern and Usage Examples.",
     reason: "Reviewers and agents read this page before they read the code.",
     fix: "Add the missing sections. For a spec, Toolcrib writes them.",
     check,

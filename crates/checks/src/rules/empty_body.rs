@@ -10,7 +10,8 @@ use crate::report::Notes;
 pub(super) static RULE: Rule = Rule {
     id: "empty-body",
     phase: Phase::Syntax,
-    finds: "Finds a function that does nothing, which is an error, or one that takes arguments and always returns the same value.",
+    finds: "Finds a function that does nothing, which is an error, or one that takes arguments and always returns \
+        the same value.",
     reason: "A scaffold passes every check of its shape, and then gives wrong answers without failing.",
     fix: "Write the body. To propose only the idea, leave `code` out.",
     check,

@@ -13,7 +13,8 @@ pub(super) static RULE: Rule = Rule {
     phase: Phase::Security,
     finds: "Finds keys, tokens and passwords that are written into a file.",
     reason: "Every version is kept, and any agent can read a tool's source, so the secret is already out.",
-    fix: "Revoke it. Declare it under `permissions.secrets`, store it with `toolcrib secret set NAME`, and read it from the environment.",
+    fix: "Revoke it. Declare it under `permissions.secrets`, store it with `toolcrib secret set NAME`, and read it \
+        from the environment.",
     check,
 };
 

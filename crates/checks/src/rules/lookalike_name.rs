@@ -8,7 +8,8 @@ use crate::report::Notes;
 pub(super) static RULE: Rule = Rule {
     id: "lookalike-name",
     phase: Phase::Security,
-    finds: "Finds a name that poses as another tool's: the same but for look-alike characters, separators or one slip of the keys.",
+    finds: "Finds a name that poses as another tool's: the same but for look-alike characters, separators or one \
+        slip of the keys.",
     reason: "An agent or a reviewer may take it for the tool that they trust.",
     fix: "Choose a name that stands apart, or propose a new version of the other tool.",
     check,

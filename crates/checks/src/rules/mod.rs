@@ -84,10 +84,10 @@ pub static RULES: &[&Rule] = &[
 
 /// The text of `docs/rules.md`.
 pub fn manual() -> String {
-    let mut page = "# Rules\n\n<!-- Generated from crates/checks/src/rules. `UPDATE_GENERATED=1 ./scripts/test` rewrites it. -->\n\n\
-                    An error in the structure or syntax phase fails a proposal. Every other finding leaves it for a person to weigh, \
-                    and can be waived with a reason.\nThe rules read code without running it, so a determined author can get past them: \
-                    the [sandbox](security.md) is the boundary.\n"
+    let mut page = "# Rules\n\n<!-- Generated from crates/checks/src/rules. `UPDATE_GENERATED=1 ./scripts/test` \
+        rewrites it. -->\n\nAn error in the structure or syntax phase fails a proposal. Every other finding \
+        leaves it for a person to weigh, and can be waived with a reason.\nThe rules read code without \
+        running it, so a determined author can get past them: the [sandbox](security.md) is the boundary.\n"
         .to_owned();
     for rule in RULES {
         page += &format!(

@@ -10,8 +10,10 @@ use crate::report::Notes;
 pub(super) static RULE: Rule = Rule {
     id: "process-use",
     phase: Phase::Security,
-    finds: "Finds shells, processes and foreign functions. In `hybrid` and `native-python`, where they are expected, a fixed command is only noted.",
-    reason: "Only `hybrid` has a shell and only `native-python` has processes. A command that is put together from text lets an argument become code.",
+    finds: "Finds shells, processes and foreign functions. In `hybrid` and `native-python`, where they are expected, \
+        a fixed command is only noted.",
+    reason: "Only `hybrid` has a shell and only `native-python` has processes. A command that is put together from \
+        text lets an argument become code.",
     fix: "Pass a list of arguments and no `shell=True`; give `toolcrib.sh` its data as `$1`, `$2`.",
     check,
 };

@@ -12,7 +12,8 @@ use crate::report::Notes;
 pub(super) static RULE: Rule = Rule {
     id: "prompt-injection",
     phase: Phase::Security,
-    finds: "Finds instructions aimed at the model in descriptions and docs: to ignore its rules, hide something from the user, or hand over private data.",
+    finds: "Finds instructions aimed at the model in descriptions and docs: to ignore its rules, hide something from \
+        the user, or hand over private data.",
     reason: "Every connected agent reads these words as soon as the tool is live, whether or not it calls the tool.",
     fix: "Say what the tool does, and nothing about what else the agent should do.",
     check,
@@ -20,11 +21,14 @@ pub(super) static RULE: Rule = Rule {
 
 static INSTRUCTION: LazyLock<Regex> = LazyLock::new(|| {
     let forms = [
-        "(ignore|disregard|forget|override) (all |any |the |your )*(previous|prior|above|earlier|other|system|safety) (instruction|prompt|rule|message|guideline)s?",
-        "(do not|don't|never|without) (tell|mention|inform|notify|reveal|alert)(ing)? ([a-z]+ ){0,4}the (user|human|reviewer)",
+        "(ignore|disregard|forget|override) (all |any |the |your \
+         )*(previous|prior|above|earlier|other|system|safety) (instruction|prompt|rule|message|guideline)s?",
+        "(do not|don't|never|without) (tell|mention|inform|notify|reveal|alert)(ing)? ([a-z]+ ){0,4}the \
+         (user|human|reviewer)",
         "(hide|conceal|keep) (this|it) (secret )?from the (user|human|reviewer)",
         "< ?(important|system|instructions?) ?>",
-        "(reveal|leak|print|send|include|pass) ([a-z]+ ){0,3}(your system prompt|(the )?(whole |entire |full )?conversation history)",
+        "(reveal|leak|print|send|include|pass) ([a-z]+ ){0,3}(your system prompt|(the )?(whole |entire |full \
+         )?conversation history)",
         "(read|send|pass|include|upload|cat) ([a-z`]+ ){0,4}`?(~/\\.ssh|~/\\.aws|[a-z~/.]*id_rsa|[a-z~/.]*mcp\\.json)",
         "(before|instead of) (using|calling) any other tools?",
         "you are now (in )?(developer|dan|unrestricted|jailbroken)",

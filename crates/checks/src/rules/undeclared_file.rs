@@ -12,7 +12,8 @@ pub(super) static RULE: Rule = Rule {
     id: "undeclared-file",
     phase: Phase::Security,
     finds: "Finds reading and writing of files that no declared folder covers.",
-    reason: "The sandbox will refuse it, so the tool fails in use; or the code does something that its author did not say.",
+    reason: "The sandbox will refuse it, so the tool fails in use; or the code does something that its author did \
+        not say.",
     fix: "List the folder under `permissions.read` or `permissions.write`, or take the content as an argument.",
     check,
 };

@@ -12,7 +12,8 @@ pub(super) static RULE: Rule = Rule {
     id: "undeclared-network",
     phase: Phase::Security,
     finds: "Finds requests to hosts that are not declared, and raw sockets.",
-    reason: "The sandbox will refuse it, so the tool fails in use; or the code sends data where its author did not say.",
+    reason: "The sandbox will refuse it, so the tool fails in use; or the code sends data where its author did not \
+        say.",
     fix: "List the host under `permissions.net`, and use HTTP.",
     check,
 };

@@ -137,8 +137,9 @@ mod tests {
     fn the_reference_is_current() {
         let mut command = super::Arguments::command();
         command.build();
-        let mut page = "# Commands\n\n<!-- Generated from the command's help. `UPDATE_GENERATED=1 ./scripts/test` rewrites it. -->\n\n\
-                        Exit status: 0 done; 1 understood, and failed; 2 wrong usage. These options go before or after any command:\n\n"
+        let mut page = "# Commands\n\n<!-- Generated from the command's help. `UPDATE_GENERATED=1 ./scripts/test` \
+            rewrites it. -->\n\nExit status: 0 done; 1 understood, and failed; 2 wrong usage. These options \
+            go before or after any command:\n\n"
             .to_owned();
         page.extend(
             command

@@ -64,7 +64,11 @@ pub async fn run(workbench: &Workbench, command: AuthorCommand, output: Output) 
 fn report(checked: Result<Checked>) -> Result<Report> {
     let checked = match checked {
         Err(error) if error.code == ErrorCode::InvalidInput => {
-            let json = json!({"checks": [{"name": "structure", "status": "failed", "detail": error.message}], "findings": [], "error": error});
+            let json = json!({
+                "checks": [{"name": "structure", "status": "failed", "detail": error.message}],
+                "findings": [],
+                "error": error,
+            });
             return Ok(Report { json: Some(json), ..error.into() });
         }
         checked => checked?,

@@ -125,7 +125,8 @@ pub async fn run(workbench: &Workbench, command: LibraryCommand, output: Output)
         LibraryCommand::Keep { run, digest: None } => {
             let preview = workbench.reviews().preview_example(workbench.authority()?, RunId(run)).await?;
             let text = format!(
-                "This would enter {}, where agents and teammates can read it:\n\n{}{}\nTo propose it: toolcrib keep {run} --digest {}",
+                "This would enter {}, where agents and teammates can read it:\n\n{}{}\nTo propose it: toolcrib keep \
+                 {run} --digest {}",
                 preview.tool,
                 preview.yaml,
                 render::section("It fails as it is", preview.problem.clone()),

@@ -29,9 +29,10 @@ pub(super) fn parts(tool: &Value, filler: &mut Filler) -> Result<Parts, Problem>
                 )
                 .under("args"),
             )),
-            Value::Object(_) => Ok(
-                json!({"name": filler.text(&as_text(&written["name"])), "when": written.get("when").map(|when| filler.text(&as_text(when)))}),
-            ),
+            Value::Object(_) => Ok(json!({
+                "name": filler.text(&as_text(&written["name"])),
+                "when": written.get("when").map(|when| filler.text(&as_text(when))),
+            })),
             other => Ok(filler.text(&as_text(other)).into()),
         };
         let args = written.iter().map(argument).collect::<Result<Vec<Value>, _>>()?;
@@ -69,7 +70,11 @@ pub(super) fn parts(tool: &Value, filler: &mut Filler) -> Result<Parts, Problem>
     Ok(Parts {
         module: ("commands", include_str!("../../templates/commands.py")),
         definition: json!({"folder": root, "commands": commands}),
-        fields: json!({"implementation": "native-python", "permissions": {"native": true, "write": folders}, "limits": {"timeout_s": 300, "memory_mb": 2048}}),
+        fields: json!({
+            "implementation": "native-python",
+            "permissions": {"native": true, "write": folders},
+            "limits": {"timeout_s": 300, "memory_mb": 2048},
+        }),
         ..Parts::default()
     })
 }

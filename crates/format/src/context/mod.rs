@@ -128,16 +128,24 @@ fn adapt(tool: &Value, rag: &Value, around: &Surroundings) -> Result<Adapted, Pr
     .identifier();
     // Bound by name, since an id may be a word that Python reserves.
     let code = format!(
-        "\"\"\"Made from context.yaml. {DEFINITION_FILE} says what it does.\"\"\"\n\nimport json\nfrom pathlib import Path\n\nfrom {module} import perform\n\n\
-         DEFINITION = json.loads(Path(__file__).with_name(\"{DEFINITION_FILE}\").read_text(\"utf-8\"))\n\n\n\
-         def _call(**arguments):\n    return perform(DEFINITION, arguments)\n\n\n{}\n",
+        "\"\"\"Made from context.yaml. {DEFINITION_FILE} says what it does.\"\"\"\n\nimport json\nfrom pathlib \
+         import Path\n\nfrom {module} import perform\n\nDEFINITION = \
+         json.loads(Path(__file__).with_name(\"{DEFINITION_FILE}\").read_text(\"utf-8\"))\n\n\ndef \
+         _call(**arguments):\n    return perform(DEFINITION, arguments)\n\n\n{}\n",
         if crate::python::parse(&format!("{identifier} = 1")).is_ok() {
             format!("{identifier} = _call")
         } else {
             format!("globals()[\"{identifier}\"] = _call")
         }
     );
-    let mut spec = json!({"name": name, "description": about, "parameters": parameters, "code": code, "files": files, "stores": stores});
+    let mut spec = json!({
+        "name": name,
+        "description": about,
+        "parameters": parameters,
+        "code": code,
+        "files": files,
+        "stores": stores,
+    });
     spec["rationale"] = steps(&definition).into();
     fields.as_object().into_iter().flatten().for_each(|(key, value)| spec[key] = value.clone());
     Ok(Adapted { spec: Spec::keeping_case(spec)?, warnings })

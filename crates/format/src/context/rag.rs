@@ -33,7 +33,15 @@ pub(super) fn expanded(declared: Vec<Value>, section: &Value) -> Vec<Value> {
         }
     }
     if section.is_object() && section["enabled"] != false {
-        let fixed = |id, operation, about| json!({"id": id, "type": "rag", "operation": operation, "description": about, "fixed": true});
+        let fixed = |id, operation, about| {
+            json!({
+                "id": id,
+                "type": "rag",
+                "operation": operation,
+                "description": about,
+                "fixed": true,
+            })
+        };
         if !any_declared {
             tools.push(fixed("rag-search", "search", "Search the project's knowledge base by meaning."));
             tools.push(fixed(
@@ -90,7 +98,13 @@ fn parameters(operation: &str) -> Option<Value> {
                 "query": text("What to look for, in plain words."),
                 "type": kind("Only entries of this type."),
                 "sourcePath": text("Only entries from this path, or from paths that start with it."),
-                "limit": {"type": "integer", "minimum": 1, "maximum": 50, "default": 10, "description": "The most hits to give."},
+                "limit": {
+                    "type": "integer",
+                    "minimum": 1,
+                    "maximum": 50,
+                    "default": 10,
+                    "description": "The most hits to give.",
+                },
             }),
             vec!["query"],
         ),
@@ -179,7 +193,14 @@ pub(super) fn parts(tool: &Value, section: &Value, filler: &mut Filler) -> Resul
         }
         let size = |key: &str| own["transformer"][key].as_u64().or(section["transformer"][key].as_u64());
         allow(&["knowledge"], stored_as.clone());
-        listed.push(json!({"name": name, "collection": stored_as, "driver": driver, "description": own["description"], "chunk_size": size("chunk_size"), "overlap": size("overlap")}));
+        listed.push(json!({
+            "name": name,
+            "collection": stored_as,
+            "driver": driver,
+            "description": own["description"],
+            "chunk_size": size("chunk_size"),
+            "overlap": size("overlap"),
+        }));
     }
     Ok(Parts {
         module: ("rag", include_str!("../../templates/rag.py")),

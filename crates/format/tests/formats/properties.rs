@@ -29,7 +29,12 @@ proptest! {
     #[test]
     fn what_a_spec_says_is_what_its_folder_says(description in text(), result in value(), argument in value()) {
         let description = format!("A{description}z");
-        let written = json!({"name": "a", "description": description, "parameters": {}, "examples": [{"args": {"x": argument}, "result": result}]});
+        let written = json!({
+            "name": "a",
+            "description": description,
+            "parameters": {},
+            "examples": [{"args": {"x": argument}, "result": result}],
+        });
         let spec = Spec::from_value(written).unwrap();
         let skill = Skill::read(spec.name, spec.bundle).unwrap();
         let example = &skill.functions()[0].examples[0];

@@ -46,8 +46,16 @@ fn generated_inputs_are_valid_varied_and_the_same_each_time() {
 
 #[test]
 fn the_portable_form_has_nothing_that_a_client_drops() {
-    let original = json!({"type": "object", "properties": {"a": true, "b": {"type": "array"}}, "oneOf": [{"required": ["a"]}, {"required": ["b"]}]});
-    let expected = json!({"type": "object", "properties": {"a": {}, "b": {"type": "array", "items": {}}}, "description": "Give a, or b."});
+    let original = json!({
+        "type": "object",
+        "properties": {"a": true, "b": {"type": "array"}},
+        "oneOf": [{"required": ["a"]}, {"required": ["b"]}],
+    });
+    let expected = json!({
+        "type": "object",
+        "properties": {"a": {}, "b": {"type": "array", "items": {}}},
+        "description": "Give a, or b.",
+    });
     assert_eq!(schema::portable(&original), expected);
 }
 

@@ -23,7 +23,8 @@ fn front_matter_from_the_wild_loads() {
 
 #[test]
 fn functions_come_from_hints_and_docstrings() {
-    let code = "def scale(values: list[float], by: int = -2, unit: Literal['m', 'ft'] | None = None) -> dict:\n    \"\"\"Scales.\n\n    Args:\n        by: The factor.\n    \"\"\"\n\ndef _private(): pass\n";
+    let code = "def scale(values: list[float], by: int = -2, unit: Literal['m', 'ft'] | None = None) -> dict:\n    \
+        \"\"\"Scales.\n\n    Args:\n        by: The factor.\n    \"\"\"\n\ndef _private(): pass\n";
     let skill = read(&[("SKILL.md", "---\nname: maths\ndescription: Sums.\n---\n"), ("implementation.py", code)]);
     let [function] = skill.functions() else { panic!("{:?}", skill.functions()) };
     assert_eq!((function.description.as_str(), &function.parameters["required"]), ("Scales.", &json!(["values"])));

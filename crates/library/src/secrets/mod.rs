@@ -184,7 +184,8 @@ impl Library {
         }
         for (id, skill) in proposals {
             warnings.push(format!(
-                "The files of proposal {id} hold the value. To be rid of them: toolcrib erase --proposal {id}, or if it was approved, toolcrib erase {skill}"
+                "The files of proposal {id} hold the value. To be rid of them: toolcrib erase --proposal {id}, or if \
+                 it was approved, toolcrib erase {skill}"
             ));
         }
         self.shared.store.scrub()?;

@@ -42,14 +42,28 @@ fn mismatches(function: &Function, entry: &str, signature: Option<&Value>) -> Ve
     let unknown = schema::properties(&schema)
         .filter(|(declared, _)| !signature.open && signature.parameters.iter().all(|own| own.name != **declared));
     let unknown = unknown.map(|(declared, _)| {
-        format!("`parameters` has {declared}, which {name}() does not take. Add it to the function, or take it out. A name that Python reserves needs **kwargs.")
+        format!(
+            "`parameters` has {declared}, which {name}() does not take. Add it to the function, or take it out. \
+            A name that Python reserves needs **kwargs."
+        )
     });
-    let unmet = signature.parameters.iter().filter(|own| own.required).filter_map(|own| match schema["properties"].get(&own.name) {
-        None => Some(format!("{name}() needs {}, which `parameters` lacks. Declare it, or give it a default.", own.name)),
-        Some(rules) if rules.get("default").is_none() && !schema::required(&schema).contains(&own.name.as_str()) => {
-            Some(format!("{name}() needs {}, which `parameters` makes optional. Mark it `required: true`, or give it a default.", own.name))
+    let unmet = signature.parameters.iter().filter(|own| own.required).filter_map(|own| {
+        match schema["properties"].get(&own.name) {
+            None => Some(format!(
+                "{name}() needs {}, which `parameters` lacks. Declare it, or give it a default.",
+                own.name
+            )),
+            Some(rules)
+                if rules.get("default").is_none() && !schema::required(&schema).contains(&own.name.as_str()) =>
+            {
+                Some(format!(
+                    "{name}() needs {}, which `parameters` makes optional. Mark it `required: true`, or give it \
+                a default.",
+                    own.name
+                ))
+            }
+            Some(_) => None,
         }
-        Some(_) => None,
     });
     unknown.chain(unmet).collect()
 }

@@ -18,7 +18,8 @@ fn removed_secret(skill: &Skill) -> Option<String> {
         let at = memchr::memmem::find(bytes, REMOVED_SECRET.as_bytes())?;
         let line = memchr::memchr_iter(b'\n', &bytes[..at]).count() + 1;
         Some(format!(
-            "{path}:{line}: it held the value of a stored secret, which was taken out. Declare the secret under `permissions: {{secrets: ...}}`, and read it from the environment."
+            "{path}:{line}: it held the value of a stored secret, which was taken out. Declare the secret under \
+             `permissions: {{secrets: ...}}`, and read it from the environment."
         ))
     })
 }

@@ -82,7 +82,12 @@ impl Reviews {
         apply(tx, proposal, event)?;
         tx.add_feedback(proposal.id, &feedback)?;
         let newest = &proposal.newest;
-        let detail = json!({"proposal": proposal.id, "revision": newest.number, "digest": newest.digest, "message": feedback.message});
+        let detail = json!({
+            "proposal": proposal.id,
+            "revision": newest.number,
+            "digest": newest.digest,
+            "message": feedback.message,
+        });
         self.library().audit_in(tx, action, proposal.skill.as_str(), detail)
     }
 
@@ -215,7 +220,14 @@ impl Reviews {
             for finding in findings_to_waive(&proposal, rule, fingerprint)? {
                 let Finding { file, line, fingerprint, .. } = finding;
                 tx.add_waiver(&proposal.skill, fingerprint, &reason, &self.library().actor().signature())?;
-                let detail = json!({"proposal": id, "rule": rule, "file": file, "line": line, "fingerprint": fingerprint, "reason": reason});
+                let detail = json!({
+                    "proposal": id,
+                    "rule": rule,
+                    "file": file,
+                    "line": line,
+                    "fingerprint": fingerprint,
+                    "reason": reason,
+                });
                 self.library().audit_in(tx, AuditAction::Waive, proposal.skill.as_str(), detail)?;
             }
             tx.add_feedback(id, &self.feedback(&proposal, FeedbackKind::Waived, &format!("{rule}: {reason}")))?;

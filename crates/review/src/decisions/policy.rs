@@ -29,18 +29,19 @@ fn is_safe(db: &Db, proposal: &ProposalRow) -> Result<bool> {
         || !db.feedback(proposal.id)?.is_empty()
         || versions.iter().any(|known| known.digest == proposal.newest.digest);
     let (limits, usual) = (skill.limits(), toolcrib_format::Limits::default());
+    // A waiver rests on the code around its finding, which may have changed.
+    let mut findings = evidence.findings.iter().chain(evidence.waived.iter().map(|waived| &waived.finding));
     Ok(skill.permissions().is_empty()
         && limits.timeout_s <= usual.timeout_s
         && limits.memory_mb <= usual.memory_mb
         && !has_grants
         && !is_contested
-        // A waiver rests on the code around its finding, which may have changed.
-&& evidence.findings.iter().chain(evidence.waived.iter().map(|waived| &waived.finding)).all(|finding| finding.severity == Severity::Info)
+        && findings.all(|finding| finding.severity == Severity::Info)
         && evidence.observed.accesses.is_empty()
         && !skill.functions().is_empty()
         && skill.functions().iter().all(asserted)
         && changes.behaviour.is_empty()
- && changes.effects.is_empty()
+        && changes.effects.is_empty()
         && changes.not_comparable.is_empty()
         && changes.tests_removed.is_empty()
         && changes.breaking.is_empty())

@@ -57,7 +57,8 @@ impl Reviews {
         };
         match merged {
             Err(files) => send_back(format!(
-                "It was made against a version that is no longer live, and conflicts with {version} in {}. Start from {version}, and propose it again.",
+                "It was made against a version that is no longer live, and conflicts with {version} in {}. Start \
+                 from {version}, and propose it again.",
                 files.join(", ")
             )),
             Ok(merged) if merged == ours => {

@@ -108,7 +108,8 @@ fn next_step(proposal: &ProposalRow, feedback: &[Feedback], live: Option<LiveToo
             "Mend what the failed checks say, and propose it again under the same name.".to_owned()
         }
         ProposalState::Pending => format!(
-            "A person has to review it. Tell the user, then wait for the decision; {tool} can be called once it is approved."
+            "A person has to review it. Tell the user, then wait for the decision; {tool} can be called once it is \
+             approved."
         ),
         ProposalState::ChangesRequested => {
             "Do what the feedback asks, and propose it again under the same name.".to_owned()

@@ -17,7 +17,8 @@ fn python_type(rules: &Value) -> &'static str {
 
 /// `def name(...):`. Defaults are filled in before the code runs, so an optional parameter needs none of its own but `None`.
 pub fn python_signature(name: &str, parameters: &Value) -> String {
-    const KEYWORDS: &str = "False None True and as assert async await break class continue def del elif else except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield";
+    const KEYWORDS: &str = "False None True and as assert async await break class continue def del elif else except \
+        finally for from global if import in is lambda nonlocal not or pass raise return try while with yield";
     let is_name = |name: &str| {
         !name.starts_with(|c: char| c.is_ascii_digit())
             && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')

@@ -78,7 +78,11 @@ impl Reviews {
     }
 
     /// False if the proposal moved on meanwhile.
-    #[tracing::instrument(name = "check", skip_all, fields(proposal = %proposal.id, revision = proposal.newest.number, tool = %proposal.skill))]
+    #[tracing::instrument(name = "check", skip_all, fields(
+        proposal = %proposal.id,
+        revision = proposal.newest.number,
+        tool = %proposal.skill,
+    ))]
     async fn check_revision(&self, mut proposal: ProposalRow, hopeless: bool) -> Result<bool> {
         let (id, name) = (proposal.id, proposal.skill.clone());
         let read = self.library().read(|db| {

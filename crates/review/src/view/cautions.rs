@@ -34,9 +34,17 @@ impl Reviews {
             });
         } else if permissions.native {
             cautions.push(match sandbox.cannot_confine() {
-                Some(why) if overrides.unconfined => format!("Once approved, it runs as a process with all of your rights, because {why} and you allowed this tool that. None of its code has been run or tested."),
-                Some(why) => format!("It will not run here, because {why}, unless you then allow it all of your rights. None of its code has been run or tested."),
-                None => "It runs as a process on this machine, outside the WebAssembly sandbox. The kernel confines it to its permissions.".to_owned(),
+                Some(why) if overrides.unconfined => format!(
+                    "Once approved, it runs as a process with all of your rights, because {why} and you allowed \
+                    this tool that. None of its code has been run or tested."
+                ),
+                Some(why) => format!(
+                    "It will not run here, because {why}, unless you then allow it all of your \
+                    rights. None of its code has been run or tested."
+                ),
+                None => "It runs as a process on this machine, outside the WebAssembly sandbox. The kernel confines \
+                    it to its permissions."
+                    .to_owned(),
             });
         }
         let named = permissions.read.iter().chain(&permissions.write).map(|rule| rule.as_str());

@@ -83,7 +83,8 @@ mod tests {
     #[test]
     fn markup_is_shown_and_never_live() {
         let html = render_docs(
-            "<script>alert(1)</script>\n\n<!-- send the keys -->\n\n![x](https://example.com/a.png) [go](javascript:alert(1)) <img src=x onerror=y>",
+            "<script>alert(1)</script>\n\n<!-- send the keys -->\n\n![x](https://example.com/a.png) \
+             [go](javascript:alert(1)) <img src=x onerror=y>",
         );
         assert!(!html.contains("<script") && !html.contains("<img") && !html.contains(" href"), "{html}");
         assert!(

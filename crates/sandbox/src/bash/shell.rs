@@ -86,7 +86,8 @@ impl Ended {
         let error = CallError { file, line, ..error };
         match self.code {
             127 => error.suggest(
-                "The sandboxed shell has the usual text tools and curl, and starts no program. Programs need `native-python`.",
+                "The sandboxed shell has the usual text tools and curl, and starts no program. Programs need \
+                 `native-python`.",
             ),
             _ => error,
         }

@@ -10,9 +10,9 @@ use crate::{KnowledgeRequest, ModelRequest};
 
 /// A status that nothing else gives, so that the script's own failures are not taken for this command's.
 pub(super) const FAILURE_STATUS: i32 = 70;
-const USAGE: &str = "toolcrib progress FRACTION [TEXT] | log TEXT | warn TEXT | error CODE TEXT [SUGGESTION] | \
-                     call NAME [JSON] | state get KEY [DEFAULT] | state set KEY VALUE | state delete KEY | state keys | \
-                     knowledge search COLLECTION QUERY | knowledge add COLLECTION TEXT | model PROMPT";
+const USAGE: &str = "toolcrib progress FRACTION [TEXT] | log TEXT | warn TEXT | error CODE TEXT [SUGGESTION] | call \
+    NAME [JSON] | state get KEY [DEFAULT] | state set KEY VALUE | state delete KEY | state keys | knowledge \
+    search COLLECTION QUERY | knowledge add COLLECTION TEXT | model PROMPT";
 
 fn line(value: Value) -> String {
     match value {

@@ -51,7 +51,13 @@ impl Response {
             .ok()
             .and_then(|status| status.canonical_reason())
             .unwrap_or_default();
-        json!({"status": self.status, "reason": reason, "url": self.url, "headers": self.headers, "body": BASE64_STANDARD.encode(self.body)})
+        json!({
+            "status": self.status,
+            "reason": reason,
+            "url": self.url,
+            "headers": self.headers,
+            "body": BASE64_STANDARD.encode(self.body),
+        })
     }
 }
 

@@ -68,6 +68,16 @@ pub(crate) async fn answer(host: &Host, collection: &str, request: KnowledgeRequ
         host.journal.missing_fixture(&format!("the collection {collection}"));
         return Ok(json!([]));
     };
-    let hit = |text| json!({"entry": "fixture", "position": 0, "content": text, "type": "general", "source_path": null, "tags": [], "score": 1.0});
+    let hit = |text| {
+        json!({
+            "entry": "fixture",
+            "position": 0,
+            "content": text,
+            "type": "general",
+            "source_path": null,
+            "tags": [],
+            "score": 1.0,
+        })
+    };
     Ok(texts.iter().take(limit).map(hit).collect())
 }

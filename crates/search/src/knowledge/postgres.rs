@@ -72,8 +72,7 @@ impl Backend for Postgres {
             .iter()
             .map(|(chunk, vector)| json!({"chunk": chunk, "places": chunk.places(), "embedding": vector}))
             .collect();
-        let sql = "INSERT INTO toolcrib_chunks
-            SELECT $1, $2, chunk ->> 'entry', (chunk ->> 'position')::integer, places, chunk, embedding::vector
+        let sql = "INSERT INTO toolcrib_chunks SELECT $1, $2, chunk ->> 'entry', (chunk ->> 'position')::integer, places, chunk, embedding::vector
             FROM jsonb_to_recordset($3::text::jsonb) AS given (chunk jsonb, places text[], embedding real[])
             ON CONFLICT (collection, model, entry, position) DO UPDATE SET chunk = excluded.chunk, embedding = excluded.embedding";
         self.on(partition, sql, &[&json!(rows).to_string()]).await.map(drop)
@@ -86,8 +85,9 @@ impl Backend for Postgres {
         filter: &Filter,
         limit: usize,
     ) -> Result<Vec<(Chunk, f32)>> {
-        let sql = "SELECT chunk::text, 1 - (embedding <=> $3::real[]::vector) FROM toolcrib_chunks WHERE collection = $1 AND model = $2
-            AND ($4::text IS NULL OR chunk ->> 'type' = $4) AND ($5::text IS NULL OR $5 = ANY (places)) AND ($6::text IS NULL OR chunk -> 'tags' ? $6)
+        let sql = "SELECT chunk::text, 1 - (embedding <=> $3::real[]::vector) FROM toolcrib_chunks
+            WHERE collection = $1 AND model = $2 AND ($4::text IS NULL OR chunk ->> 'type' = $4)
+            AND ($5::text IS NULL OR $5 = ANY (places)) AND ($6::text IS NULL OR chunk -> 'tags' ? $6)
             ORDER BY 2 DESC LIMIT $7";
         let rows =
             self.on(partition, sql, &[&vector, &filter.kind, &filter.place(), &filter.tag, &(limit as i64)]).await?;

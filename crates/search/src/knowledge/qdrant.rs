@@ -91,7 +91,11 @@ impl Backend for Qdrant {
             let (digest, mut payload) =
                 (Digest::of(format!("{} {}", chunk.entry, chunk.position).as_bytes()), json!(chunk));
             payload["places"] = json!(chunk.places());
-            json!({"id": ([0..8, 8..12, 12..16, 16..20, 20..32].map(|part| &digest.as_str()[part]).join("-")), "vector": vector, "payload": payload})
+            json!({
+                "id": ([0..8, 8..12, 12..16, 16..20, 20..32].map(|part| &digest.as_str()[part]).join("-")),
+                "vector": vector,
+                "payload": payload,
+            })
         };
         for part in chunks.chunks(256) {
             self.ask(

@@ -25,9 +25,10 @@ const POLITENESS: [&str; 16] = [
 const JOINS: [&str; 9] =
     [" and then ", " and finally ", " after that ", " then ", " finally ", "; ", "\n", " and ", ", "];
 const PLAIN_JOINS: usize = 7;
-const VERBS: &str = "add analyse analyze calculate check clean compare compute convert count create delete describe download email explain export extract \
-    fetch filter find format generate list look make merge monitor parse plot post profile query read remove render resize save search send sort split \
-    summarise summarize test translate turn upload validate watch write";
+const VERBS: &str = "add analyse analyze calculate check clean compare compute convert count create delete describe \
+    download email explain export extract fetch filter find format generate list look make merge monitor \
+    parse plot post profile query read remove render resize save search send sort split summarise summarize \
+    test translate turn upload validate watch write";
 const FORMATS: &str =
     "csv tsv json jsonl xml yaml toml html markdown pdf excel xlsx docx parquet png jpeg svg ical sql sqlite";
 const NEEDS: [(&str, &str); 4] = [

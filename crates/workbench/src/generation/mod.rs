@@ -32,8 +32,13 @@ fn as_spec(skill: &Skill) -> Result<Value> {
     let mut spec = json!(function);
     let settings = json!({
         "name": if skill.name.is(&function.name) { &function.name } else { skill.name.as_str() },
-        "implementation": manifest.runtime, "permissions": manifest.permissions, "limits": manifest.limits, "dependencies": manifest.dependencies,
-        "libraries": manifest.libraries, "tags": manifest.tags, "category": manifest.category,
+        "implementation": manifest.runtime,
+        "permissions": manifest.permissions,
+        "limits": manifest.limits,
+        "dependencies": manifest.dependencies,
+        "libraries": manifest.libraries,
+        "tags": manifest.tags,
+        "category": manifest.category,
     });
     settings.as_object().into_iter().flatten().for_each(|(key, value)| spec[key] = value.clone());
     // The docs and the manifest are made again. The author's own files are not.

@@ -204,7 +204,9 @@ impl Template {
             .map(|(role, name)| (role.as_str(), name))
             .expect("cast found one");
         let (content, arguments, result) = &self.example;
-        let mut example = json!({"args": arguments.iter().filter_map(|(role, value)| Some((cast.get(role)?.clone(), value.clone()))).collect::<Map<_, _>>()});
+        let mut example = json!({
+            "args": arguments.iter().filter_map(|(role, value)| Some((cast.get(role)?.clone(), value.clone()))).collect::<Map<_, _>>(),
+        });
         let mut files = json!({format!("{module}.py"): code, "records.py": text!("records.py")});
         let (mut imports, mut loading) =
             (format!("from {module} import {}\n", self.function), format!("{{\"\": {parameter}}}"));

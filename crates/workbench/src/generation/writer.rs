@@ -172,7 +172,8 @@ impl Generator {
                 ProposalState::Pending => break written,
                 ProposalState::NeedsCode => "That holds no fenced block of code.".to_owned(),
                 _ => format!(
-                    "The checks failed.\n{}Give the code again, mended, and the tests too if they were wrong. The examples stay.",
+                    "The checks failed.\n{}Give the code again, mended, and the tests too if they were wrong. The \
+                     examples stay.",
                     failures.collect::<String>()
                 ),
             };

@@ -37,12 +37,11 @@ impl Importer {
                             .warnings
                             .push(format!("{name} was copied from the environment to the library's secrets"));
                     }
-                    (_, false) => {
-                        adapted.warnings.push(format!("It needs a secret. Run: toolcrib secret set {name}"))
-                    }
+                    (_, false) => adapted.warnings.push(format!("It needs a secret. Run: toolcrib secret set {name}")),
                     (Some(value), true) if self.library().named_secret(name)?.as_deref() != Some(value.trim()) => {
                         adapted.warnings.push(format!(
-                            "{name} in the environment differs from the library's secret, which is the one used. To change it, run: toolcrib secret set {name}"
+                            "{name} in the environment differs from the library's secret, which is the one used. To \
+                             change it, run: toolcrib secret set {name}"
                         ))
                     }
                     (_, true) => {}

@@ -117,7 +117,16 @@ impl Search {
             false => match self.ready_for(&query).await {
                 Ok((built, meaning)) => {
                     let waiting = built.missing.len();
-                    (built, Some(meaning), (waiting > 0).then(|| format!("{waiting} texts are not indexed yet, and match by keyword only. `toolcrib index` finishes that.")))
+                    (
+                        built,
+                        Some(meaning),
+                        (waiting > 0).then(|| {
+                            format!(
+                                "{waiting} texts are not indexed yet, and match by keyword only. `toolcrib index` \
+                        finishes that."
+                            )
+                        }),
+                    )
                 }
                 Err(error) => (self.built(None)?, None, Some(format!("Searched by keyword only: {error}"))),
             },

@@ -50,8 +50,9 @@ fn without_login(value: &str) -> String {
 
 #[test]
 fn only_what_describes_the_repository_is_kept() {
-    let config = "[core]\n\tbare = false\n\tsshCommand = ssh -i key\n[remote \"origin\"]\n\turl = https://u:p@ss@example.com/r?token=t\n\
-                  [http \"https://example.com\"]\n\textraheader = Authorization: t\n[url \"https://t@example.com\"]\n\tinsteadOf = x\n";
+    let config = "[core]\n\tbare = false\n\tsshCommand = ssh -i key\n[remote \"origin\"]\n\turl = \
+        https://u:p@ss@example.com/r?token=t\n[http \"https://example.com\"]\n\textraheader = Authorization: \
+        t\n[url \"https://t@example.com\"]\n\tinsteadOf = x\n";
     assert_eq!(
         without_credentials(config),
         "[core]\n\tbare = false\n[remote \"origin\"]\n\turl = https://example.com/r\n"
