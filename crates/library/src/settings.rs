@@ -15,12 +15,12 @@ impl Library {
         key.map_or_else(|| Ok(json!(config)), |key| config.get(key))
     }
 
-    pub fn set_setting(&self, authority: &Authority, key: &str, mut value: Value) -> Result<()> {
+    pub fn set_setting(&self, _: &Authority, mut key: &str, mut value: Value) -> Result<()> {
         if let Some(name) = key.strip_prefix("variables.") {
             let mut variables = self.config()?.variables.clone();
             variables.insert(name.to_owned(), document::typed(value)?);
             variables.retain(|_, value| !value.is_empty());
-            return self.set_setting(authority, "variables", json!(variables));
+            (key, value) = ("variables", json!(variables));
         }
         if key == "trust_agent_shells" && self.actor.is_agent() {
             return Err(needs_person(&self.actor));
