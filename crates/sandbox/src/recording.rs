@@ -11,7 +11,7 @@ use crate::Services;
 use crate::net::Response;
 
 /// Of one file, response or answer.
-pub(crate) const MAX_PART: usize = 256 << 10;
+const MAX_PART: usize = 256 << 10;
 const MAX_BYTES: usize = 1 << 20;
 /// What a path or a response costs just by being listed.
 const ENTRY_COST: usize = 200;
@@ -29,6 +29,10 @@ pub(crate) fn millis(time: SystemTime) -> Option<i64> {
     Some(time.duration_since(SystemTime::UNIX_EPOCH).ok()?.as_millis() as i64)
 }
 
+fn room_after(used: usize) -> Option<usize> {
+    Some(MAX_BYTES.checked_sub(used + ENTRY_COST)?.min(MAX_PART))
+}
+
 impl Recorder {
     pub fn new(services: Arc<dyn Services>) -> Self {
         Self { services, kept: Mutex::default() }
@@ -37,7 +41,7 @@ impl Recorder {
     /// Does `add` if there is room for `bytes` more, and says whether there was.
     fn keep(&self, bytes: usize, add: impl FnOnce(&mut Recording)) -> bool {
         let (recording, used) = &mut *self.kept.lock();
-        let fits = bytes <= MAX_PART && *used + bytes + ENTRY_COST <= MAX_BYTES;
+        let fits = room_after(*used).is_some_and(|room| bytes <= room);
         if fits {
             *used += bytes + ENTRY_COST;
             add(recording);
@@ -45,8 +49,9 @@ impl Recorder {
         fits
     }
 
-    pub fn has_room_for(&self, bytes: usize) -> bool {
-        bytes <= MAX_PART && self.kept.lock().1 + bytes + ENTRY_COST <= MAX_BYTES
+    /// The bytes that one more part may have. None once the recording is full.
+    pub fn room(&self) -> Option<usize> {
+        room_after(self.kept.lock().1)
     }
 
     /// None for bytes that are not text and hold a secret, which could not be masked later.
@@ -60,7 +65,7 @@ impl Recorder {
     }
 
     pub fn response(&self, method: &str, response: &Response) {
-        if !self.has_room_for(response.body.len()) {
+        if self.room().is_none_or(|room| response.body.len() > room) {
             return;
         }
         let (body, base64) = match self.content(&response.body) {

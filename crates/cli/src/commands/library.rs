@@ -115,7 +115,7 @@ pub async fn run(workbench: &Workbench, command: LibraryCommand, output: Output)
             Report::new(&tools, render::tool::stats(&tools) + &created)
         }
         LibraryCommand::Runs { id: Some(id) } => {
-            workbench.runs().run(RunId(id)).map(|run| Report::new(&run, format!("{:#}", json!(run))))?
+            workbench.runs().run(RunId(id)).map(|run| Report::new(&run, render::tool::run(&run)))?
         }
         LibraryCommand::Keep { run, digest: Some(digest) } => {
             let digest = word(&digest).map_err(|why| Error::new(ErrorCode::InvalidInput, why))?;

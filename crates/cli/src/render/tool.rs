@@ -122,6 +122,44 @@ pub fn history(versions: &[VersionSummary]) -> String {
     table(["VERSION", "APPROVED", "FROM", "BY", "WHY"], versions.iter().map(row), "")
 }
 
+/// One run: what was asked, what it did, and how it ended.
+pub fn run(run: &toolcrib_format::RunDetail) -> String {
+    use toolcrib_format::RunEvent;
+    let summary = &run.summary;
+    let json = |value: &serde_json::Value| toolcrib_format::document::clip(&value.to_string(), 2000);
+    let mut facts = vec![
+        format!("caller     {}", summary.caller),
+        format!("started    {}, for {:.3} s", time(summary.started_at), summary.seconds),
+    ];
+    facts.extend(run.args.as_ref().map(|args| format!("arguments  {}", json(args))));
+    facts.extend(run.result.as_ref().map(|result| match &result.error {
+        Some(error) => format!("error      {error}"),
+        None => format!("result     {}", json(&result.result)),
+    }));
+    let effects = match run.effects.as_deref() {
+        None => "That was not recorded.".to_owned(),
+        Some([]) => "It wrote, sent and called nothing.".to_owned(),
+        Some(effects) => super::effects::list(effects),
+    };
+    let event = |timed: &toolcrib_format::TimedEvent| match &timed.event {
+        RunEvent::Check { check } => Some(format!("{} {}: {}", word(&check.name), word(&check.status), check.detail)),
+        RunEvent::Output { text } => Some(text.trim_end().to_owned()),
+        RunEvent::Warning { message } => Some(format!("warning: {message}")),
+        RunEvent::Access { access } if !access.allowed => {
+            Some(format!("refused: {} {}", word(&access.kind), access.target))
+        }
+        _ => None,
+    };
+    let title =
+        format!("Run {}, a {} of {}: {}.", summary.id.0, word(&summary.kind), summary.tool, word(&summary.state));
+    let sections = [
+        super::section(&title, facts),
+        super::section("What it did", [effects]),
+        super::section("Log", run.events.iter().filter_map(event)),
+    ];
+    sections.concat().trim().to_owned()
+}
+
 pub fn runs(runs: &[RunSummary]) -> String {
     let row = |run: &RunSummary| {
         let state = run.error_code.clone().unwrap_or(word(&run.state));

@@ -1,6 +1,6 @@
 //! A call's changes to files, from their states before and after it. A temporary file and a rename are thus one change.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bytes::Bytes;
 use toolcrib_format::credentials::is_credential;
@@ -82,15 +82,18 @@ impl Describer<'_> {
 
     /// In the order of their paths.
     pub fn effects(&self, paths: &BTreeMap<String, Transition>) -> Vec<Effect> {
-        let renames = renames(paths);
-        let targets: std::collections::BTreeSet<&str> = renames.values().copied().collect();
+        let mut renames = file_renames(paths);
+        let implied = add_folder_renames(paths, &mut renames);
+        let targets: BTreeSet<&str> = renames.values().copied().collect();
         let mut effects = Vec::new();
         for (path, transition) in paths {
             let shown = || self.places.contract(path);
             match (&transition.before, &transition.after) {
                 (Some(before), None) => match renames.get(path.as_str()) {
                     Some(&to) => {
-                        effects.push(Effect::Rename { path: shown(), to: self.places.contract(to) });
+                        if !implied.contains(path.as_str()) {
+                            effects.push(Effect::Rename { path: shown(), to: self.places.contract(to) });
+                        }
                         let after = paths[to].after.as_ref().filter(|after| !before.is_same(after));
                         effects.extend(after.map(|after| self.change(to, before, after)));
                     }
@@ -114,13 +117,60 @@ impl Describer<'_> {
     }
 }
 
-fn holds_anything(paths: &BTreeMap<String, Transition>, folder: &str) -> bool {
+fn below<'a>(
+    paths: &'a BTreeMap<String, Transition>,
+    folder: &str,
+) -> impl Iterator<Item = (&'a String, &'a Transition)> + use<'a> {
     // '0' is the character after '/'.
-    paths.range(format!("{folder}/")..format!("{folder}0")).any(|(_, inner)| inner.after.is_some())
+    paths.range(format!("{folder}/")..format!("{folder}0"))
+}
+
+fn holds_anything(paths: &BTreeMap<String, Transition>, folder: &str) -> bool {
+    below(paths, folder).any(|(_, inner)| inner.after.is_some())
+}
+
+fn is_folder(snapshot: &Option<Snapshot>) -> bool {
+    snapshot.as_ref().is_some_and(|snapshot| snapshot.stat.directory)
+}
+
+/// Adds each folder that is gone, and all of whose content is in a new one under the same names.
+/// Answers with the paths whose rename that of their folder implies.
+fn add_folder_renames<'a>(
+    paths: &'a BTreeMap<String, Transition>,
+    renames: &mut BTreeMap<&'a str, &'a str>,
+) -> BTreeSet<&'a str> {
+    let new_folder = |path: &str| {
+        let (path, transition) = paths.get_key_value(path)?;
+        (transition.before.is_none() && is_folder(&transition.after)).then_some(path.as_str())
+    };
+    let seen_to_move: BTreeMap<&str, &str> =
+        paths.iter().filter_map(|(to, moved)| Some((moved.moved_from.as_deref()?, to.as_str()))).collect();
+    let mut implied = BTreeSet::new();
+    for (from, _) in paths.iter().filter(|(_, folder)| is_folder(&folder.before) && folder.after.is_none()) {
+        if implied.contains(from.as_str()) {
+            continue;
+        }
+        let content = || below(paths, from).filter(|(_, inner)| inner.before.is_some());
+        let by_content =
+            || content().find_map(|(path, _)| renames.get(path.as_str())?.strip_suffix(&path[from.len()..]));
+        let Some(to) = by_content().or(seen_to_move.get(from.as_str()).copied()).and_then(new_folder) else { continue };
+        let partner = |(path, inner): (&'a String, &Transition)| {
+            let wanted = format!("{to}{}", &path[from.len()..]);
+            let found =
+                if is_folder(&inner.before) { new_folder(&wanted) } else { renames.get(path.as_str()).copied() };
+            Some((path.as_str(), found.filter(|found| *found == wanted)?))
+        };
+        if let Some(pairs) = content().map(partner).collect::<Option<Vec<_>>>() {
+            implied.extend(pairs.iter().map(|(path, _)| *path));
+            renames.extend(pairs);
+            renames.insert(from, to);
+        }
+    }
+    implied
 }
 
 /// Pairs files that are gone with files that are new: those that were seen to move, and then those with the same content.
-fn renames(paths: &BTreeMap<String, Transition>) -> BTreeMap<&str, &str> {
+fn file_renames(paths: &BTreeMap<String, Transition>) -> BTreeMap<&str, &str> {
     fn file(snapshot: &Option<Snapshot>) -> Option<&Snapshot> {
         snapshot.as_ref().filter(|snapshot| !snapshot.stat.directory)
     }

@@ -10,7 +10,7 @@ use super::access::{Intent, Place};
 use super::changes::{Snapshot, Transition};
 use super::real::RealFolder;
 use super::{Disk, Entry, Stat, Tree, parent};
-use crate::recording::{MAX_PART, Recorder, millis};
+use crate::recording::{Recorder, millis};
 
 const MAX_WATCHED: usize = 20_000;
 /// Of a real file that changes. A larger one is known by its size and its date.
@@ -185,21 +185,19 @@ impl Disk {
     /// Keeps a real path as the call first finds it. False if there is no room.
     fn record(&self, recorder: &Recorder, path: &str, real: &RealFolder, rest: &str, with_content: bool) -> bool {
         let shown = self.places.contract(path);
+        let Some(room) = recorder.room().map(|room| room as u64) else { return false };
         let with_content = with_content && !is_credential(path);
         let is_settled = match recorder.file(&shown) {
-            Some(RecordedFile::File { content: None, size, .. }) => {
-                !with_content || !recorder.has_room_for(size as usize)
-            }
+            Some(RecordedFile::File { content: None, size, .. }) => !with_content || size > room,
             known => known.is_some(),
         };
         if is_settled || self.watched.lock().paths.contains_key(path) {
             return true;
         }
-        let file = match real.snapshot(rest, if with_content { MAX_PART as u64 } else { 0 }) {
+        let file = match real.snapshot(rest, if with_content { room } else { 0 }) {
             Some(found) if found.stat.directory => RecordedFile::Folder { listed: false },
             Some(Snapshot { stat, bytes }) => {
-                let content =
-                    bytes.filter(|bytes| recorder.has_room_for(bytes.len())).and_then(|bytes| recorder.content(&bytes));
+                let content = bytes.and_then(|bytes| recorder.content(&bytes));
                 RecordedFile::File { size: stat.size, modified: stat.modified.and_then(millis), content }
             }
             None => {
