@@ -17,7 +17,7 @@ REFUSED = """
     connect cursor; conversations; demo --keep; disable shout; disconnect cursor; enable shout
     erase shout; erase --proposal 2; gaps; gaps --dismiss 1; grant shout --read ~
     import spec.json --approve; knowledge delete notes --all; knowledge list notes
-    knowledge search notes word; mirror add copies; mirror remove copies
+    keep 1; knowledge search notes word; mirror add copies; mirror remove copies
     pack add absent.git; pack install starter; pack remove absent; pack update
     profile remove narrow; profile set narrow --deny wait; recording shout off
     reject 2 -m No; remove shout; reopen 2; request-changes 2 -m No; restore saved.zip

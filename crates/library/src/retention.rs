@@ -1,5 +1,6 @@
 //! How long runs are kept. Only a limit that a person wrote down ever shortens that.
 
+use serde_json::json;
 use toolcrib_format::SkillName;
 use toolcrib_store::{Db, Retention, Tx, notes};
 
@@ -23,6 +24,9 @@ impl Library {
         let Some(retention) = self.retention(tx)? else { return Ok(()) };
         tx.set_note(notes::RETENTION, &retention)?;
         skills.into_iter().try_for_each(|skill| tx.trim_runs(skill, retention.runs))?;
+        for skill in tx.replayed_before(retention.expiry())? {
+            forget_compared_calls(tx, &skill)?;
+        }
         Ok(tx.expire_runs(retention.expiry())?)
     }
 
@@ -38,7 +42,9 @@ impl Library {
 
     pub fn expire_runs(&self) -> Result<()> {
         let is_due = self.read(|db| match self.retention(db)? {
-            Some(retention) => Ok(db.has_runs_before(retention.expiry())?),
+            Some(retention) => {
+                Ok(db.has_runs_before(retention.expiry())? || !db.replayed_before(retention.expiry())?.is_empty())
+            }
             None => Ok(false),
         })?;
         if is_due { self.write(|tx| self.delete_expired(tx, [])) } else { Ok(()) }
@@ -48,4 +54,29 @@ impl Library {
         let catalog = self.catalog()?;
         self.write(|tx| self.delete_expired(tx, catalog.keys()))
     }
+}
+
+/// Behaviour diffs hold recorded calls, and inputs that were made from them.
+pub(crate) fn forget_compared_calls(tx: &Tx, skill: &SkillName) -> Result<()> {
+    tx.forget_replays(skill)?;
+    for id in tx.proposals_of(skill)? {
+        for mut revision in tx.revisions(id)? {
+            let changes = &mut revision.evidence.changes;
+            for call in changes.behaviour.iter_mut().filter(|call| call.private) {
+                (call.args, call.before, call.after) = (json!({}), "(erased)".into(), "(erased)".into());
+            }
+            for call in changes.effects.iter_mut().filter(|call| call.private) {
+                let erased = vec![toolcrib_format::Effect::Unseen { what: "(erased)".to_owned() }];
+                (call.args, call.before, call.after, call.differences) =
+                    (json!({}), erased.clone(), erased, Vec::new());
+            }
+            changes
+                .not_comparable
+                .iter_mut()
+                .filter(|call| call.private)
+                .for_each(|call| (call.args, call.reason) = (json!({}), "(erased)".to_owned()));
+            tx.update_revision(id, &revision)?;
+        }
+    }
+    Ok(())
 }

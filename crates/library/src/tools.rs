@@ -96,7 +96,7 @@ impl Library {
             tool.recording = recording;
             if !recording {
                 tx.forget_calls(skill)?;
-                forget_compared_calls(tx, skill)?;
+                crate::retention::forget_compared_calls(tx, skill)?;
             }
             self.audit_in(tx, AuditAction::Setting, skill.as_str(), json!({"recording": recording}))
         })?;
@@ -109,28 +109,4 @@ impl Library {
         )
         .hint("Turn it off again when that has ended."))
     }
-}
-
-/// Behaviour diffs hold recorded calls, and inputs that were made from them.
-fn forget_compared_calls(tx: &toolcrib_store::Tx, skill: &SkillName) -> Result<()> {
-    for id in tx.proposals_of(skill)? {
-        for mut revision in tx.revisions(id)? {
-            let changes = &mut revision.evidence.changes;
-            for call in changes.behaviour.iter_mut().filter(|call| call.private) {
-                (call.args, call.before, call.after) = (json!({}), "(erased)".into(), "(erased)".into());
-            }
-            for call in changes.effects.iter_mut().filter(|call| call.private) {
-                let erased = vec![toolcrib_format::Effect::Unseen { what: "(erased)".to_owned() }];
-                (call.args, call.before, call.after, call.differences) =
-                    (json!({}), erased.clone(), erased, Vec::new());
-            }
-            changes
-                .not_comparable
-                .iter_mut()
-                .filter(|call| call.private)
-                .for_each(|call| (call.args, call.reason) = (json!({}), "(erased)".to_owned()));
-            tx.update_revision(id, &revision)?;
-        }
-    }
-    Ok(())
 }

@@ -66,6 +66,7 @@ impl Tx<'_> {
     /// The same for a skill, with all of its proposals and all that is kept about it.
     pub fn erase_skill(&self, skill: &SkillName) -> Result<(usize, Value)> {
         self.clear_set_aside(skill)?;
+        self.forget_replays(skill)?;
         for table in ["tools", "versions", "waivers", "tool_state", "usage", "lessons", "ratings", "kept_results"] {
             self.execute(&format!("DELETE FROM {table} WHERE skill = ?"), [skill.as_str()])?;
         }

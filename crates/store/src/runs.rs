@@ -26,7 +26,7 @@ pub struct RunFilter {
 pub struct RecordedCall {
     pub function: String,
     pub args: Value,
-    pub started_at: Millis,
+    pub summary: RunSummary,
     pub recording: Option<Recording>,
 }
 
@@ -125,17 +125,20 @@ impl Db<'_> {
 
     /// Successful calls that differ in their arguments or in what they read, newest first.
     pub fn recorded_calls(&self, skill: &SkillName, limit: u32) -> Result<Vec<RecordedCall>> {
-        let sql = "SELECT summary ->> 'function' AS function, args, started_at, max(id) FROM (SELECT * FROM runs
-            WHERE skill = ? AND kind = 'call' AND state = 'succeeded' AND args IS NOT NULL
-            ORDER BY id DESC LIMIT 1000) LEFT JOIN run_effects ON run = id
+        let sql = "SELECT max(id), state, summary, args, summary ->> 'function' AS function FROM (
+                SELECT * FROM runs WHERE skill = ? AND kind = 'call' AND state = 'succeeded' AND args IS NOT NULL
+                ORDER BY id DESC LIMIT 1000
+            ) LEFT JOIN run_effects ON run = id
             GROUP BY function, args, recording_digest ORDER BY max(id) DESC LIMIT ?";
-        let rows = self.all(sql, (skill.as_str(), limit), |row| {
-            Ok((row.get(0)?, row.json(1)?, row.get(2)?, RunId(row.get(3)?)))
+        let calls = self.all(sql, (skill.as_str(), limit), |row| {
+            Ok(RecordedCall { summary: summary(row)?, args: row.json(3)?, function: row.get(4)?, recording: None })
         })?;
-        let call = |(function, args, started_at, id)| {
-            Ok(RecordedCall { function, args, started_at, recording: self.recording(id)? })
-        };
-        rows.into_iter().map(call).collect()
+        calls.into_iter().map(|call| Ok(RecordedCall { recording: self.recording(call.summary.id)?, ..call })).collect()
+    }
+
+    /// The skills whose evidence holds what came of a call that started before `time`.
+    pub fn replayed_before(&self, time: Millis) -> Result<Vec<SkillName>> {
+        self.all("SELECT skill FROM replays WHERE started_at < ?", [time], |row| row.word(0))
     }
 }
 
@@ -173,6 +176,16 @@ impl Tx<'_> {
         }
         self.changed(ChangeKind::Run, id.0)?;
         Ok(id)
+    }
+
+    /// Notes that a skill's evidence holds what came of a call that started then.
+    pub fn note_replay(&self, skill: &SkillName, started_at: Millis) -> Result<()> {
+        let sql = "INSERT INTO replays VALUES (?1, ?2) ON CONFLICT DO UPDATE SET started_at = min(started_at, ?2)";
+        self.execute(sql, (skill.as_str(), started_at)).map(drop)
+    }
+
+    pub fn forget_replays(&self, skill: &SkillName) -> Result<()> {
+        self.execute("DELETE FROM replays WHERE skill = ?", [skill.as_str()]).map(drop)
     }
 
     pub fn save_effects(&self, run: RunId, effects: &[Effect], recording: Option<&Recording>) -> Result<()> {

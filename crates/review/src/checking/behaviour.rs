@@ -166,7 +166,7 @@ impl Checker {
         let steady = Arc::new(AtomicU32::new(0));
         if self.compare_batch(new, required, BUDGET, &steady).await {
             let aimed = self.aim_at_changes(old, new, tried).await;
-            let aimed = aimed.into_iter().map(|probe| Input { source: InputSource::Generated, private: false, probe });
+            let aimed = aimed.into_iter().map(|probe| Input::new(InputSource::Generated, false, probe));
             self.compare_batch(new, aimed.chain(extra).collect(), GENERATED_BUDGET, &steady).await;
         }
         Ok(())
@@ -182,7 +182,7 @@ impl Checker {
     ) -> bool {
         // However many answers differ, the next call may be the one that does something else.
         let may_have_effects = !new.program.skill.permissions().is_empty();
-        let pair = |Input { source, probe, .. }: &Input| {
+        let pair = |Input { source, probe, real_effects, .. }: &Input| {
             let mut options = self.options(new, probe.options.fixtures());
             options =
                 if *source == InputSource::Example { options } else { options.within(probe.options.limits.timeout_s) };
@@ -191,12 +191,13 @@ impl Checker {
                 probe.clone(),
                 Probe { loaded: new.clone(), options, ..probe.clone() },
                 *source,
+                *real_effects,
                 steady.clone(),
             )
         };
         let mut verdicts = in_parallel(inputs.iter().map(pair).collect(), budget);
         let changes = &mut self.evidence.changes;
-        for Input { source, private, probe: Probe { function, args, .. } } in inputs {
+        for Input { source, private, probe: Probe { function, args, .. }, .. } in inputs {
             let is_generated = source == InputSource::Generated;
             let (verdict, effects) = verdicts.next().await.map(|compared| (compared.answers, compared.effects)).unzip();
             let has_other_effects = effects.as_ref().is_some_and(Option::is_some);

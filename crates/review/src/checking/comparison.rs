@@ -169,6 +169,7 @@ pub(super) async fn compare(
     old: Probe,
     new: Probe,
     source: InputSource,
+    real_effects: Option<u32>,
     steady: Arc<AtomicU32>,
 ) -> Compared {
     let run = |probe: &Probe, turn: u64| {
@@ -185,7 +186,9 @@ pub(super) async fn compare(
             effects: None,
         };
     }
-    let obstacle = obstacle(&before, &after, source);
+    let is_unfaithful = real_effects.is_some_and(|count| count as usize != before.effects.len());
+    let unfaithful = || is_unfaithful.then(|| "replayed, the live version does not do what it really did".to_owned());
+    let obstacle = obstacle(&before, &after, source).or_else(unfaithful);
     let mut answers = Difference::between(answer(&before), answer(&after)).filter(|_| obstacle.is_none());
     let mut effects = Difference::between(comparable(&before.effects), comparable(&after.effects))
         .filter(|_| !stopped_short(&before, &after));

@@ -28,6 +28,14 @@ pub(super) struct Input {
     /// It is a recorded call, or was made from one.
     pub private: bool,
     pub probe: Probe,
+    /// For a replay of the old version's own call: how many effects that had.
+    pub real_effects: Option<u32>,
+}
+
+impl Input {
+    pub fn new(source: InputSource, private: bool, probe: Probe) -> Self {
+        Self { source, private, probe, real_effects: None }
+    }
 }
 
 /// The old version, and the inputs for it so far.
@@ -56,7 +64,7 @@ impl Collector<'_> {
             // A private input never keeps out one that an agent is shown.
             !(private && self.seen.contains(&(false, key.clone()))) && self.seen.insert((private, key))
         });
-        new.map(|probe| Input { source, private, probe }).collect()
+        new.map(|probe| Input::new(source, private, probe)).collect()
     }
 
     /// Inputs made from `seeds` and the schema: those aimed at the constants that changed, and the others.
@@ -88,7 +96,7 @@ impl Checker {
     /// Both versions' examples, `request`, recorded calls, the calls in the old tests, and inputs made from those, the schema and the code's constants.
     /// What is not private is made as if no call had been recorded.
     pub(super) async fn diff_inputs(
-        &self,
+        &mut self,
         old: &Arc<Loaded>,
         new: &Arc<Loaded>,
         request: Option<&Value>,
@@ -105,10 +113,8 @@ impl Checker {
         // Two examples may differ only in their fixtures, so none of these is left out as a repeat.
         let old_examples = self.example_probes(old).1;
         inputs.collect(InputSource::Example, false, old_examples.clone());
-        let mut examples: Vec<_> = old_examples
-            .into_iter()
-            .map(|probe| Input { source: InputSource::Example, private: false, probe })
-            .collect();
+        let mut examples: Vec<_> =
+            old_examples.into_iter().map(|probe| Input::new(InputSource::Example, false, probe)).collect();
         let mut intended: Vec<Probe> = Vec::new();
         for own in self.example_probes(new).1 {
             intended.push(Probe {
@@ -127,6 +133,10 @@ impl Checker {
 
         self.reviews.library().expire_runs()?;
         let recorded = self.reviews.library().read(|db| Ok(db.recorded_calls(&skill.name, RECORDED)?))?;
+        self.oldest_replay = recorded.iter().map(|call| call.summary.started_at).min();
+        let versions = self.reviews.library().read(|db| Ok(db.versions(&skill.name)?))?;
+        let old_version =
+            versions.iter().find(|known| known.digest == skill.bundle.digest()).map(|known| known.version);
         let mut replays = Vec::new();
         let mut bare = Vec::new();
         for call in recorded {
@@ -136,13 +146,14 @@ impl Checker {
             };
             let probe = inputs.probe(&call.function, recording.args.clone().unwrap_or(call.args));
             let mut options = self.options(old, Arc::new(Fixtures::replaying(recording))).within(2.0);
-            options.fixed_clock = Some(FixedClock { epoch_seconds: call.started_at.unsigned_abs() / 1000, seed: 0 });
-            replays.push(Probe { options, ..probe });
+            options.fixed_clock =
+                Some(FixedClock { epoch_seconds: call.summary.started_at.unsigned_abs() / 1000, seed: 0 });
+            let real_effects = call.summary.effect_count.filter(|_| call.summary.version == old_version);
+            replays.push(Input { real_effects, ..Input::new(InputSource::Recorded, true, Probe { options, ..probe }) });
         }
         // What a replay read makes it another input, whatever its arguments are.
-        inputs.collect(InputSource::Recorded, true, replays.clone());
-        let mut recorded: Vec<_> =
-            replays.into_iter().map(|probe| Input { source: InputSource::Recorded, private: true, probe }).collect();
+        inputs.collect(InputSource::Recorded, true, replays.iter().map(|input| input.probe.clone()));
+        let mut recorded = replays;
         recorded.extend(inputs.collect(InputSource::Recorded, true, bare));
 
         let mut from_tests = Vec::new();

@@ -33,12 +33,14 @@ pub struct Checked {
     pub evidence: Evidence,
     /// Its files, if the checks added a lock to them.
     pub(crate) bundle: Option<Bundle>,
+    /// When the oldest recorded call began that the evidence holds something of.
+    pub(crate) oldest_replay: Option<toolcrib_format::Millis>,
 }
 
 impl Checked {
     pub fn failed(tool: String, check: CheckName, detail: &str) -> Self {
         let evidence = Evidence { checks: vec![Check::new(check, CheckStatus::Failed, detail)], ..Evidence::default() };
-        Self { tool, verdict: Verdict::Failed, evidence, bundle: None }
+        Self { tool, verdict: Verdict::Failed, evidence, bundle: None, oldest_replay: None }
     }
 }
 
@@ -49,6 +51,7 @@ pub(crate) struct Checker {
     evidence: Evidence,
     /// What the author's own examples, tests and request reached for.
     accesses: Vec<Access>,
+    oldest_replay: Option<toolcrib_format::Millis>,
 }
 
 /// One call to make.
@@ -88,7 +91,14 @@ impl Probe {
 
 impl Checker {
     pub fn new(reviews: &Reviews, control: Control, listener: Option<Listener>) -> Self {
-        Self { reviews: reviews.clone(), control, listener, evidence: Evidence::default(), accesses: Vec::new() }
+        Self {
+            reviews: reviews.clone(),
+            control,
+            listener,
+            evidence: Evidence::default(),
+            accesses: Vec::new(),
+            oldest_replay: None,
+        }
     }
 
     fn tell(&self, event: RunEvent) {
@@ -168,7 +178,13 @@ impl Checker {
             (_, true) => Verdict::NoCode,
             _ => Verdict::Passed,
         };
-        Ok(Checked { tool, verdict, evidence: self.reviews.library().secret_values()?.masked(self.evidence), bundle })
+        Ok(Checked {
+            tool,
+            verdict,
+            evidence: self.reviews.library().secret_values()?.masked(self.evidence),
+            bundle,
+            oldest_replay: self.oldest_replay,
+        })
     }
 
     /// The phases that run its code.

@@ -128,6 +128,9 @@ impl Reviews {
             if let Some(locked) = &checked.bundle {
                 revision.digest = tx.put_bundle(locked)?;
             }
+            if let Some(started_at) = checked.oldest_replay {
+                tx.note_replay(&name, started_at)?;
+            }
             revision.headline = with_evidence(&revision.headline, &checked.evidence);
             revision.unfinished = checked.verdict == Verdict::Passed && checked.evidence.coverage.is_some();
             revision.evidence = checked.evidence;

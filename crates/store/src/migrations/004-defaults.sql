@@ -119,3 +119,8 @@ CREATE TABLE run_effects (
     recording_digest TEXT,
     recording TEXT
 ) STRICT;
+
+-- For each skill, when the oldest recorded call began that its proposals' evidence holds something of.
+CREATE TABLE replays (skill TEXT PRIMARY KEY, started_at INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+INSERT INTO replays SELECT skill, min(revisions.created_at) FROM proposals JOIN revisions ON proposal = id
+WHERE instr(evidence, '"source":"recorded"') GROUP BY skill;

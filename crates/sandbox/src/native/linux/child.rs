@@ -263,6 +263,10 @@ unsafe fn take(step: &Step) -> Result<(), Failure> {
             Step::File { at, bytes, mode } => {
                 write_file("writing a file", at, libc::O_CREAT | libc::O_EXCL, *mode, bytes)?
             }
+            Step::Date { at, seconds } => {
+                let times = [libc::timespec { tv_sec: *seconds as _, tv_nsec: 0 }; 2];
+                check("dating a file", libc::utimensat(libc::AT_FDCWD, at.as_ptr(), times.as_ptr(), 0))?;
+            }
             Step::FileToCover(at) => drop(libc::mknod(at.as_ptr(), libc::S_IFREG | 0o644, 0)),
             Step::Link { target, at } => drop(check("symlink", libc::symlink(target.as_ptr(), at.as_ptr()))?),
             // A container that masks parts of its own refuses this, and few programs need it.

@@ -39,6 +39,11 @@ pub(super) enum Step {
         bytes: Bytes,
         mode: u32,
     },
+    /// Gives a file its date, in seconds since the Unix epoch.
+    Date {
+        at: CString,
+        seconds: u64,
+    },
     /// An empty file to mount another on, unless one is there.
     FileToCover(CString),
     Link {
@@ -159,6 +164,12 @@ impl Root {
             match bytes {
                 Some(bytes) => self.file_with_mode(Path::new(path), bytes, if is_closed { 0 } else { 0o755 })?,
                 None => self.folder(Path::new(path))?,
+            }
+            // A replayed file is as old as it was.
+            let modified =
+                fixtures.stat(path)?.modified.and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
+            if let Some(modified) = modified {
+                self.steps.push(Step::Date { at: self.staged(Path::new(path))?, seconds: modified.as_secs() });
             }
         }
         for grant in grants {
