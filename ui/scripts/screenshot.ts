@@ -10,11 +10,12 @@ const core = new Core();
 const browser = await launchChromium();
 try {
   await core.cli(['demo', '--keep']);
-  const page = await browser.newPage({ viewport: { width: 1280, height: 1000 }, deviceScaleFactor: 1.25 });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 1100 }, deviceScaleFactor: 1.25 });
+  page.setDefaultTimeout(120_000);
   await page.goto(await core.serve());
   await page.getByRole('link', { name: 'prune_backups' }).click();
   await page.getByRole('group', { name: /^Effects changed/ }).waitFor();
-  await page.locator('.line.added .syntax-string').first().waitFor();
+  await page.locator('.line .syntax-string').first().waitFor();
   await page.mouse.move(0, 0);
   await page.evaluate(() => document.fonts.ready);
   await page.screenshot({ path });

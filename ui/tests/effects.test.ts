@@ -2,7 +2,25 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { multiplier } from './rig/specs';
-import { amendAnswers, button, core, decidable, dialog, expectAccessible, group, heading, main, messages, open, page, press, requestsFor, rows, textOf, useWindow } from './rig/window';
+import {
+  amendAnswers,
+  button,
+  core,
+  decidable,
+  dialog,
+  expectAccessible,
+  group,
+  heading,
+  main,
+  messages,
+  open,
+  page,
+  press,
+  requestsFor,
+  rows,
+  textOf,
+  useWindow,
+} from './rig/window';
 
 const TICKETS = 'https://tracker.example/tickets';
 
@@ -23,7 +41,10 @@ def ${name}(title):
   examples: [
     {
       args: { title: 'Printer jam' },
-      http: [{ url: 'https://tracker.example/me', body: {} }, { url: TICKETS, method: 'POST', status: 201, body: { id: 5 } }],
+      http: [
+        { url: 'https://tracker.example/me', body: {} },
+        { url: TICKETS, method: 'POST', status: 201, body: { id: 5 } },
+      ],
       result: 5,
       effects: [{ kind: 'request', method: 'POST' }],
     },
@@ -43,13 +64,19 @@ def sweep(why):
         path.unlink()
     with open("logs/journal", "a") as journal:
         journal.write(why + "\\n")
-    while why == "wait to be watched":
-        time.sleep(0.05)
+    for _ in Path("logs").glob("hold"):
+        time.sleep(100)
     return "done"
 `,
   permissions: { write: ['$PROJECT/logs'] },
   limits: { timeout_s: 120 },
-  examples: [{ args: { why: 'weekly' }, files: { 'logs/a.tmp': 'x', 'logs/b.txt': 'y', 'logs/journal': 'first\n' }, result: 'done' }],
+  examples: [
+    {
+      args: { why: 'weekly' },
+      files: { 'logs/a.tmp': 'x', 'logs/b.txt': 'y', 'logs/journal': 'first\n' },
+      result: 'done',
+    },
+  ],
 });
 
 const log = (name: string) => writeFileSync(join(core.project, 'logs', name), 'text\n');
@@ -133,16 +160,21 @@ test('a version that deletes more is caught on a real call, which the draft leav
   await main().locator('a[href^="#/versions"]').first().click();
   await textOf(main()).toContain(version);
   await textOf(group(/Effects changed/)).toContain('Now also Deletes');
-  await button(/Show the whole call/).first().click();
+  await button(/Show the whole call/)
+    .first()
+    .click();
   await textOf(group('All before')).toContain('Deletes logs/');
   await expectAccessible();
 });
 
 test('a run shows its effects while it is under way', async () => {
-  log('live.tmp');
+  ['live.tmp', 'hold'].forEach(log);
   await open('runs');
   const call = core.cli(['call', 'sweep', '--args', '{"why": "wait to be watched"}']);
-  await rows('Runs').filter({ has: page.getByRole('img', { name: 'running' }) }).getByRole('link').click();
+  await rows('Runs')
+    .filter({ has: page.getByRole('img', { name: 'running' }) })
+    .getByRole('link')
+    .click();
   await textOf(group('Effects')).toMatch(/so far.*Deletes logs\/live.tmp/);
   await expectAccessible();
   await button(/^Stop/).click();
@@ -173,14 +205,18 @@ test('a long list is folded, and says what is grave or unknown in it', async () 
     ];
   });
   await open(`review/${id}`);
-  await textOf(group('What it does')).toMatch(/Not seen.*U\+202E.*Show 100 of 496 more.*1 deletion.*not listed.*stopped early/);
+  await textOf(group('What it does')).toMatch(
+    /Not seen.*U\+202E.*Show 100 of 496 more.*1 deletion.*not listed.*stopped early/,
+  );
   await page.setViewportSize({ width: 1024, height: 700 });
   await expectAccessible();
 });
 
 test('a changed effect keeps a tool out of those ticked at once', async () => {
   const noting = (key: string) =>
-    multiplier('noting', 2, { code: `import toolcrib\n\ndef noting(n, offset=0):\n    toolcrib.state["${key}"] = n\n    return n * 2 + offset\n` });
+    multiplier('noting', 2, {
+      code: `import toolcrib\n\ndef noting(n, offset=0):\n    toolcrib.state["${key}"] = n\n    return n * 2 + offset\n`,
+    });
   await core.install(noting('last'));
   const { id } = await core.propose(noting('newest'));
   await core.propose(multiplier('calm', 7, { description: 'Count the days in a number of weeks.' }));

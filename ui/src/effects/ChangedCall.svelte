@@ -101,6 +101,7 @@
 
   .before {
     --mark: var(--line-strong);
+    --deletion: var(--text);
     background: var(--sunken);
   }
 

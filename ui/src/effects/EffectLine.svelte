@@ -135,11 +135,11 @@
   }
 
   .delete {
-    --ink: var(--bad);
+    --ink: var(--deletion, var(--bad));
   }
 
   .delete .target {
-    color: var(--bad);
+    color: var(--ink);
     font-weight: 600;
   }
 

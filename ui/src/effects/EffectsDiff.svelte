@@ -5,11 +5,10 @@
   import Card from '../design/Card.svelte';
   import Few from '../design/Few.svelte';
   import PrivateNote from '../evidence/PrivateNote.svelte';
-  import { count } from '../text/units';
   import ChangedCall from './ChangedCall.svelte';
-  import { addedEffects, changeInBrief, heaviestFirst } from './describe';
+  import { addedEffects, callsChanged, changeInBrief, heaviestFirst } from './describe';
 
-  let { changes, first = 2 }: { changes: Changes; first?: number } = $props();
+  let { changes, first = 1 }: { changes: Changes; first?: number } = $props();
 
   // Among equally grave calls, those that someone really made say the most.
   const ORDER = { recorded: 0, example: 1, generated: 2 };
@@ -26,7 +25,7 @@
   <Card
     tone={grave ? 'bad' : 'warn'}
     icon={Zap}
-    title="Effects changed on {count(calls.length, 'call')}"
+    title="Effects changed on {callsChanged(calls)}"
     note={text === 'changed' ? undefined : `it ${text}`}
   >
     {#snippet actions()}<PrivateNote {calls} />{/snippet}

@@ -144,6 +144,12 @@ export const addedEffects = (call: ChangedEffects) =>
     after && (!before || weightOf(before) !== weightOf(after)) ? [after] : [],
   );
 
+/** Once it has listed this many calls, the core leaves out generated ones that repeat a difference. */
+const ALWAYS_LISTED = 3;
+
+export const callsChanged = ({ length }: ChangedEffects[]) =>
+  length < ALWAYS_LISTED ? count(length, 'call') : `${length}+ calls`;
+
 /** The gravest way in which these calls changed, in two words at most. */
 export function changeInBrief(calls: ChangedEffects[]): { text: string; grave: boolean } {
   const [gravest] = activities(calls.flatMap(addedEffects));

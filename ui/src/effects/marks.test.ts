@@ -2,8 +2,23 @@ import { expect, test } from 'vitest';
 import type { Effect, JsonValue } from '../backend/types';
 import { clip, marksOf, type Piece } from './marks';
 
-const post = (body: JsonValue, more = {}): Effect => ({ kind: 'request', method: 'POST', url: 'https://tracker/tickets', headers: {}, body, status: 201, ...more });
-const file = (text: string): Effect => ({ kind: 'create', path: '$PROJECT/a', folder: false, size: 1, digest: 'd', text });
+const post = (body: JsonValue, more = {}): Effect => ({
+  kind: 'request',
+  method: 'POST',
+  url: 'https://tracker/tickets',
+  headers: {},
+  body,
+  status: 201,
+  ...more,
+});
+const file = (text: string): Effect => ({
+  kind: 'create',
+  path: '$PROJECT/a',
+  folder: false,
+  size: 1,
+  digest: 'd',
+  text,
+});
 const written = (pieces: Piece[]) => pieces.map(({ text, marked }) => (marked ? `«${text}»` : text)).join('');
 
 function now(before: Effect, after: Effect, ...fields: string[]) {
@@ -42,7 +57,10 @@ test('texts that differ in too many places are marked from the first to the last
 });
 
 test('a clipped text says so, and has no marks beyond its end', () => {
-  const pieces = [{ text: 'abcdef', marked: false }, { text: 'g', marked: true }];
+  const pieces = [
+    { text: 'abcdef', marked: false },
+    { text: 'g', marked: true },
+  ];
   expect(clip(pieces, 3, 1)).toEqual({ text: 'abc', ranges: [], cut: true });
   expect(clip(pieces, 7, 1)).toEqual({ text: 'abcdefg', ranges: [[6, 7]], cut: false });
 });

@@ -60,7 +60,6 @@
     <Few items={failedTests}>{#snippet row(test)}<TestLine {test} {onshow} />{/snippet}</Few>
   </Card>
 {/if}
-<EffectsDiff changes={review.changes} />
 {#if added.length}
   <Card
     tone={review.permissions.native ? 'bad' : 'warn'}
@@ -89,6 +88,7 @@
     <Few items={findings} first={2}>{#snippet row(finding)}<FindingLine {review} {finding} {onshow} />{/snippet}</Few>
   </Card>
 {/if}
+<EffectsDiff changes={review.changes} />
 <BehaviourDiff changes={review.changes} named={review.functions.length > 1} />
 <Losses changes={review.changes} />
 {#if repeats}

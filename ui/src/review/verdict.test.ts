@@ -81,7 +81,14 @@ test('an error or a native process asks for a second key, and a warning does not
 });
 
 const deletion: Effect = { kind: 'delete', path: '$PROJECT/a.tmp', folder: false, size: 1, digest: null, text: null };
-const request = (method: string): Effect => ({ kind: 'request', method, url: 'https://t/', headers: {}, body: null, status: 200 });
+const request = (method: string): Effect => ({
+  kind: 'request',
+  method,
+  url: 'https://t/',
+  headers: {},
+  body: null,
+  status: 200,
+});
 
 function firstVersion(effects: Effect[], missing_fixture: string | null = null) {
   const call = { function: 'f', args: {}, is_request: false, answer: 1, effects, asserted: false, missing_fixture };
@@ -98,7 +105,12 @@ test('a first version is summed up by the gravest thing that it does, also throu
 
 test('effects that were not seen are never called none, or the same', () => {
   const unseen = firstVersion([{ kind: 'unseen', what: 'a server' }]);
-  for (const evidence of [bare, unseen, firstVersion([{ kind: 'more', count: 9, digest: 'd' }]), firstVersion([], 'a')]) {
+  for (const evidence of [
+    bare,
+    unseen,
+    firstVersion([{ kind: 'more', count: 9, digest: 'd' }]),
+    firstVersion([], 'a'),
+  ]) {
     expect(verdictOf(evidence).Effects.value).toBe('Unknown');
   }
   const compared = { base_version: '1.0.0', changes: { ...changes, compared: 3 } };

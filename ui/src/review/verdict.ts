@@ -2,7 +2,7 @@
 
 import type { ChangedEffects, Effect, Finding, Review } from '../backend/types';
 import type { StatusName } from '../design/status';
-import { activities, changeInBrief, flatten, pairsOf, phrase } from '../effects/describe';
+import { activities, callsChanged, changeInBrief, flatten, pairsOf, phrase } from '../effects/describe';
 import { entriesOf, written } from '../permissions/entries';
 import { argumentList, inline } from '../text/json';
 import { count, percent, words } from '../text/units';
@@ -92,7 +92,7 @@ function effects(evidence: Evidence): Answer {
   const { effects: calls, effects_observed: observed, changes, base_version } = evidence;
   if (changes.effects.length) {
     const { text, grave } = changeInBrief(changes.effects);
-    return answer(grave ? 'error' : 'warning', words(text), `On ${count(changes.effects.length, 'call')}`);
+    return answer(grave ? 'error' : 'warning', words(text), `On ${callsChanged(changes.effects)}`);
   }
   if (!observed) return answer('skipped', 'Unknown', 'Not observed');
   const unknown = blindSpot(evidence);

@@ -27,8 +27,8 @@
 {#if !changes.behaviour.length}
   <Notice tone={changes.compared && !changes.effects.length ? 'good' : 'neutral'}>
     {#if changes.compared}
-      <b>The same answers{changes.effects.length ? '' : ' and effects'}</b> on {count(changes.compared, 'call')} run on both
-      versions{changes.effects.length ? ', but other effects' : ''}.
+      <b>The same answers</b> on {count(changes.compared, 'call')} run on both versions.
+      {changes.effects.length ? 'Their effects differ.' : 'No change was seen in their effects.'}
     {:else}
       No call could be run on both versions.
     {/if}
@@ -46,7 +46,9 @@
 {/each}
 <BehaviourDiff {changes} {named} first={5} />
 {#if changes.behaviour.length && !changes.effects.length}
-  <Notice tone="good"><b>The same effects</b> on {count(changes.compared, 'call')} run on both versions.</Notice>
+  <Notice tone="good">
+    <b>No change of effects</b> was seen on {count(changes.compared, 'call')} run on both versions.
+  </Notice>
 {/if}
 <Losses {changes} />
 <Statements icon={ListPlus} title={count(changes.additions.length, 'compatible change')} items={changes.additions} />
