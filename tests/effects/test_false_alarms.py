@@ -3,9 +3,39 @@
 import json
 
 import pytest
-from effects.tools import python
-from harness.evidence import check
-from harness.specs import TEXT
+from effects.tools import TRACKER, python, sender
+from harness.evidence import check, rules
+from harness.specs import TEXT, skill_page, write_files
+
+
+def test_only_a_tools_own_look_at_netrc_is_reported(crib, in_runtime):
+    def verdict(*lines):
+        spec = sender(
+            "ticket",
+            "import contextlib, requests",
+            *lines,
+            f"return requests.post('{TRACKER}/tickets', json=title).json()",
+            dependencies=["requests"],
+        )
+        return check(crib.propose(in_runtime(spec), code=0), "permissions")
+
+    assert verdict()["status"] == "passed"
+    own = verdict("with contextlib.suppress(OSError): Path('~/.netrc').expanduser().read_text()")
+    assert ".netrc" in own["detail"]
+
+
+def test_the_script_wrapper_has_no_finding_but_the_script_keeps_its_own(shared_crib):
+    files = {
+        "sums/SKILL.md": skill_page("sums"),
+        "sums/scripts/plain.py": "print(1 + 1)\n",
+        "sums/scripts/risky.py": "print(eval(input()))\n",
+    }
+    shared_crib.run("import", write_files(shared_crib.root / "in", files), "--approve")
+    proposal = shared_crib.run("script", "sums", "plain.py")
+    serious = {found["file"] for found in proposal["findings"] if found["severity"] != "info"}
+    assert serious == {"skill/scripts/risky.py"}
+    assert "dynamic-code" in rules(proposal)
+    assert shared_crib.run("try", proposal["id"])["result"]["stdout"] == "2\n"
 
 
 @pytest.mark.parametrize("has_example", [True, False])

@@ -145,6 +145,27 @@ def test_only_the_net_change_to_files_is_listed(crib, in_runtime):
     assert found == wanted
 
 
+def test_a_renamed_folder_is_one_effect(crib, in_runtime):
+    files = {"logs/1.log": "1", "logs/old/2.log": "2"}
+    spec = writer(
+        "archive",
+        "os.rename('logs', 'archive')",
+        examples=[{"args": {}, "files": {f"$PROJECT/{name}": files[name] for name in files}}],
+    )
+    on_fixtures = crib.install(in_runtime(spec))["effects"][0]["effects"]
+    write_files(crib.project, files)
+    crib.answer("archive")
+    for effects in (on_fixtures, last_run(crib, "archive")["effects"]):
+        assert brief(effects) == ["rename logs archive"]
+
+
+def test_a_run_says_what_it_did_in_words(crib):
+    crib.install(writer("tidy", "os.remove('junk.tmp')"))
+    write_files(crib.project, {"junk.tmp": "junk"})
+    crib.answer("tidy")
+    assert "deletes junk.tmp" in crib.raw("runs", calls(crib, "tidy")[0]["id"]).stdout
+
+
 def test_a_secret_is_in_no_effect_and_no_recording(crib, server):
     secret = "made-up-value-4711"
     url = server.route("/echo", lambda request: {"you": request.headers["Authorization"]})

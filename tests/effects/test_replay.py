@@ -7,7 +7,7 @@ import time
 
 import pytest
 from effects.tools import brief, calls, last_run, python, replays, writer
-from harness.database import holders
+from harness.database import execute, holders
 from harness.evidence import check
 from harness.loopback import Reply, Server
 from harness.served import Served
@@ -56,18 +56,19 @@ def test_polling_and_paging_are_replayed_in_order(crib):
     assert call["after"][-1]["body"] == {"polls": 3, "total": 3}
 
 
-def test_files_are_replayed_with_their_ages_under_an_absolute_path(crib):
+def test_files_are_replayed_with_their_ages_under_an_absolute_path(crib, in_runtime):
     logs = crib.project / "logs"
     # Few made-up inputs fit this, which keeps the checks quick.
     folder = {**TEXT, "pattern": "^/[^ ]*/logs$"}
 
     def prune(days):
-        return writer(
+        spec = writer(
             "prune",
             "for path in sorted(Path(folder).glob('*.log')):",
             f"    if time.time() - path.stat().st_mtime > {days} * 86400: path.unlink()",
             parameters={"folder": folder},
         )
+        return in_runtime(spec)
 
     crib.install(prune("30"))
     for age in (1, 10, 40):
@@ -169,7 +170,15 @@ def erase(crib):
     crib.run("erase", "copy")
 
 
-@pytest.mark.parametrize("forget", [turn_off, erase])
+def expire(crib):
+    for table in ("runs", "replays"):
+        execute(crib, f"UPDATE {table} SET started_at = started_at - 40 * 86400000")
+    write_files(crib.project, {"in.txt": "a", "out.txt": "a"})
+    crib.answer("copy")
+    assert len(calls(crib, "copy")) == 1
+
+
+@pytest.mark.parametrize("forget", [turn_off, erase, expire])
 def test_effects_recordings_and_replays_go_with_their_runs(copied, forget):
     assert replays(copied.propose(copier("text[:10]"), code=0), "effects")
     forget(copied)
