@@ -10,7 +10,7 @@ const core = new Core();
 const browser = await launchChromium();
 try {
   await core.cli(['demo', '--keep']);
-  const page = await browser.newPage({ viewport: { width: 1280, height: 1100 }, deviceScaleFactor: 1.25 });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 1000 }, deviceScaleFactor: 1.25 });
   page.setDefaultTimeout(120_000);
   await page.goto(await core.serve());
   await page.getByRole('link', { name: 'prune_backups' }).click();

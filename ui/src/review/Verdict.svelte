@@ -53,30 +53,4 @@
     min-width: 100%;
     font-size: 11.5px;
   }
-
-  @media (max-width: 1180px) {
-    .card {
-      grid-auto-flow: row;
-      grid-template-columns: repeat(3, minmax(0, 1fr));
-    }
-
-    button {
-      grid-template-columns: auto minmax(0, 1fr);
-      align-items: baseline;
-      column-gap: 8px;
-      padding-block: 4px;
-    }
-
-    .caption {
-      grid-column: 1 / -1;
-    }
-
-    button:nth-child(4) {
-      border-left: 0;
-    }
-
-    button:nth-child(n + 4) {
-      border-top: 1px solid var(--line);
-    }
-  }
 </style>
