@@ -79,8 +79,9 @@ def test_a_new_crash_is_a_change_and_a_reworded_error_is_not(crib):
     crib.install(inverse("Too low.", "(number or 1)"))
     for number in (-1, 0):
         crib.call("inverse", {"number": number})
-    (change,) = crib.propose(inverse("It is below zero.", "number"))["changes"]["behaviour"]
-    assert (change["args"], change["after"]["error"]) == ({"number": 0}, "EXECUTION_FAILED")
+    changes = crib.propose(inverse("It is below zero.", "number"))["changes"]["behaviour"]
+    shown = {(change["args"]["number"], change["after"]["error"]) for change in changes}
+    assert shown == {(0, "EXECUTION_FAILED")}
 
 
 def stamp(noise, steady="text"):
@@ -135,7 +136,12 @@ def fetcher(server, ending=""):
     )
 
 
-def test_a_call_that_needs_the_real_world_is_not_comparable(crib, server):
+def replayed(changes):
+    recorded = [call for call in changes["behaviour"] if call["source"] == "recorded"]
+    return [(call["before"], call["after"]) for call in recorded]
+
+
+def test_a_call_that_needed_a_real_server_is_replayed_without_it(crib, server):
     server.route("/real", "Real")
     crib.install(fetcher(server))
     assert crib.answer("fetch", {"page": "real"}) == "Real"
@@ -144,11 +150,11 @@ def test_a_call_that_needs_the_real_world_is_not_comparable(crib, server):
         "Fixture",
         "fixture",
     )
-    assert [call["args"] for call in changes["not_comparable"]] == [{"page": "real"}]
+    assert (replayed(changes), changes["not_comparable"]) == ([("Real", "real")], [])
     assert len(server.requests) == 1
 
 
-def test_nor_is_one_that_needs_it_through_another_tool(crib, server):
+def test_so_is_one_that_needed_it_through_another_tool(crib, server):
     def relay(ending):
         code = (
             f"import toolcrib\ndef relay():\n    return toolcrib.call('fetch', page='real'){ending}"
@@ -160,10 +166,11 @@ def test_nor_is_one_that_needs_it_through_another_tool(crib, server):
     crib.install(relay(""))
     assert crib.answer("relay") == "Real"
     changes = crib.propose(relay(".lower()"))["changes"]
-    assert (changes["compared"], len(changes["not_comparable"])) == (0, 1)
+    assert replayed(changes) == [("Real", "real")]
+    assert len(server.requests) == 1
 
 
-def test_nor_is_one_that_needs_a_real_file(crib):
+def test_so_is_one_that_needed_a_real_file(crib):
     def first_line(index):
         code = f"def first_line(path):\n    return open(path).read().splitlines()[{index}]"
         return tool(code, parameters={"path": TEXT}, permissions={"read": ["$PROJECT"]})
@@ -173,8 +180,8 @@ def test_nor_is_one_that_needs_a_real_file(crib):
     crib.install(first_line(0))
     recorded = [{"path": "real.txt"}, {"path": str(real)}]
     assert [crib.answer("first_line", args) for args in recorded] == ["one", "one"]
-    uncompared = [call["args"] for call in crib.propose(first_line(1))["changes"]["not_comparable"]]
-    assert all(args in uncompared for args in recorded), uncompared
+    real.unlink()
+    assert replayed(crib.propose(first_line(1))["changes"]) == [("one", "two")] * 2
 
 
 def test_added_permissions_are_listed(crib, server):

@@ -33,11 +33,12 @@ def test_the_call_that_the_agent_means_to_make_is_compared(crib):
     assert held_back(crib, changed)["behaviour"][0]["before"] == 9422
 
 
-def test_stored_state_is_not_taken_as_compared(crib):
+def test_a_version_that_drops_its_state_is_held_back(crib):
     total = "toolcrib.state.get('sum', 0) + x * 2"
     crib.propose(version(f"toolcrib.state.set('sum', {total}); return toolcrib.state.get('sum')"))
     crib.answer("double", {"x": 5})
-    assert "state" in held_back(crib, version("return x * 2"))["not_comparable"][0]["reason"]
+    changed = held_back(crib, version("return x * 2"))["effects"][0]
+    assert ([effect["key"] for effect in changed["before"]], changed["after"]) == (["sum"], [])
 
 
 def test_a_time_in_a_row_does_not_hide_the_rest_of_the_row(crib):

@@ -142,8 +142,12 @@ pub struct WaivedFinding {
 pub struct Changes {
     /// Calls whose answer changed.
     pub behaviour: Vec<ChangedCall>,
-    /// Calls whose effects changed.
+    /// Calls whose effects changed. Of those that were made up, only a few are listed.
     pub effects: Vec<ChangedEffects>,
+    /// How many more there are.
+    pub effects_unlisted: u32,
+    /// How many of those are `private`.
+    pub effects_unlisted_private: u32,
     /// How many calls ran on both versions.
     pub compared: u32,
     /// How many of those are `private`.
@@ -158,6 +162,13 @@ pub struct Changes {
     pub breaking: Vec<String>,
     /// Schema changes that cannot.
     pub additions: Vec<String>,
+}
+
+impl Changes {
+    /// How many calls did something else, listed or not.
+    pub fn changed_effects(&self) -> usize {
+        self.effects.len() + self.effects_unlisted as usize
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]

@@ -114,7 +114,7 @@ mask_fields! {
     WaivedFinding { finding, reason; by }
     Changes {
         behaviour, effects, not_comparable, permissions_added, permissions_removed, tests_removed, breaking, additions;
-        compared, compared_private
+        compared, compared_private, effects_unlisted, effects_unlisted_private
     }
     ChangedCall { args, before, after; function, source, private }
     ChangedEffects { args, before, after; function, differences, source, private }

@@ -132,9 +132,17 @@ export type Changes = {
  */
 behaviour: Array<ChangedCall>, 
 /**
- * Calls whose effects changed.
+ * Calls whose effects changed. Of those that were made up, only a few are listed.
  */
 effects: Array<ChangedEffects>, 
+/**
+ * How many more there are.
+ */
+effects_unlisted: number, 
+/**
+ * How many of those are `private`.
+ */
+effects_unlisted_private: number, 
 /**
  * How many calls ran on both versions.
  */

@@ -25,7 +25,7 @@
   <Card
     tone={grave ? 'bad' : 'warn'}
     icon={Zap}
-    title="Effects changed on {callsChanged(calls)}"
+    title="Effects changed on {callsChanged(changes)}"
     note={text === 'changed' ? undefined : `it ${text}`}
   >
     {#snippet actions()}<PrivateNote {calls} />{/snippet}

@@ -1,6 +1,6 @@
 // An effect in words, and how much it matters.
 
-import type { ChangedEffects, Effect, EffectDifference, JsonValue } from '../backend/types';
+import type { ChangedEffects, Changes, Effect, EffectDifference, JsonValue } from '../backend/types';
 import { inline } from '../text/json';
 import { bytes, count } from '../text/units';
 
@@ -144,11 +144,9 @@ export const addedEffects = (call: ChangedEffects) =>
     after && (!before || weightOf(before) !== weightOf(after)) ? [after] : [],
   );
 
-/** Once it has listed this many calls, the core leaves out generated ones that repeat a difference. */
-const ALWAYS_LISTED = 3;
-
-export const callsChanged = ({ length }: ChangedEffects[]) =>
-  length < ALWAYS_LISTED ? count(length, 'call') : `${length}+ calls`;
+/** The core leaves out generated calls that repeat a difference, and counts them. */
+export const callsChanged = ({ effects, effects_unlisted }: Changes) =>
+  count(effects.length + effects_unlisted, 'call');
 
 /** The gravest way in which these calls changed, in two words at most. */
 export function changeInBrief(calls: ChangedEffects[]): { text: string; grave: boolean } {

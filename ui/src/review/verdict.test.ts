@@ -8,6 +8,8 @@ const changes = {
   effects: [],
   compared: 0,
   compared_private: 0,
+  effects_unlisted: 0,
+  effects_unlisted_private: 0,
   not_comparable: [],
   permissions_added: [],
   permissions_removed: [],

@@ -92,7 +92,7 @@ function effects(evidence: Evidence): Answer {
   const { effects: calls, effects_observed: observed, changes, base_version } = evidence;
   if (changes.effects.length) {
     const { text, grave } = changeInBrief(changes.effects);
-    return answer(grave ? 'error' : 'warning', words(text), `On ${callsChanged(changes.effects)}`);
+    return answer(grave ? 'error' : 'warning', words(text), `On ${callsChanged(changes)}`);
   }
   if (!observed) return answer('skipped', 'Unknown', 'Not observed');
   const unknown = blindSpot(evidence);

@@ -92,6 +92,9 @@ fn list_effects(changes: &mut Changes, call: ChangedEffects) {
     let is_new = || listed().count() < LISTED && listed().all(|other| shape(other) != shape(&call));
     if call.source != InputSource::Generated || listed().count() < LISTED_EFFECTS || is_new() {
         changes.effects.push(call);
+    } else {
+        changes.effects_unlisted += 1;
+        changes.effects_unlisted_private += u32::from(call.private);
     }
 }
 
@@ -103,7 +106,7 @@ fn summary(changes: &Changes) -> (CheckStatus, String) {
         changed => format!("the answer changed on {changed} of {compared}"),
     }];
     if !changes.effects.is_empty() {
-        parts.push(format!("what it does changed on {}", count(changes.effects.len(), "call")));
+        parts.push(format!("what it does changed on {}", count(changes.changed_effects(), "call")));
     }
     let others = [
         (changes.not_comparable.len(), "call", " not comparable"),
@@ -130,6 +133,7 @@ pub(crate) fn without_private_calls(evidence: &mut Evidence) {
     let changes = &mut evidence.changes;
     changes.behaviour.retain(|call| !call.private);
     changes.effects.retain(|call| !call.private);
+    changes.effects_unlisted -= std::mem::take(&mut changes.effects_unlisted_private);
     changes.not_comparable.retain(|call| !call.private);
     changes.compared = changes.compared.saturating_sub(std::mem::take(&mut changes.compared_private));
     let has_run =

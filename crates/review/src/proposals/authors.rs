@@ -113,6 +113,7 @@ impl Reviews {
         evidence.request_call = None;
         evidence.changes.behaviour.clear();
         evidence.changes.effects.clear();
+        evidence.changes.effects_unlisted = 0;
         evidence.effects.retain(|call| !call.is_request);
         evidence.changes.not_comparable.clear();
         evidence.observed.accesses.clear();

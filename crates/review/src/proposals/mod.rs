@@ -80,7 +80,7 @@ pub(crate) fn with_evidence(headline: &Headline, evidence: &Evidence) -> Headlin
     Headline {
         finding_count: weighty.count() as u32,
         changed_answers: changes.behaviour.len() as u32,
-        changed_effects: changes.effects.len() as u32,
+        changed_effects: changes.changed_effects() as u32,
         new_permissions: changes.permissions_added.len() as u32,
         removed_tests: changes.tests_removed.len() as u32,
         breaking_changes: changes.breaking.len() as u32,
