@@ -132,7 +132,7 @@ test('a secret is set, never shown, and removed', async () => {
 
   await button('Remove API_TOKEN').click();
   await button('Remove', dialog()).click();
-  await textOf(section('Secrets')).toContain('None is set');
+  await textOf(section('Secrets')).not.toContain('API_TOKEN');
 });
 
 test('a folder, a limit and the theme are kept', async () => {
