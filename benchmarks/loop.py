@@ -68,7 +68,7 @@ def over_mcp(options: Options) -> Iterator[Row]:
             rounds.append((first, second, notified))
     first, second, notified = map(statistics.median, zip(*rounds, strict=True))
     yield Row("Proposal to verdict over MCP", first, "ms", Goal("under", 300))
-    yield Row("The same for a new version, with its diff", second, "ms", Goal("under", 1000))
+    yield Row("The same for a new version, with its diff", second, "ms", Goal("under", 500))
     yield Row("Approval to the client's notification", notified, "ms", Goal("under", 200))
 
 

@@ -16,9 +16,10 @@ try {
   await page.getByRole('link', { name: 'prune_backups' }).click();
   await page.getByRole('group', { name: /^Effects changed/ }).waitFor();
   await page.locator('.line .syntax-string').first().waitFor();
+  await page.getByRole('button', { name: 'Approve', disabled: false }).waitFor();
   await page.mouse.move(0, 0);
   await page.evaluate(() => document.fonts.ready);
-  await page.screenshot({ path });
+  await page.screenshot({ path, animations: 'disabled' });
   console.log(`${path}: ${Math.round(statSync(path).size / 1000)} kB`);
 } finally {
   await browser.close();
