@@ -24,7 +24,7 @@ def main() -> None:
     standard_path = list(sys.path)
     sys.path.insert(0, os.path.dirname(os.path.abspath(__file__)))
     from toolcrib import _host
-    from toolcrib_runner import environment, jobs, patches
+    from toolcrib_runner import environment, jobs, patches, renaming
 
     turn = _thread.allocate_lock()
 
@@ -49,6 +49,7 @@ def main() -> None:
     _host.connect(exchange)
     environment.standard_path[:] = standard_path
     patches.install(patches.EVERYWHERE)
+    renaming.install()
     # The end of a call looks only through what was made after this.
     gc.freeze()
     outcome = jobs.run(receive(), b"")
