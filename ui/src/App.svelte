@@ -11,6 +11,8 @@
   import { backend } from './backend';
   import Empty from './design/Empty.svelte';
   import icon from './design/icon.svg';
+  import { followHeldCalls } from './held/calls.svelte';
+  import HeldFoot from './held/HeldFoot.svelte';
   import { proposeFolder } from './library/adding';
   import DefinitionsDialog from './library/DefinitionsDialog.svelte';
   import ImportDialog from './library/ImportDialog.svelte';
@@ -25,7 +27,7 @@
   import { confirmations } from './shell/confirmations.svelte';
   import DropZone from './shell/DropZone.svelte';
   import { ignoreHeldEnter } from './shell/keys';
-  import { notifyWhenQueueGrows, passOnNotices } from './shell/notifications.svelte';
+  import { notifyOfHeldCalls, notifyWhenQueueGrows, passOnNotices } from './shell/notifications.svelte';
   import { shareOverview } from './shell/overview';
   import Palette from './shell/Palette.svelte';
   import { isDark, theme } from './shell/preferences.svelte';
@@ -52,6 +54,9 @@
   const overview = liveQuery(() => backend.call('overview', {}), { on: () => true, restMs: 250 });
   shareOverview(overview);
   const queue = $derived(overview.value?.queue);
+  const held = followHeldCalls();
+  const heldCalls = $derived(held.value ?? []);
+  const waiting = $derived((queue ?? 0) + heldCalls.length);
   const firstRun = $derived(!!overview.value?.first_run);
   const compiling = $derived(!!overview.value?.compiling);
 
@@ -78,6 +83,7 @@
   onMount(passOnNotices);
   onMount(() => backend.desktop?.onMenu(runById));
   notifyWhenQueueGrows(() => queue);
+  notifyOfHeldCalls(() => held.value);
 
   offer(() => [
     ...SCREENS.map(({ id, title, icon, key, address }) => ({
@@ -104,12 +110,12 @@
 </script>
 
 <svelte:head>
-  <title>{queue ? `(${queue}) Toolcrib` : 'Toolcrib'}</title><link rel="icon" href={icon} type="image/svg+xml" />
+  <title>{waiting ? `(${waiting}) Toolcrib` : 'Toolcrib'}</title><link rel="icon" href={icon} type="image/svg+xml" />
 </svelte:head>
 <svelte:window onkeydown={handleKey} onkeydowncapture={ignoreHeldEnter} />
 
 <div class="window">
-  <Sidebar overview={overview.value} />
+  <Sidebar overview={overview.value} held={heldCalls.length} />
   <main>
     <Banners {compiling} />
     <div class="pane">
@@ -124,6 +130,7 @@
       {/if}
     </div>
     <SearchProgress />
+    <HeldFoot calls={router.route.screen === 'held' ? [] : heldCalls} />
   </main>
 </div>
 

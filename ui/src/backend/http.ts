@@ -3,10 +3,14 @@
 import type { Backend, Listener } from './backend';
 import { Failure } from './failure';
 import { jsonLines } from './ndjson';
-import type { Change } from './types';
+import type { Api, Change } from './types';
 
 const TOKEN_KEY = 'toolcrib.token';
 const LONGEST_RETRY_MS = 4000;
+/** These stay open while their call is held. */
+const HOLDABLE: (keyof Api)[] = ['call', 'try_proposal'];
+/** A browser opens six connections to a server. The changes take one, and the answer to a held call needs another. */
+const MOST_HOLDABLE = 3;
 
 /** Moves the token out of the address, so that it is in no bookmark or screenshot. */
 function takeToken(): boolean {
@@ -41,23 +45,34 @@ async function follow(listener: Listener, signal: AbortSignal) {
   }
 }
 
+async function post(method: keyof Api, params: unknown) {
+  const response = await fetch(`/api/${method}`, {
+    method: 'POST',
+    headers: { ...authorization(), 'Content-Type': 'application/json' },
+    body: JSON.stringify(params),
+  }).catch(() => {
+    throw new Failure('UNREACHABLE', 'Toolcrib did not answer.', 'Check that `toolcrib ui` is still running.');
+  });
+  if (response.ok) return response.json();
+  const body = await response.json().catch(() => null);
+  throw Failure.from(body?.error ?? `Toolcrib answered with status ${response.status}.`);
+}
+
 export function httpBackend(): Backend {
+  let holdable = 0;
   takeToken();
   // A restarted server's address differs only in its fragment, and opening that loads nothing.
   addEventListener('hashchange', () => takeToken() && location.reload());
 
   return {
     async call(method, params) {
-      const response = await fetch(`/api/${method}`, {
-        method: 'POST',
-        headers: { ...authorization(), 'Content-Type': 'application/json' },
-        body: JSON.stringify(params),
-      }).catch(() => {
-        throw new Failure('UNREACHABLE', 'Toolcrib did not answer.', 'Check that `toolcrib ui` is still running.');
-      });
-      if (response.ok) return response.json();
-      const body = await response.json().catch(() => null);
-      throw Failure.from(body?.error ?? `Toolcrib answered with status ${response.status}.`);
+      if (!HOLDABLE.includes(method)) return post(method, params);
+      if (holdable >= MOST_HOLDABLE) {
+        const message = `${MOST_HOLDABLE} calls from this page are still under way.`;
+        throw new Failure('RATE_LIMITED', message, 'Answer or stop one of them first.');
+      }
+      holdable++;
+      return post(method, params).finally(() => holdable--);
     },
 
     follow(listener) {

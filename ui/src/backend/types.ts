@@ -11,6 +11,12 @@ manifest_line: string, };
 
 export type ApiError = { code: ErrorCode, message: string, hint: string | null, };
 
+export type Ask = "off" | "always" | { calls: number };
+
+export type HeldCall = { id: number, tool: string, run: RunId, caller: string, args: JsonValue, effects: Array<Effect>, ask: Ask, is_trial: boolean, asked_at: number, expires_at: number, };
+
+export type Revert = { run: RunId, files: Array<string>, changed_since: Array<string>, irreversible: Array<Effect>, };
+
 export type AuditEntry = { seq: number, at: number, 
 /**
  * `person:NAME`, `agent:NAME`, `tool:NAME`, `policy:RULE` or `toolcrib`.
@@ -30,7 +36,7 @@ head: string, first_broken: number | null, reason: string | null, };
 /**
  * Seconds, but for `memory`, the most bytes that a call used.
  */
-export type Benchmark = { runs: number, mean: number, median: number, p95: number, p99: number, min: number, max: number, memory: number, };
+export type Benchmark = { runs: number, mean: number, median: number, p95: number, p99: number, min: number, max: number, memory: number, dry: boolean, stopped_before: Effect | null, };
 
 export type Bump = "major" | "minor" | "patch";
 
@@ -61,7 +67,7 @@ export type CallOutcome = {
 /**
  * Null when no run was recorded.
  */
-run: RunId | null, result: CallResult, };
+run: RunId | null, result: CallResult, effects: Array<Effect>, stopped_before: Effect | null, };
 
 export type CallResult = { status: Status, result: JsonValue, warnings: Array<string>, 
 /**
@@ -101,7 +107,7 @@ key: string, };
 /**
  * Any of these may come with a new audit entry.
  */
-export type ChangeKind = "proposal" | "tool" | "run" | "settings" | "gap" | "rating" | "knowledge" | "search" | "conversation" | "task" | "notice";
+export type ChangeKind = "proposal" | "tool" | "run" | "settings" | "gap" | "rating" | "knowledge" | "search" | "conversation" | "task" | "held" | "notice";
 
 export type ChangedCall = { function: string, args: JsonValue, 
 /**
@@ -649,7 +655,7 @@ reviewer: string,
 /**
  * Proposals that wait for a person.
  */
-queue: number, tools: number, running: number, 
+queue: number, held: number, tools: number, running: number, 
 /**
  * The library is empty and the welcome has not been dismissed.
  */
@@ -678,13 +684,13 @@ export type Package = { name: string, version: string, hashes: Array<string>, };
  */
 export type Permission = { kind: PermissionKind, value: string, };
 
-export type PermissionKind = "read" | "write" | "net" | "secrets" | "tools" | "knowledge" | "model" | "native" | "history";
+export type PermissionKind = "read" | "write" | "create" | "net" | "tcp" | "reveal" | "secrets" | "tools" | "knowledge" | "model" | "native" | "history";
 
 export type Permissions = { read: Array<FolderRule>, 
 /**
  * Folders that it may write, and so also read.
  */
-write: Array<FolderRule>, net: Array<HostRule>, 
+write: Array<FolderRule>, create: Array<FolderRule>, tcp: Array<string>, reveal: Array<string>, net: Array<HostRule>, 
 /**
  * A secret's name, and the hosts that it may be sent to.
  */
@@ -866,7 +872,7 @@ export type RequestCall = { function: string, args: JsonValue, result: CallResul
 /**
  * One proposal with all that a reviewer may want to read.
  */
-export type Review = { runtime: Runtime | null, limits: Limits, 
+export type Review = { can_change: boolean, ask: Ask, runtime: Runtime | null, limits: Limits, 
 /**
  * What the tool could reach once approved: the declared permissions after this library's grants and revocations.
  */
@@ -982,7 +988,7 @@ effects: Array<Effect> | null,
 /**
  * What it read was kept, so it can be replayed.
  */
-has_recording: boolean, events: Array<TimedEvent>, id: RunId, kind: RunKind, state: RunState, tool: string, function: string | null, version: Version | null, proposal: ProposalId | null, caller: string, started_at: number, seconds: number, 
+has_recording: boolean, revert: "available" | "reverted" | "too_large" | "not_kept" | null, events: Array<TimedEvent>, id: RunId, kind: RunKind, state: RunState, tool: string, function: string | null, version: Version | null, proposal: ProposalId | null, caller: string, started_at: number, seconds: number, 
 /**
  * Bytes.
  */
@@ -1000,9 +1006,9 @@ export type RunEvent = { "type": "phase", name: string, } | { "type": "check", c
 
 export type RunId = number;
 
-export type RunKind = "call" | "check" | "test" | "trial";
+export type RunKind = "call" | "check" | "test" | "trial" | "dry_run";
 
-export type RunState = "running" | "paused" | "succeeded" | "failed" | "stopped";
+export type RunState = "running" | "waiting" | "paused" | "succeeded" | "failed" | "stopped";
 
 export type RunSummary = { id: RunId, kind: RunKind, state: RunState, tool: string, function: string | null, version: Version | null, proposal: ProposalId | null, caller: string, started_at: number, seconds: number, 
 /**
@@ -1018,7 +1024,7 @@ recorded: boolean,
  */
 effect_count: number | null, };
 
-export type Runtime = "python" | "javascript" | "bash" | "hybrid" | "native-python" | "workflow" | "upstream";
+export type Runtime = "python" | "javascript" | "typescript" | "bash" | "hybrid" | "native-python" | "workflow" | "upstream";
 
 export type SafetyLevel = "safe" | "cautious" | "dangerous";
 
@@ -1159,7 +1165,7 @@ team_needs_second_person: boolean,
 /**
  * How often the window and servers sync by themselves; 0 is never.
  */
-team_sync_minutes: number, };
+team_sync_minutes: number, ask_timeout_s: number, ask_in_chat: boolean, proxy: string, };
 
 export type Severity = "info" | "warning" | "error";
 
@@ -1226,7 +1232,7 @@ per_minute: number, digest: Digest, created_at: number, };
 
 export type ToolCalling = "native" | "text";
 
-export type ToolDetail = { version: Version, live_version: Version, digest: Digest, enabled: boolean, recording: boolean, 
+export type ToolDetail = { can_change: boolean, ask: Ask, version: Version, live_version: Version, digest: Digest, enabled: boolean, recording: boolean, 
 /**
  * A person allowed it to run where it cannot be confined.
  */
@@ -1353,7 +1359,7 @@ export interface Api {
   review: { params: { id: ProposalId, against_revision?: number | null }, result: Review };
   mark_seen: { params: { id: ProposalId, revision: number }, result: null };
   /** Refuses with `DIGEST_MISMATCH` unless `digest` is the newest revision's. */
-  approve: { params: { id: ProposalId, digest: Digest }, result: Proposal };
+  approve: { params: { id: ProposalId, digest: Digest, ask?: Ask | null }, result: Proposal };
   /** Refuses each one that has any permission. */
   approve_many: { params: { items: Array<Seen> }, result: Array<ItemOutcome> };
   /** Also refuses an idea that has no code. */
@@ -1369,7 +1375,7 @@ export interface Api {
   revise: { params: { id: ProposalId, digest: Digest, files: { [key in string]: string }, permissions?: Permissions | null }, result: Proposal };
   recheck: { params: { id: ProposalId }, result: Proposal };
   /** Runs on the examples' fixtures; or, with `permissions` (some of those declared), once for real. */
-  try_proposal: { params: { id: ProposalId, digest: Digest, function: string, args: JsonValue, permissions?: Permissions | null }, result: CallOutcome };
+  try_proposal: { params: { id: ProposalId, digest: Digest, function: string, args: JsonValue, permissions?: Permissions | null, ask?: boolean | null }, result: CallOutcome };
   /** Has the configured model write a proposal that has no code, or has failed. It can take minutes. */
   generate: { params: { id: ProposalId }, result: Proposal };
   /** By meaning and keyword, among enabled tools. The first one starts the model's download; `search_status` follows that. */
@@ -1420,7 +1426,13 @@ export interface Api {
   grant: { params: { name: string, permissions: Array<Permission> }, result: Permissions };
   revoke: { params: { name: string, permissions: Array<Permission> }, result: Permissions };
   /** `name` is a function's served name. */
-  call: { params: { name: string, args: JsonValue }, result: CallOutcome };
+  call: { params: { name: string, args: JsonValue, dry_run?: boolean | null }, result: CallOutcome };
+  held: { params: Record<string, never>, result: Array<HeldCall> };
+  allow: { params: { id: number, always?: boolean | null }, result: null };
+  deny: { params: { id: number, message: string }, result: null };
+  set_ask: { params: { name: string, ask: Ask }, result: null };
+  preview_revert: { params: { run: RunId }, result: Revert };
+  revert: { params: { run: RunId }, result: Revert };
   /** All that would enter the skill if this recorded call were kept as an example. */
   preview_example: { params: { run: RunId }, result: ExamplePreview };
   /** Proposes a version that has that example. `digest` is the preview's. */

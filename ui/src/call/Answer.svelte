@@ -14,9 +14,13 @@
     /** The result's schema, which may mark series to draw. */
     returns: JsonValue;
     logs?: boolean;
+    /** It is of a dry run. */
+    dry?: boolean;
+    /** The dry run stopped before it had a result. */
+    stopped?: boolean;
   }
 
-  let { result, returns, logs = true }: Props = $props();
+  let { result, returns, logs = true, dry = false, stopped = false }: Props = $props();
   // Derived on their own, so that a chart is drawn again only when one of these two changes.
   const schema = $derived(returns);
   const { result: value, error } = $derived(result);
@@ -35,7 +39,8 @@
   <div class="row">
     <Status of={error ? 'failed' : result.warnings.length ? 'warned' : 'succeeded'} />
     <b class="grow wrap">
-      {#if error}<code><Text of={error.code} /></code>{:else}Returned{/if}
+      {#if error}<code><Text of={error.code} /></code>{:else if stopped}The dry run stopped early{:else if dry}The dry
+        run returned{:else}Returned{/if}
     </b>
     <span class="dotted muted small figure">
       <span>{duration(result.execution_time)}</span>
@@ -55,7 +60,7 @@
     {/if}
     {#if error.details}<Block label="Details" of={pretty(error.details)} />{/if}
     {#if error.traceback}<Block label="Traceback" of={error.traceback} />{/if}
-  {:else}
+  {:else if !stopped}
     {#if plots.length}
       {#await import('../chart/Chart.svelte') then { default: Chart }}
         {#each plots as plot, index (index)}<Chart {plot} />{/each}

@@ -1,5 +1,6 @@
 <!-- Calls one function from a form built from its schema, and shows the answer beside it. -->
 <script lang="ts">
+  import Eye from '@lucide/svelte/icons/eye';
   import Play from '@lucide/svelte/icons/play';
   import { untrack, type Snippet } from 'svelte';
   import { Failure } from '../backend/failure';
@@ -7,13 +8,16 @@
   import Button from '../design/Button.svelte';
   import FailureNotice from '../design/FailureNotice.svelte';
   import Tabs from '../design/Tabs.svelte';
-  import { Task } from '../live/task.svelte';
+  import DryRunEffects from '../effects/DryRunEffects.svelte';
+  import { sharedHeldCalls } from '../held/calls.svelte';
+  import HeldCard from '../held/HeldCard.svelte';
   import Keys from '../shell/Keys.svelte';
+  import { sharedOverview } from '../shell/overview';
   import { to } from '../shell/route';
   import { spellOut } from '../text/invisible';
   import { argumentList, isObject } from '../text/json';
   import Answer from './Answer.svelte';
-  import { enteredIn } from './entered.svelte';
+  import { enteredIn, type Answered } from './entered.svelte';
   import FieldInput from './FieldInput.svelte';
   import { argumentsOf, asTyped, fieldsOf, parseJson } from './fields';
   import OutcomeEffects from './OutcomeEffects.svelte';
@@ -22,19 +26,22 @@
     fn: Function;
     /** Whose function it is. What is entered is kept under this and the function's name. */
     owner: string;
+    tool: string;
     action: string;
     /** The arguments to start with. */
     initial?: JsonValue;
     call: (args: JsonValue) => Promise<CallOutcome>;
+    /** Offered beside the call, if given. */
+    dryRun?: (args: JsonValue) => Promise<CallOutcome>;
     /** The next call reaches only fixtures. */
     onFixtures?: boolean;
     /** Shown above the button. */
     options?: Snippet;
     /** What can be done with an answer. */
-    next?: Snippet<[CallOutcome, JsonValue]>;
+    next?: Snippet<[Answered]>;
   }
 
-  let { fn, owner, action, initial, call, onFixtures = false, options, next }: Props = $props();
+  let { fn, owner, tool, action, initial, call, dryRun, onFixtures = false, options, next }: Props = $props();
 
   const MODES = [
     { id: 'form', title: 'Form' },
@@ -42,11 +49,20 @@
   ] as const;
   const fields = $derived(fieldsOf(fn.parameters));
   const { entered, fresh } = untrack(() => enteredIn(`${owner} ${fn.name}`));
-  const { typed } = entered;
-  const task = new Task();
+  const { typed, task } = entered;
+  const { sent, last } = $derived(entered);
   let problems = $state.raw<ReadonlyMap<string, string>>();
-  let last = $state.raw<{ outcome: CallOutcome; args: JsonValue; onFixtures: boolean }>();
   let form: HTMLFormElement;
+
+  const held = sharedHeldCalls();
+  const overview = sharedOverview();
+  // The call's run is not known until it ends, so its held calls are told by who made them, and when.
+  const callers = $derived([`person:${overview.value?.reviewer}`, `tool:${tool}`]);
+  const waiting = $derived(
+    held.value?.filter(
+      ({ id, caller }) => sent && !sent.dry && !sent.heldBefore.includes(id) && callers.includes(caller),
+    ) ?? [],
+  );
 
   export const focus = () => form.querySelector<HTMLElement>('.field .input, [type=submit]')?.focus();
 
@@ -78,21 +94,23 @@
     entered.mode = wanted;
   }
 
-  async function send() {
+  async function send(make: typeof call, dry: boolean) {
     const args = readArguments();
+    entered.last = undefined;
+    if (args === undefined) return;
+    entered.sent = { dry, heldBefore: held.value?.map(({ id }) => id) ?? [] };
     try {
-      last = args === undefined ? undefined : { onFixtures, outcome: await call(args), args };
-    } catch (thrown) {
-      last = undefined;
-      throw thrown;
+      entered.last = { onFixtures, dry, args, outcome: await make(args) };
+    } finally {
+      entered.sent = undefined;
     }
-    const { parameter, message } = last?.outcome.result.error ?? {};
+    const { parameter, message } = entered.last.outcome.result.error ?? {};
     if (parameter && message) problems = new Map([[parameter, message]]);
   }
 
   function onsubmit(event: Event) {
     event.preventDefault();
-    void task.run(send);
+    void task.run(() => send(call, false));
   }
 
   function onkeydown(event: KeyboardEvent) {
@@ -143,16 +161,40 @@
   <div class="outcome stack">
     {@render options?.()}
     <div class="row">
-      <Button kind="primary" type="submit" icon={Play} busy={task.busy}>{action}</Button>
+      <Button kind="primary" type="submit" icon={Play} busy={sent?.dry === false}>{action}</Button>
       <Keys of="mod+Enter" />
+      {#if dryRun}
+        <span class="grow"></span>
+        <Button
+          icon={Eye}
+          title="Shows what the call would do, and changes nothing"
+          busy={!!sent?.dry}
+          onclick={() => task.run(() => send(dryRun, true))}
+        >
+          Dry run
+        </Button>
+      {/if}
     </div>
     <FailureNotice failure={task.failure} />
     <div class="stack" role="group" aria-label="Answer" aria-live="polite">
-      {#if last}
-        <Answer result={last.outcome.result} returns={fn.returns} />
-        {#if last.outcome.run !== null}<OutcomeEffects id={last.outcome.run} onFixtures={last.onFixtures} />{/if}
+      {#if waiting.length}
+        <HeldCard calls={waiting} />
+      {:else if last}
+        <Answer
+          result={last.outcome.result}
+          returns={fn.returns}
+          dry={last.dry}
+          stopped={!!last.outcome.stopped_before}
+        />
+        {#if last.dry}<DryRunEffects
+            effects={last.outcome.effects}
+            stoppedBefore={last.outcome.stopped_before}
+          />{:else if last.outcome.run !== null}<OutcomeEffects
+            id={last.outcome.run}
+            onFixtures={last.onFixtures}
+          />{/if}
         <div class="row wrapping">
-          {@render next?.(last.outcome, last.args)}
+          {@render next?.(last)}
           {#if last.outcome.run !== null}<a class="link small" href={to.runs(last.outcome.run)}>Open the run</a>{/if}
         </div>
       {:else}

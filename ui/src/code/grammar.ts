@@ -17,6 +17,7 @@ export const highlighter = tagHighlighter([
       tags.function(tags.propertyName),
       tags.definition(tags.propertyName),
       tags.className,
+      tags.typeName,
     ],
     class: 'syntax-name',
   },
@@ -29,6 +30,9 @@ export async function languageOf(path: string): Promise<Language | null> {
     case 'js':
     case 'mjs':
       return (await import('@codemirror/lang-javascript')).javascriptLanguage;
+    case 'ts':
+    case 'mts':
+      return (await import('@codemirror/lang-javascript')).typescriptLanguage;
     case 'json':
       return (await import('@codemirror/lang-json')).jsonLanguage;
     case 'yaml':

@@ -1,12 +1,21 @@
 <!-- The less common commands of a screen, behind one button. -->
 <script lang="ts">
+  import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
   import { tick } from 'svelte';
   import { run, type Command } from '../shell/commands.svelte';
   import Keys from '../shell/Keys.svelte';
   import Button from './Button.svelte';
 
-  let { label, commands }: { label: string; commands: Command[] } = $props();
+  interface Props {
+    label: string;
+    commands: Command[];
+    /** Its button shows the label, in place of three dots. */
+    named?: boolean;
+    disabled?: boolean;
+  }
+
+  let { label, commands, named = false, disabled = false }: Props = $props();
   let open = $state(false);
   let root = $state<HTMLElement>();
 
@@ -43,8 +52,18 @@
 
 {#if commands.length}
   <div class="root" bind:this={root}>
-    <Button icon={Ellipsis} {label} aria-haspopup="menu" aria-expanded={open} onclick={open ? close : show} />
-    {#if open}
+    {const opener = $derived({
+      'aria-haspopup': 'menu',
+      'aria-expanded': open,
+      disabled,
+      onclick: open ? close : show,
+    } as const)}
+    {#if named}<Button {...opener}>{label}<ChevronDown class="muted" /></Button>{:else}<Button
+        icon={Ellipsis}
+        {label}
+        {...opener}
+      />{/if}
+    {#if open && !disabled}
       <div role="menu" aria-label={label} tabindex="-1" {onkeydown}>
         {#each commands as command (command.id)}
           <button type="button" role="menuitem" tabindex="-1" class="row" onclick={() => choose(command)}>

@@ -3,6 +3,7 @@ import CircleMinus from '@lucide/svelte/icons/circle-minus';
 import CirclePause from '@lucide/svelte/icons/circle-pause';
 import CircleStop from '@lucide/svelte/icons/circle-stop';
 import CircleX from '@lucide/svelte/icons/circle-x';
+import Hand from '@lucide/svelte/icons/hand';
 import Info from '@lucide/svelte/icons/info';
 import OctagonAlert from '@lucide/svelte/icons/octagon-alert';
 import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
@@ -17,6 +18,7 @@ export const LOOKS = {
   skipped: ['neutral', CircleMinus],
   info: ['neutral', Info],
   paused: ['warn', CirclePause],
+  waiting: ['warn', Hand],
   stopped: ['neutral', CircleStop],
   running: ['accent', null],
 } as const;

@@ -24,7 +24,16 @@
   import Marked from './Marked.svelte';
   import { unmarked, type Marks } from './marks';
 
-  let { effect: shown, marks }: { effect: Effect; marks?: Marks } = $props();
+  interface Props {
+    effect: Effect;
+    marks?: Marks;
+    /** It may not have happened. */
+    planned?: boolean;
+    /** It starts open. */
+    whole?: boolean;
+  }
+
+  let { effect: shown, marks, planned = false, whole = false }: Props = $props();
 
   const ICONS = {
     request: Send,
@@ -41,9 +50,11 @@
     unseen: EyeOff,
   };
   const TARGET_LENGTH = 300;
-  let open = $state(false);
-  const { verb, target, weight, note, payload } = $derived(describe(shown));
-  const parts = $derived(marks ?? unmarked(shown));
+  let open = $derived(whole);
+  const { verb, target, weight, note: outcome, payload } = $derived(describe(shown));
+  const unsent = $derived(planned && shown.kind === 'request' && shown.status === null);
+  const note = $derived(unsent ? 'not sent' : outcome);
+  const parts = $derived(marks ?? unmarked(shown, open));
   const Icon = $derived.by(() => {
     if (shown.kind === 'request' && weight === 'read') return Globe;
     return weight === 'delete' && shown.kind !== 'call' ? Trash : ICONS[shown.kind];
@@ -87,7 +98,7 @@
     {/each}
   {/if}
   {#if open}
-    {#each detailsOf(shown) as { title, text } (title)}
+    {#each whole && diff ? [] : detailsOf(shown) as { title, text } (title)}
       <div class="detail field"><span class="caption">{title}</span><Block label={title} of={text} /></div>
     {/each}
   {/if}

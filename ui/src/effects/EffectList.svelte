@@ -5,13 +5,20 @@
   import EffectLine from './EffectLine.svelte';
   import Folded from './Folded.svelte';
 
-  let { effects, first = 4 }: { effects: Effect[]; first?: number } = $props();
+  interface Props {
+    effects: Effect[];
+    first?: number;
+    planned?: boolean;
+    whole?: boolean;
+  }
+
+  let { effects, first = 4, planned = false, whole = false }: Props = $props();
 </script>
 
-<div class="stack" style:--gap="4px">
+<div class="stack" style:--gap={whole ? '8px' : '4px'}>
   <Folded items={flatten(effects)} {first} effectOf={({ effect }) => effect}>
     {#snippet row({ effect, depth })}<div style:padding-left="{Math.min(depth, 4) * 23}px">
-        <EffectLine {effect} />
+        <EffectLine {effect} {planned} {whole} />
       </div>{/snippet}
   </Folded>
 </div>

@@ -54,6 +54,8 @@ export function describe(effect: Effect): Description {
     case 'rename':
       return { verb: 'Renames', target: `${shortPath(effect.path)} → ${shortPath(effect.to)}`, weight: 'change' };
     case 'connect':
+      if (!/^wss?:/.test(effect.address))
+        return { verb: 'Connects to', target: effect.address, weight: 'change', note: 'raw TCP' };
       return effect.sent.length
         ? { verb: 'Sends to', target: effect.address, weight: 'change', payload: effect.sent, note: 'WebSocket' }
         : { verb: 'Listens to', target: effect.address, weight: 'read', note: 'WebSocket' };

@@ -147,9 +147,10 @@ export function marksOf(own: Effect, other: Effect, fields: string[], side: Side
   };
 }
 
-/** What an effect sends or writes, where there is no other to compare it with. */
-export function unmarked(effect: Effect): Marks {
-  const { target, payload } = describe(effect);
+/** What an effect sends or writes, where there is no other to compare it with. `exact` keeps a request's address whole. */
+export function unmarked(effect: Effect, exact = false): Marks {
+  const { target: brief, payload } = describe(effect);
+  const target = exact && effect.kind === 'request' ? effect.url : brief;
   const details: Marks['details'] = payload === undefined ? [] : [{ label: '', pieces: [plain(payloadText(payload))] }];
   return { verb: false, target: [plain(target)], details };
 }

@@ -22,7 +22,8 @@
 
   const UNRELIABLE = 0.9;
   const entries = $derived(tool.permissions.map(parseEntry));
-  const gravest = $derived(entries.find(({ kind }) => kind === 'native') ?? entries[0]);
+  const grave = $derived(entries.findLast(({ kind }) => kind === 'native' || kind === 'reveal'));
+  const gravest = $derived(grave ?? entries.find(({ kind }) => kind === 'tcp') ?? entries[0]);
   const { enabled } = $derived(tool);
 </script>
 
@@ -44,7 +45,7 @@
     <p class="truncate muted small"><Text of={tool.description.slice(0, 200)} /></p>
   </div>
   <span class="soft small truncate">{tool.runtime ? RUNTIMES[tool.runtime] : 'Instructions'}</span>
-  <span class={['row small permission', gravest?.kind === 'native' ? 'bad toned' : gravest ? 'soft' : 'muted']}>
+  <span class={['row small permission', grave ? 'bad toned' : gravest ? 'soft' : 'muted']}>
     {#if gravest}
       {const Icon = $derived(ICONS[gravest.kind])}
       <Icon aria-label={KINDS[gravest.kind].noun} role="img" />

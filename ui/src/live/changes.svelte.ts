@@ -17,6 +17,7 @@ const KINDS: ChangeKind[] = [
   'search',
   'conversation',
   'task',
+  'held',
 ];
 const EVERYTHING = KINDS.map((kind) => ({ kind, key: '' }));
 

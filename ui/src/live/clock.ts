@@ -13,5 +13,7 @@ function clock(everyMs: number): () => number {
 
 /** The time, for ages such as "5m". */
 export const roughNow = clock(20_000);
+/** The time, for a countdown. */
+export const secondsNow = clock(1000);
 /** The time, for a stopwatch. */
 export const preciseNow = clock(100);

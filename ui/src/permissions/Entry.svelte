@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Permission } from '../backend/types';
   import Text from '../text/Text.svelte';
-  import { isSwitch, KINDS } from './entries';
+  import { isSwitch, verbOf } from './entries';
   import { ICONS } from './icons';
 
   let { of }: { of: Permission } = $props();
@@ -12,6 +12,6 @@
 <span class="row top grow">
   <Icon class="muted" />
   <span class="wrap">
-    {KINDS[of.kind].verb}{#if !isSwitch(of.kind)}&nbsp;<b class="mono"><Text of={of.value} /></b>{/if}
+    {verbOf(of)}{#if !isSwitch(of.kind)}&nbsp;<b class="mono"><Text of={of.value} /></b>{/if}
   </span>
 </span>

@@ -5,7 +5,10 @@ test('a set survives being written as entries and read back', () => {
   const set = {
     read: ['~/notes: drafts'],
     write: [],
-    net: ['example.com:8443'],
+    create: ['$PROJECT/out'],
+    net: ['example.com:8443', 'GET,POST example.com/a to b/*'],
+    tcp: ['db.example.com:5432'],
+    reveal: ['SIGNING_KEY'],
     secrets: { TOKEN: ['a.example.com', 'b.example.com'] },
     tools: ['pdf::read'],
     knowledge: [],

@@ -3,19 +3,22 @@
   import Activity from '@lucide/svelte/icons/activity';
   import Check from '@lucide/svelte/icons/check';
   import Eraser from '@lucide/svelte/icons/eraser';
+  import Hand from '@lucide/svelte/icons/hand';
   import MessageSquare from '@lucide/svelte/icons/message-square';
   import Pencil from '@lucide/svelte/icons/pencil';
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
   import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
   import Shield from '@lucide/svelte/icons/shield';
+  import ShieldCheck from '@lucide/svelte/icons/shield-check';
   import Sparkles from '@lucide/svelte/icons/sparkles';
   import Wrench from '@lucide/svelte/icons/wrench';
   import X from '@lucide/svelte/icons/x';
   import { untrack } from 'svelte';
   import { backend } from '../backend';
   import { Failure } from '../backend/failure';
-  import type { LineComment, Permissions, Review } from '../backend/types';
+  import type { Ask, LineComment, Permissions, Review } from '../backend/types';
   import Menu from '../design/Menu.svelte';
+  import { FIRST_CALLS } from '../held/wording';
   import { eraseProposal } from '../library/removing';
   import { entriesOf } from '../permissions/entries';
   import { inBackground } from '../shell/background.svelte';
@@ -31,6 +34,7 @@
   import type { Draft } from './drafts.svelte';
   import EditDialog from './EditDialog.svelte';
   import NarrowDialog from './NarrowDialog.svelte';
+  import { narrowerSet } from './narrowest';
   import type { Queue } from './queue.svelte';
   import type { Shown } from './shown.svelte';
   import { ideaAccepted, isOpen, standingOf } from './states';
@@ -49,6 +53,7 @@
   let { review, queue, shown, draft, leaving }: Props = $props();
   let dialog = $state<'changes' | 'edit' | 'narrow' | null>(null);
   let approving = $state(false);
+  let narrowing = $state(false);
 
   // Fixed, because a dialog can outlive the revision that it was opened on.
   const { id, digest, tool } = untrack(() => review);
@@ -57,7 +62,7 @@
   const checked = $derived(isOpen(standing) && standing !== 'checking' && !idea);
   const overview = sharedOverview();
   const writing = $derived(!!writingOf(id)?.busy);
-  const blocked = $derived(leaving || approving || shown.newer !== null);
+  const blocked = $derived(leaving || approving || narrowing || shown.newer !== null);
   const onclose = () => (dialog = null);
 
   /** For the decisions that carry no digest for the core to compare. */
@@ -66,15 +71,22 @@
     throw new Failure('DIGEST_MISMATCH', 'A new revision arrived while you wrote.', 'Close this and read it first.');
   }
 
-  async function approveNow() {
+  async function approveNow(asking?: Ask) {
     approving = true;
-    await decide(queue, 'Approved', backend.call('approve', { id, digest })).finally(() => (approving = false));
+    const done = asking && asking !== 'off' ? 'Approved, to ask you first:' : 'Approved';
+    await decide(queue, done, backend.call('approve', { id, digest, ask: asking })).finally(() => (approving = false));
   }
 
-  function approve() {
+  /** With no `asking`, the tool asks first if it did before. */
+  function approve(asking?: Ask) {
     const risks = [...graveRisks(review), ...draft.leftOutOfApproval];
-    if (!risks.length) return approveNow();
-    ask({ title: `Approve ${tool} all the same?`, body: risks.join('\n'), action: 'Approve', submit: approveNow });
+    if (!risks.length) return approveNow(asking);
+    ask({
+      title: `Approve ${tool} all the same?`,
+      body: risks.join('\n'),
+      action: 'Approve',
+      submit: () => approveNow(asking),
+    });
   }
 
   function acceptIdea() {
@@ -115,6 +127,11 @@
     toast(`Saved as revision ${revised.revision}. ${outcome}`);
   }
 
+  async function useNarrowest() {
+    narrowing = true;
+    await inBackground(`Checking ${tool}…`, revise({}, review.observed.narrowest)).finally(() => (narrowing = false));
+  }
+
   async function check(method: 'recheck' | 'reopen') {
     const proposal = await inBackground(`Checking ${tool}…`, backend.call(method, { id }));
     if (method === 'reopen') queue.reveal(proposal);
@@ -144,7 +161,7 @@
           key: 'w',
           run: () => haveWritten(review, shown),
         },
-      standing === 'pending' && { id: 'approve', title: 'Approve', icon: Check, key: 'a', run: approve },
+      standing === 'pending' && { id: 'approve', title: 'Approve', icon: Check, key: 'a', run: () => approve() },
       // Not while the model writes: `a` would turn into an approval of unread code at the moment that it finishes.
       idea &&
         !ideaAccepted(review) &&
@@ -158,6 +175,26 @@
     ]),
   );
 
+  const askingApprovals = $derived(
+    standing === 'pending' && (review.can_change || review.ask !== 'off')
+      ? present([
+          { id: 'approve-ask', title: 'Approve, and always ask me first', icon: Hand, run: () => approve('always') },
+          {
+            id: 'approve-ask-calls',
+            title: `Approve, and ask for the first ${FIRST_CALLS} calls`,
+            icon: Hand,
+            run: () => approve({ calls: FIRST_CALLS }),
+          },
+          review.ask !== 'off' && {
+            id: 'approve-ask-off',
+            title: 'Approve, and stop asking',
+            icon: Check,
+            run: () => approve('off'),
+          },
+        ])
+      : [],
+  );
+
   const others = $derived(
     present([
       checked && { id: 'edit', title: 'Edit the files', icon: Pencil, key: 'e', run: () => (dialog = 'edit') },
@@ -169,6 +206,12 @@
           key: 'p',
           run: () => (dialog = 'narrow'),
         },
+      narrowerSet(review) && {
+        id: 'narrowest',
+        title: 'Narrow them to what it used',
+        icon: ShieldCheck,
+        run: useNarrowest,
+      },
       checked && { id: 'recheck', title: 'Run the checks again', icon: RefreshCw, run: () => check('recheck') },
       review.run !== null && {
         id: 'run',
@@ -194,7 +237,14 @@
   <h2 class="truncate" title={tool}>{tool}</h2>
   {#if standing !== 'pending'}<span class="badge {standingOf(review).tone}">{standingOf(review).title}</span>{/if}
   <span class="grow"></span>
-  <DecisionButtons {decisions} {standing} overtaken={shown.newer !== null} {leaving} {approving}>
+  <DecisionButtons
+    {decisions}
+    {askingApprovals}
+    {standing}
+    overtaken={shown.newer !== null}
+    leaving={leaving || narrowing}
+    {approving}
+  >
     {#snippet badge({ id })}
       {#if id === 'request-changes' && draft.written.length}<span class="badge accent">
           {draft.written.length}

@@ -4,10 +4,8 @@
   import Copy from '@lucide/svelte/icons/copy';
   import Package from '@lucide/svelte/icons/package';
   import ScanSearch from '@lucide/svelte/icons/scan-search';
-  import ShieldAlert from '@lucide/svelte/icons/shield-alert';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import type { CheckName, Review } from '../backend/types';
-  import Button from '../design/Button.svelte';
   import Card from '../design/Card.svelte';
   import Few from '../design/Few.svelte';
   import EffectsDiff from '../effects/EffectsDiff.svelte';
@@ -16,14 +14,11 @@
   import CheckLine from '../evidence/CheckLine.svelte';
   import Losses from '../evidence/Losses.svelte';
   import TestLine from '../evidence/TestLine.svelte';
-  import { parseEntry } from '../permissions/entries';
-  import Entry from '../permissions/Entry.svelte';
-  import OverrideBadge from '../permissions/OverrideBadge.svelte';
   import SimilarTools from '../search/SimilarTools.svelte';
-  import { runById } from '../shell/commands.svelte';
   import Text from '../text/Text.svelte';
   import { count } from '../text/units';
   import FindingLine from './FindingLine.svelte';
+  import NewPermissions from './NewPermissions.svelte';
   import RequestCall from './RequestCall.svelte';
   import { weighty } from './verdict';
 
@@ -43,7 +38,6 @@
   const repeats = $derived(review.similar.length > 0 && warnings.some(({ name }) => name === 'novelty'));
   const warned = $derived(warnings.filter(({ name }) => !repeats || name !== 'novelty'));
   const findings = $derived(weighty(review.findings));
-  const added = $derived(review.changes.permissions_added);
   /** Otherwise the comparison with the live version says more, and the examples are in the Checks tab. */
   const showsExamples = $derived(
     review.functions.length > 0 &&
@@ -60,25 +54,7 @@
     <Few items={failedTests}>{#snippet row(test)}<TestLine {test} {onshow} />{/snippet}</Few>
   </Card>
 {/if}
-{#if added.length}
-  <Card
-    tone={review.permissions.native ? 'bad' : 'warn'}
-    icon={ShieldAlert}
-    title={count(added.length, 'new permission')}
-  >
-    {#snippet actions()}
-      {#if review.state === 'pending'}<Button compact key="p" onclick={() => runById('narrow')}>Narrow</Button>{/if}
-    {/snippet}
-    <!-- Never cut short: a long list must not hide its last entry. -->
-    {#each added as entry (entry)}
-      <div class="card-row row top">
-        <Entry of={parseEntry(entry)} />
-        <OverrideBadge entry={parseEntry(entry)} overrides={review} />
-        {#if review.observed.unused.includes(entry)}<span class="badge warn">No example or test used it</span>{/if}
-      </div>
-    {/each}
-  </Card>
-{/if}
+<NewPermissions {review} />
 {#if findings.length}
   <Card
     tone={findings[0]?.severity === 'error' ? 'bad' : 'warn'}

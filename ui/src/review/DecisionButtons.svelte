@@ -3,56 +3,42 @@
   import type { Snippet } from 'svelte';
   import type { ProposalState } from '../backend/types';
   import Button from '../design/Button.svelte';
+  import Menu from '../design/Menu.svelte';
   import { offer, run, type Command } from '../shell/commands.svelte';
-  import { explain } from '../shell/toasts.svelte';
-  import { Cooldown } from './cooldown';
+  import { guardDecisions } from '../shell/guard.svelte';
 
   interface Props {
     decisions: Command[];
+    /** The approvals that also set whether the tool asks first. */
+    askingApprovals: Command[];
     /** A change of it brings other buttons and other evidence, so it counts as a new appearance. */
     standing: ProposalState;
     /** A newer revision waits. */
     overtaken: boolean;
-    /** It is about to leave the screen. */
+    /** It is about to leave the screen, or to be replaced by a revision. */
     leaving: boolean;
     approving: boolean;
     badge: Snippet<[Command]>;
   }
 
-  let { decisions, standing, overtaken, leaving, approving, badge }: Props = $props();
-  let ready = $state(false);
+  let { decisions, askingApprovals, standing, overtaken, leaving, approving, badge }: Props = $props();
 
-  const cooldown = new Cooldown((now) => (ready = now));
   const blocked = $derived(overtaken || leaving || approving);
-  const decidable = $derived(blocked ? null : standing);
-  const commands = $derived(
-    decisions.map((command) => ({
-      ...command,
-      decides: true,
-      run: () => (cooldown.attempt() ? command.run() : explain('This proposal has only just appeared. Read it first.')),
-    })),
-  );
+  const guard = guardDecisions('proposal', () => (blocked ? null : standing));
+  const commands = $derived(decisions.map(guard.protect));
+  const asking = $derived(askingApprovals.map(guard.protect));
 
-  $effect(() => {
-    if (decidable === null) return;
-    // From the frame that draws it: a slow or hidden window has shown nothing yet.
-    const frame = requestAnimationFrame(() => cooldown.restart());
-    return () => {
-      cancelAnimationFrame(frame);
-      cooldown.stop();
-    };
-  });
-
-  offer(() => (blocked ? [] : commands.toReversed()));
+  offer(() => (blocked ? [] : [...commands.toReversed(), ...asking]));
 </script>
 
 {#each commands as command (command.id)}
+  {#if command.id === 'approve'}<Menu label="Ask me first" named commands={asking} disabled={blocked} />{/if}
   <Button
     kind={command.id === 'approve' ? 'primary' : 'plain'}
     key={command.key}
     busy={approving && command.id === 'approve'}
     disabled={overtaken}
-    aria-disabled={!ready}
+    aria-disabled={!guard.ready}
     onclick={() => blocked || run(command)}
   >
     {command.title}

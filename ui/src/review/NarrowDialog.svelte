@@ -1,11 +1,13 @@
 <script lang="ts">
+  import Plus from '@lucide/svelte/icons/plus';
   import { untrack } from 'svelte';
-  import type { Permissions, Review } from '../backend/types';
+  import type { Permission, PermissionKind, Permissions, Review } from '../backend/types';
   import Button from '../design/Button.svelte';
   import FormDialog from '../design/FormDialog.svelte';
-  import { entriesOf, isSwitch, KINDS, setOf, written } from '../permissions/entries';
+  import { entriesOf, includes, isSwitch, KINDS, sameEntries, setOf, written } from '../permissions/entries';
   import Entry from '../permissions/Entry.svelte';
   import OverrideBadge from '../permissions/OverrideBadge.svelte';
+  import RuleHelp from '../permissions/RuleHelp.svelte';
 
   interface Props {
     review: Review;
@@ -15,40 +17,49 @@
 
   let { review, save, onclose }: Props = $props();
 
+  /** What the right to write in a folder can be narrowed to. */
+  const WITHIN_WRITE: PermissionKind[] = ['write', 'create', 'read'];
   const { permissions, observed } = untrack(() => review);
   const declared = entriesOf(permissions);
   const narrowest = entriesOf(observed.narrowest);
-  const same = (entries: typeof declared) => entries.map(written).join('\n') === declared.map(written).join('\n');
 
-  let rows = $state(declared.map((entry) => ({ ...entry, kept: true })));
+  const rowOf = (entry: Permission, kept = true) => ({ ...entry, kept, writes: entry.kind === 'write' });
+  let rows = $state(declared.map((entry) => rowOf(entry)));
   const kept = $derived(rows.filter((row) => row.kept).map(({ kind, value }) => ({ kind, value: value.trim() })));
 
   function useNarrowest() {
-    const dropped = declared.filter((entry) => !narrowest.some((other) => written(other) === written(entry)));
-    rows = [
-      ...narrowest.map((entry) => ({ ...entry, kept: true })),
-      ...dropped.map((entry) => ({ ...entry, kept: false })),
-    ];
+    const dropped = declared.filter((entry) => !includes(narrowest, entry));
+    rows = [...narrowest.map((entry) => rowOf(entry)), ...dropped.map((entry) => rowOf(entry, false))];
   }
 </script>
 
 <FormDialog
   title="Narrow the permissions of {review.tool}"
   action="Save and check"
-  width={580}
-  ready={!same(kept)}
+  width={680}
+  ready={!sameEntries(kept, declared)}
   submit={() => save(setOf(kept))}
   {onclose}
 >
   <p class="soft">Untick what it should not have, or write a narrower path or host. It is then checked again.</p>
   <div class="card">
     {#each rows as row, index (index)}
+      {const { verb } = $derived(KINDS[row.kind])}
       <div class="card-row row">
-        <label class="row verb"><input type="checkbox" bind:checked={row.kept} />{KINDS[row.kind].verb}</label>
+        {#if row.writes}
+          <span class="row verb">
+            <input type="checkbox" aria-label={verb} bind:checked={row.kept} />
+            <select class="input" aria-label="What it may do there" disabled={!row.kept} bind:value={row.kind}>
+              {#each WITHIN_WRITE as kind (kind)}<option value={kind}>{KINDS[kind].verb}</option>{/each}
+            </select>
+          </span>
+        {:else}
+          <label class="row verb"><input type="checkbox" bind:checked={row.kept} />{verb}</label>
+        {/if}
         {#if !isSwitch(row.kind)}
           <input
             class="input mono grow"
-            aria-label={KINDS[row.kind].verb}
+            aria-label={verb}
             spellcheck="false"
             disabled={!row.kept}
             bind:value={row.value}
@@ -56,16 +67,27 @@
         {/if}
         <OverrideBadge entry={row} overrides={review} />
         {#if observed.unused.includes(written(row))}<span class="badge warn">Not used</span>{/if}
+        {#if row.kind === 'net' || row.kind === 'read' || row.kind === 'create' || row.writes}
+          <Button
+            kind="quiet"
+            compact
+            icon={Plus}
+            label="Add a rule like this one"
+            onclick={() => rows.splice(index + 1, 0, { ...row, kept: true })}
+          />
+        {/if}
       </div>
     {/each}
   </div>
+  {#if permissions.net.length}<RuleHelp kind="net" />{/if}
+  {#if kept.some(({ kind }) => kind === 'create')}<RuleHelp kind="create" />{/if}
   {#if review.granted.length}
     <p class="soft">It also keeps what this library granted, until you revoke that on the tool’s page.</p>
     <div class="card">
       {#each review.granted as entry (written(entry))}<div class="card-row"><Entry of={entry} /></div>{/each}
     </div>
   {/if}
-  {#if !same(narrowest)}
+  {#if !sameEntries(narrowest, declared)}
     <div><Button onclick={useNarrowest}>Keep only what its examples and tests used</Button></div>
   {/if}
 </FormDialog>
@@ -73,7 +95,7 @@
 <style>
   .verb {
     flex: none;
-    min-width: 130px;
+    min-width: 172px;
   }
 
   input:disabled {

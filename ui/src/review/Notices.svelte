@@ -7,6 +7,7 @@
   import Button from '../design/Button.svelte';
   import FailureNotice from '../design/FailureNotice.svelte';
   import Notice from '../design/Notice.svelte';
+  import { askInWords } from '../held/wording';
   import { sharedOverview } from '../shell/overview';
   import { to } from '../shell/route';
   import Clipped from '../text/Clipped.svelte';
@@ -89,6 +90,9 @@
 {#each review.cautions as caution, index (index)}
   <Notice tone={review.permissions.native ? 'bad' : 'warn'}><Message of={caution} /></Notice>
 {/each}
+{#if review.state === 'pending' && review.ask !== 'off'}
+  <Notice tone="neutral"><b>This tool asks you first,</b> {askInWords(review.ask)}. Approve keeps that.</Notice>
+{/if}
 {#if review.state === 'pending' || review.state === 'approved'}
   <MissingSecrets names={review.missing_secrets} onset={shown.refresh} />
 {/if}

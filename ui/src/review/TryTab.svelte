@@ -4,6 +4,7 @@
   import type { JsonValue, Review } from '../backend/types';
   import CallForm from '../call/CallForm.svelte';
   import FunctionPicker from '../call/FunctionPicker.svelte';
+  import Tick from '../design/Tick.svelte';
   import { entriesOf, parseEntry, setOf, written } from '../permissions/entries';
   import Entry from '../permissions/Entry.svelte';
   import OverrideBadge from '../permissions/OverrideBadge.svelte';
@@ -11,6 +12,7 @@
   let { review }: { review: Review } = $props();
   let index = $state(0);
   let ticked = $state<string[]>([]);
+  let ask = $state(true);
   let form = $state<CallForm>();
 
   const fn = $derived(review.functions[index]);
@@ -20,9 +22,11 @@
 
   function call(name: string, args: JsonValue) {
     const permissions = ticked.length ? setOf(ticked.map(parseEntry)) : null;
+    const params = { id: review.id, digest: review.digest, function: name, args, permissions, ask };
     // Each real trial needs its own ticks.
     ticked = [];
-    return backend.call('try_proposal', { id: review.id, digest: review.digest, function: name, args, permissions });
+    ask = true;
+    return backend.call('try_proposal', params);
   }
 </script>
 
@@ -34,6 +38,7 @@
         bind:this={form}
         {fn}
         owner="proposal {review.digest}"
+        tool={review.tool}
         action={ticked.length ? 'Run once for real' : entries.length ? 'Run on fixtures' : 'Run'}
         initial={review.request_call?.function === fn.name ? review.request_call.args : undefined}
         onFixtures={!ticked.length}
@@ -53,6 +58,9 @@
                 </label>
               {/each}
             </fieldset>
+            {#if review.can_change}
+              <Tick label="Ask me before a real call changes anything" bind:checked={ask} />
+            {/if}
           {/if}
           {#if review.granted.length}
             <p class="muted small">

@@ -63,6 +63,7 @@ function permissions({ effective_permissions: permissions, granted, changes }: E
   const all = entries.length;
   const added = changes.permissions_added.filter((entry) => entries.includes(entry)).length;
   if (permissions.native) return answer('error', 'Native', added ? `${added} new` : 'As before');
+  if (permissions.reveal.length) return answer('error', 'Sees secrets', added ? `${added} new` : 'As before');
   if (added) return answer('warning', `${added} new`, `${all} in all`);
   if (granted.length) return answer('warning', `${granted.length} granted`, `${all} in all`);
   return all ? answer('passed', 'None new', `${all} as before`) : answer('passed', 'None', 'Sandbox only');
@@ -169,6 +170,7 @@ export function graveRisks({ effective_permissions: permissions, findings }: Evi
   const errors = findings.filter(({ severity }) => severity === 'error');
   return [
     ...(permissions.native ? ['It runs as a process on this machine, outside the WebAssembly sandbox.'] : []),
+    ...permissions.reveal.map((name) => `It gets the real value of \`${name}\`, and could disclose it.`),
     ...errors.slice(0, 3).map(({ file, line, message }) => `${file}:${line}: ${message}`),
     ...(errors.length > 3 ? [`And ${count(errors.length - 3, 'more error')}.`] : []),
   ];

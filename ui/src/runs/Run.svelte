@@ -4,14 +4,19 @@
   import Play from '@lucide/svelte/icons/play';
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
   import Square from '@lucide/svelte/icons/square';
+  import Undo2 from '@lucide/svelte/icons/undo-2';
   import { backend } from '../backend';
   import type { RunControl, RunId } from '../backend/types';
   import Answer from '../call/Answer.svelte';
   import KeepDialog from '../call/KeepDialog.svelte';
   import CommandButtons from '../design/CommandButtons.svelte';
+  import Notice from '../design/Notice.svelte';
   import Pending from '../design/Pending.svelte';
   import { toneOf } from '../design/status';
+  import DryRunEffects from '../effects/DryRunEffects.svelte';
   import RunEffects from '../effects/RunEffects.svelte';
+  import { sharedHeldCalls } from '../held/calls.svelte';
+  import HeldCard from '../held/HeldCard.svelte';
   import { concerns } from '../live/changes.svelte';
   import { liveQuery } from '../live/query.svelte';
   import { offer, present } from '../shell/commands.svelte';
@@ -19,14 +24,17 @@
   import { router } from '../shell/router.svelte';
   import Block from '../text/Block.svelte';
   import { pretty } from '../text/json';
-  import { isUnderWay, KINDS, STATES } from './kinds';
+  import { isUnderWay, KINDS, STATES, stoppedBefore } from './kinds';
   import { returnsOf } from './returns';
+  import RevertDialog from './RevertDialog.svelte';
   import RunFigures from './RunFigures.svelte';
   import Timeline from './Timeline.svelte';
 
   let { id, tool }: { id: RunId; tool: string } = $props();
 
   let keeping = $state<RunId | null>(null);
+  let reverting = $state<RunId | null>(null);
+  const held = sharedHeldCalls();
   const query = liveQuery(() => backend.call('run', { id }), { on: (change) => concerns(change, 'run', id) });
   const run = $derived(query.value);
   const returns = liveQuery(async () => (run ? returnsOf(run) : null), { on: () => false });
@@ -36,11 +44,13 @@
     const { id, state, kind } = run;
     const control = (control: RunControl) => () => backend.call('control_run', { id, control });
     const again = async () => router.go(to.runs(await backend.call('rerun', { id }), tool));
-    const repeatable = !isUnderWay(run) && kind !== 'trial' && (kind !== 'call' || run.args !== null);
+    const repeatable =
+      !isUnderWay(run) && kind !== 'trial' && (kind === 'check' || kind === 'test' || run.args !== null);
     return present([
       state === 'running' && { id: 'pause', title: 'Pause', icon: Pause, key: 'p', run: control('pause') },
       state === 'paused' && { id: 'pause', title: 'Resume', icon: Play, key: 'p', run: control('resume') },
       isUnderWay(run) && { id: 'stop', title: 'Stop', icon: Square, key: 's', run: control('stop') },
+      run.revert === 'available' && { id: 'revert', title: 'Revert', icon: Undo2, run: () => (reverting = id) },
       repeatable &&
         kind === 'call' && { id: 'keep', title: 'Keep as an example', icon: BookmarkPlus, run: () => (keeping = id) },
       repeatable && { id: 'rerun', title: 'Run again', icon: RotateCw, run: again },
@@ -63,6 +73,10 @@
     <div class="scroller">
       <div class="padded stack" style:--gap="16px">
         <RunFigures {run} />
+        <HeldCard calls={held.value?.filter((call) => call.run === run.id) ?? []} />
+        {#if run.revert === 'reverted'}
+          <Notice tone="neutral"><b>Reverted.</b> The files that it changed were put back.</Notice>
+        {/if}
         {#if run.args !== null}
           <div class="field">
             <h3>Arguments</h3>
@@ -70,18 +84,27 @@
           </div>
         {:else if !run.recorded}
           <p class="muted">Its arguments, result, output and accesses were not recorded, or have been erased.</p>
-        {:else if run.kind === 'call' && !isUnderWay(run)}
+        {:else if (run.kind === 'call' || run.kind === 'dry_run') && !isUnderWay(run)}
           <p class="muted">Its arguments were too large to keep.</p>
         {/if}
         {#if run.result}
           <Answer
             result={run.result}
             returns={returns.value ?? null}
+            dry={run.kind === 'dry_run'}
+            stopped={stoppedBefore(run) !== null}
             logs={!run.events.some(({ event }) => event.type === 'output')}
           />
         {/if}
-        {#if run.kind === 'call' || run.kind === 'trial' || run.effects?.length}
+        {#if run.kind === 'dry_run' && run.effects && !isUnderWay(run)}
+          <DryRunEffects effects={run.effects} stoppedBefore={stoppedBefore(run)} />
+        {:else if run.kind === 'call' || run.kind === 'trial' || run.effects?.length}
           <RunEffects effects={run.effects} underWay={isUnderWay(run)} />
+        {/if}
+        {#if run.revert === 'too_large'}
+          <p class="muted">It cannot be reverted, because what it replaced was too large to keep.</p>
+        {:else if run.revert === 'not_kept'}
+          <p class="muted">It cannot be reverted, because what it replaced was not kept, or is kept no longer.</p>
         {/if}
         <Timeline events={run.events} underWay={isUnderWay(run)} />
       </div>
@@ -89,3 +112,4 @@
   {/key}
 {/if}
 {#if keeping !== null}<KeepDialog run={keeping} onclose={() => (keeping = null)} />{/if}
+{#if reverting !== null}<RevertDialog run={reverting} onclose={() => (reverting = null)} />{/if}

@@ -18,7 +18,7 @@
   </div>
   {#if notifications.permission}
     <div class="card-row row">
-      <span class="grow">Notify me of a new proposal</span>
+      <span class="grow">Notify me of a new proposal or a held call</span>
       {#if notifications.permission === 'default'}
         <ActionButton compact action={allowNotifications}>Allow</ActionButton>
       {:else}

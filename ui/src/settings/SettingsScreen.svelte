@@ -8,6 +8,7 @@
   import Agent from './Agent.svelte';
   import AgentShells from './AgentShells.svelte';
   import Appearance from './Appearance.svelte';
+  import Asking from './Asking.svelte';
   import Backup from './Backup.svelte';
   import Clients from './Clients.svelte';
   import Folders from './Folders.svelte';
@@ -22,6 +23,7 @@
   import Section from './Section.svelte';
   import { liveSettings } from './settings';
   import Team from './Team.svelte';
+  import TextSetting from './TextSetting.svelte';
   import Tokens from './Tokens.svelte';
   import Upstreams from './Upstreams.svelte';
   import Variables from './Variables.svelte';
@@ -125,9 +127,12 @@
             <Policy policy={settings.policy} onsaved={(policy) => query.amend((now) => ({ ...now, policy }))} />
             <AgentShells trusted={settings.trust_agent_shells} />
           </Section>
+          <Section title="Held calls" about="A tool that is set to ask you first waits before it changes anything.">
+            <Asking {settings} />
+          </Section>
           <Section
             title="Secrets"
-            about="A tool never sees a value. Toolcrib puts it into requests to the hosts that you approved, and masks it in what comes back."
+            about="A tool sees a value only if you approved that. Otherwise Toolcrib puts it into requests to the hosts that you approved, and masks it in what comes back."
           >
             <Secrets secrets={settings.secrets} />
           </Section>
@@ -136,6 +141,17 @@
             about="Every approved tool gets these in its environment, such as a service’s address. They are not for secrets."
           >
             <Variables variables={settings.variables} />
+          </Section>
+          <Section title="Network" about="A tool’s permissions hold through a proxy too.">
+            <div class="card">
+              <TextSetting
+                {settings}
+                key="proxy"
+                label="Proxy"
+                about="If empty, HTTPS_PROXY and the like apply."
+                placeholder="http://proxy.example.com:3128"
+              />
+            </div>
           </Section>
           <Section title="Watched folders" about="Saving a file in one of these checks the tool again.">
             <Folders skills={settings.skills_folder} own={settings.own_folders} />

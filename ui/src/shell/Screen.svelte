@@ -18,6 +18,8 @@
       {#await import('./later') then later}
         {#if route.screen === 'library'}
           <later.LibraryScreen />
+        {:else if route.screen === 'held'}
+          <later.HeldScreen id={route.id} />
         {:else if route.screen === 'tool'}
           <later.ToolScreen name={route.name} tab={route.tab} version={route.version} />
         {:else if route.screen === 'versions'}

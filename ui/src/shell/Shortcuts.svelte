@@ -26,6 +26,7 @@
       K: 'Scroll up',
       '1–5': 'Switch tabs',
     },
+    'Held calls': { a: 'Allow', d: 'Deny' },
     Gaps: { i: 'Ask whether a tool is missing', c: 'Create the tool', d: 'Dismiss', u: 'Undo a dismissal' },
     Knowledge: { t: 'Add text', f: 'Add files', n: 'New collection' },
     Agent: { n: 'New task', i: 'Write to the agent', p: 'Pause or resume', s: 'Stop', c: 'Continue' },

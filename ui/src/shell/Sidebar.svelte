@@ -9,10 +9,11 @@
   import { router } from './router.svelte';
   import { SCREENS, sectionOf } from './screens';
 
-  let { overview }: { overview: Overview | undefined } = $props();
+  let { overview, held }: { overview: Overview | undefined; held: number } = $props();
 
   const counts: Record<string, number | undefined> = $derived({
     review: overview?.queue,
+    held,
     library: overview?.tools,
     runs: overview?.running,
   });
@@ -92,6 +93,12 @@
   .count.review {
     background: var(--accent-fill);
     color: #fff;
+  }
+
+  .count.held {
+    background: var(--warn);
+    color: var(--surface);
+    font-weight: 600;
   }
 
   @media (max-width: 1239px) {

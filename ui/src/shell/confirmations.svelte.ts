@@ -19,7 +19,7 @@ export interface Confirmation {
 }
 
 const WORDING: { [M in Confirmable]: (params: Params<M>) => [title: string, action: string] } = {
-  bench: ({ name }) => [`Benchmark ${name} for real?`, 'Run the benchmark'],
+  bench: ({ name }) => [`Benchmark ${name}, which may use the model?`, 'Run the benchmark'],
   erase_proposal: ({ id }) => [`Erase proposal ${id} for good?`, 'Erase'],
   erase_tool: ({ name }) => [`Erase ${name} for good?`, 'Erase'],
   remove_secret: ({ name }) => [`Remove ${name}?`, 'Remove'],

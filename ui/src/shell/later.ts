@@ -3,6 +3,7 @@
 export { default as AgentScreen } from '../agent/AgentScreen.svelte';
 export { default as AuditScreen } from '../audit/AuditScreen.svelte';
 export { default as GapsScreen } from '../gaps/GapsScreen.svelte';
+export { default as HeldScreen } from '../held/HeldScreen.svelte';
 export { default as KnowledgeScreen } from '../knowledge/KnowledgeScreen.svelte';
 export { default as LibraryScreen } from '../library/LibraryScreen.svelte';
 export { default as RunsScreen } from '../runs/RunsScreen.svelte';

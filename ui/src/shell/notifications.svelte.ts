@@ -1,10 +1,12 @@
-// Tells a browser's user of a new proposal or an agent's notice. The desktop window's notifications come from Rust.
+// Tells a browser's user of a new proposal, a held call or an agent's notice. The desktop window's notifications come from Rust.
 
 import { backend } from '../backend';
+import type { HeldCall } from '../backend/types';
 import icon from '../design/icon.svg';
+import { intentOf } from '../held/wording';
 import { anyOf, onChange } from '../live/changes.svelte';
 import { spellOut } from '../text/invisible';
-import { count } from '../text/units';
+import { actorName, count } from '../text/units';
 import { to } from './route';
 import { router } from './router.svelte';
 import { keep } from './toasts.svelte';
@@ -43,6 +45,28 @@ export const passOnNotices = () =>
       }
     }
   });
+
+function announceHeld({ id, tool, caller, effects }: HeldCall) {
+  const notification = new Notification(spellOut(`${tool} wants to ${intentOf(effects)}`), {
+    body: spellOut(`${actorName(caller)} waits for your answer`),
+    icon,
+    tag: `held ${id}`,
+  });
+  notification.onclick = () => {
+    focus();
+    router.go(to.held(id));
+  };
+}
+
+export function notifyOfHeldCalls(calls: () => HeldCall[] | undefined) {
+  let known: number[] | undefined;
+  $effect(() => {
+    const now = calls();
+    const arrived = now?.findLast(({ id }) => known && !known.includes(id));
+    if (arrived && notifications.permission === 'granted' && !document.hasFocus()) announceHeld(arrived);
+    known = now?.map(({ id }) => id);
+  });
+}
 
 export function notifyWhenQueueGrows(queue: () => number | undefined) {
   let before: number | undefined;

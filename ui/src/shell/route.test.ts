@@ -3,6 +3,7 @@ import { parseRoute, to } from './route';
 
 test.each([
   [to.review(7), { screen: 'review', id: 7 }],
+  [to.held(3), { screen: 'held', id: 3 }],
   [to.tool('a/b?c', 'source', '1.2.0'), { screen: 'tool', name: 'a/b?c', tab: 'source', version: '1.2.0' }],
   [to.versions('slugify', '1.0.0', '2.0.0'), { screen: 'versions', name: 'slugify', from: '1.0.0', to: '2.0.0' }],
   [to.runs(null, 'slugify'), { screen: 'runs', id: null, tool: 'slugify' }],

@@ -2,6 +2,7 @@
 
 export type Route =
   | { screen: 'review'; id: number | null }
+  | { screen: 'held'; id: number | null }
   | { screen: 'library' }
   | { screen: 'tool'; name: string; tab: string; version: string | null }
   | { screen: 'versions'; name: string; from: string | null; to: string | null }
@@ -23,6 +24,7 @@ function address(path: (string | number | null | undefined)[], query: Record<str
 
 export const to = {
   review: (id?: number | null) => address(['review', id]),
+  held: (id?: number) => address(['held', id]),
   library: () => address(['library']),
   tool: (name: string, tab?: string, version?: string | null) => address(['tool', name, tab], { version }),
   versions: (name: string, from?: string, to?: string) => address(['versions', name], { from, to }),
@@ -52,6 +54,7 @@ export function parseRoute(hash: string): Route {
   const id = /^\d+$/.test(name) ? Number(name) : null;
   if (screen === 'tool' && name) return { screen, name, tab, version: query.get('version') };
   if (screen === 'versions' && name) return { screen, name, from: query.get('from'), to: query.get('to') };
+  if (screen === 'held') return { screen, id };
   if (screen === 'agent') return { screen, id, scheduled: name === 'scheduled' };
   if (screen === 'runs') return { screen, id, tool: query.get('tool') ?? '' };
   if (screen === 'gaps') return { screen, id, log: name === 'log', ask: query.get('ask') ?? '' };

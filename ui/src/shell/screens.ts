@@ -1,6 +1,7 @@
 import Activity from '@lucide/svelte/icons/activity';
 import BookOpen from '@lucide/svelte/icons/book-open';
 import Bot from '@lucide/svelte/icons/bot';
+import Hand from '@lucide/svelte/icons/hand';
 import Inbox from '@lucide/svelte/icons/inbox';
 import LibraryBig from '@lucide/svelte/icons/library-big';
 import Puzzle from '@lucide/svelte/icons/puzzle';
@@ -11,6 +12,7 @@ import { to, type Route } from './route';
 /** The screens that the sidebar leads to. */
 export const SCREENS = [
   { id: 'review', title: 'Review', icon: Inbox, key: 'g r', address: to.review() },
+  { id: 'held', title: 'Held calls', icon: Hand, key: 'g h', address: to.held() },
   { id: 'library', title: 'Library', icon: LibraryBig, key: 'g l', address: to.library() },
   { id: 'gaps', title: 'Gaps', icon: Puzzle, key: 'g g', address: to.gaps() },
   { id: 'knowledge', title: 'Knowledge', icon: BookOpen, key: 'g k', address: to.knowledge() },

@@ -13,6 +13,7 @@
   import CopyButton from '../design/CopyButton.svelte';
   import Figures from '../design/Figures.svelte';
   import Notice from '../design/Notice.svelte';
+  import { phrase } from '../effects/describe';
   import { entriesOf } from '../permissions/entries';
   import { callWithConfirmation } from '../shell/confirmations.svelte';
   import Block from '../text/Block.svelte';
@@ -60,14 +61,22 @@
     {#key index}
       <Card title="Call it" note={permitted ? 'for real, with its permissions' : undefined}>
         <div class="card-body">
-          <CallForm {fn} owner="tool {tool.digest}" action="Call" call={(args) => backend.call('call', { name, args })}>
-            {#snippet next({ run, result }, args)}
-              {#if run !== null && tool.recording}
+          <CallForm
+            {fn}
+            owner="tool {tool.digest}"
+            tool={tool.name}
+            action="Call"
+            call={(args) => backend.call('call', { name, args })}
+            dryRun={tool.can_change ? (args) => backend.call('call', { name, args, dry_run: true }) : undefined}
+          >
+            {#snippet next({ outcome: { run, result }, args, dry })}
+              {#if run !== null && tool.recording && !dry}
                 <Button compact icon={BookmarkPlus} onclick={() => (keeping = run)}>Keep as an example</Button>
               {/if}
               {#if !result.error}
                 <ActionButton compact icon={Gauge} action={() => bench(args)}>
-                  Benchmark {BENCH_RUNS} calls
+                  Benchmark {BENCH_RUNS}
+                  {tool.can_change ? 'dry runs' : 'calls'}
                 </ActionButton>
               {/if}
             {/snippet}
@@ -79,7 +88,15 @@
   {#if measured?.name === name}
     {const { figures } = $derived(measured)}
     <div class="field" role="status">
-      <h3>Benchmark of {count(figures.runs, 'call')}</h3>
+      <h3>Benchmark of {count(figures.runs, figures.dry ? 'dry run' : 'call')}</h3>
+      {#if figures.stopped_before}
+        <Notice tone="warn">
+          <b>These figures are for a part of the call.</b> Each run stopped before
+          <code><Clipped of={phrase(figures.stopped_before)} /></code>.
+        </Notice>
+      {:else if figures.dry}
+        <p class="muted">Nothing was changed, so the figures leave out the time that applying the changes takes.</p>
+      {/if}
       <Figures
         figures={[
           ...STATISTICS.map(([title, key]): [string, string] => [title, duration(figures[key])]),

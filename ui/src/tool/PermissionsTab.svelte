@@ -11,11 +11,19 @@
   import { entriesOf, KINDS, written } from '../permissions/entries';
   import Entry from '../permissions/Entry.svelte';
   import OverrideBadge from '../permissions/OverrideBadge.svelte';
+  import RuleHelp from '../permissions/RuleHelp.svelte';
   import { callWithConfirmation } from '../shell/confirmations.svelte';
 
   let { tool }: { tool: ToolDetail } = $props();
 
-  const GRANTABLE = ['net', 'read', 'write'] as const;
+  const GRANTABLE = ['net', 'read', 'write', 'create'] as const;
+  const PATH = { label: 'Folder or file', placeholder: 'A folder or one file, such as $PROJECT/data' };
+  const FIELDS = {
+    net: { label: 'Host', placeholder: 'api.example.com' },
+    read: PATH,
+    write: PATH,
+    create: { label: 'Folder', placeholder: 'A folder, such as $PROJECT/reports' },
+  };
   const task = new Task();
   let kind = $state<(typeof GRANTABLE)[number]>('net');
   let value = $state('');
@@ -54,19 +62,14 @@
         </select>
         <input
           class="input mono grow"
-          aria-label={kind === 'net' ? 'Host' : 'Folder or file'}
-          placeholder={kind === 'net' ? 'api.example.com' : 'A folder or one file, such as $PROJECT/data'}
+          aria-label={FIELDS[kind].label}
+          placeholder={FIELDS[kind].placeholder}
           spellcheck="false"
           bind:value
         />
         <Button type="submit" busy={task.busy} disabled={!value.trim()}>Grant</Button>
       </div>
-      {#if kind !== 'net'}
-        <p class="muted small">
-          Credentials in a folder, such as <code>.env</code> files and private keys, stay closed. To open one, grant that
-          file.
-        </p>
-      {/if}
+      <RuleHelp {kind} />
       <FailureNotice failure={task.failure} />
     </form>
   </Card>

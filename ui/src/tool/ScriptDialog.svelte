@@ -15,13 +15,14 @@
 
   let path = $state(untrack(() => scripts[0] ?? ''));
   let native = $state(false);
-  const typed = $state({ read: '', write: '', net: '', packages: '' });
+  const typed = $state({ read: '', write: '', create: '', net: '', packages: '' });
 
   async function submit() {
     const permissions = {
       ...setOf([]),
       read: lines(typed.read),
       write: lines(typed.write),
+      create: lines(typed.create),
       net: lines(typed.net),
       native,
     };
@@ -48,6 +49,7 @@
   <div class="row top">
     <TextField label="Folders to read" rows={2} placeholder="$PROJECT/data" bind:value={typed.read} />
     <TextField label="Folders to write" rows={2} bind:value={typed.write} />
+    <TextField label="Folders to only create in" rows={2} bind:value={typed.create} />
   </div>
   <div class="row top">
     <TextField label="Hosts" rows={2} placeholder="api.example.com" bind:value={typed.net} />

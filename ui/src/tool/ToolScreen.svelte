@@ -23,6 +23,7 @@
   import { offer, present } from '../shell/commands.svelte';
   import { to } from '../shell/route';
   import { router } from '../shell/router.svelte';
+  import AskSetting from './AskSetting.svelte';
   import Confinement from './Confinement.svelte';
   import Crumbs from './Crumbs.svelte';
   import FunctionsTab from './FunctionsTab.svelte';
@@ -114,6 +115,7 @@
   {#if tool}
     <span class="badge neutral figure">{tool.version}</span>
     <span class="grow"></span>
+    {#if tool.can_change || tool.ask !== 'off'}<AskSetting {name} ask={tool.ask} />{/if}
     <label class="row soft enabled">
       {tool.enabled ? 'Enabled' : 'Disabled'}
       <Switch on={tool.enabled} label="Enabled" change={(enabled) => backend.call('set_enabled', { name, enabled })} />

@@ -2,7 +2,7 @@
 export const COOLDOWN_MS = 800;
 
 /**
- * Keeps a proposal from being decided just after it has appeared, when a key or click was meant for the one before.
+ * Keeps a proposal or a held call from being decided just after it has appeared, when a key or click was meant for the one before.
  * Each refused attempt starts the wait again, so that no run of presses outlasts it.
  */
 export class Cooldown {
