@@ -6,6 +6,7 @@ import os
 import signal
 
 import pytest
+from control.scripts import RUNTIMES, script, scripted
 from defaults.lesser_kernel import without
 from harness.agent import FIXED, Agent
 from harness.database import execute
@@ -298,30 +299,54 @@ def test_10_the_host_notes_every_effect_or_says_that_it_could_not(crib):
 
 @linux_only
 @pytest.mark.usefixtures("confinement")
-def test_13_outside_webassembly_a_tool_runs_in_another_process_and_confined(crib):
-    wait = '[ ! -e hold ] || { touch "$text"; sleep 50; }'
+def test_11_a_calls_changes_to_files_are_applied_whole_or_not_at_all(crib):
+    for runtime in RUNTIMES:
+        crib.install(scripted(runtime))
+        old = read_files(write_files(crib.project, {"kept": "old", "gone": "old"}))
+        steps = [("write", "kept", "new"), ("remove", "gone"), ("write", runtime, "new")]
+        assert crib.error(*script(runtime, *steps, ("fail",)))["code"] == "GAVE_UP"
+        assert read_files(crib.project) == old, runtime
+        crib.answer(*script(runtime, *steps))
+        del old["gone"]
+        assert read_files(crib.project) == old | {"kept": b"new", runtime: b"new"}, runtime
+
+    # Where that cannot hold, the reviewer is told.
+    proposal = crib.propose(scripted("native", "unstaged"))
+    staged, unstaged = (
+        set(machine.run("review", proposal["id"])["cautions"])
+        for machine in (crib, without(crib, "namespaces"))
+    )
+    assert any("fail" in caution for caution in unstaged - staged)
+
+
+@linux_only
+@pytest.mark.usefixtures("confinement")
+def test_13_outside_webassembly_a_tool_runs_in_another_process_and_confined(crib, server):
+    url = server.route("/begun")
+    wait = f"[ ! -e hold ] || {{ curl -s {url}; sleep 50; }}"
     scripts = {
         "bash": wait,
-        "hybrid": "import toolcrib\ndef hybrid(text):\n"
-        f"    toolcrib.sh({wait!r}, env={{'text': text}})",
-        "native-python": "import os\ndef native(text):\n"
-        f"    os.environ['text'] = text\n    os.system({wait!r})",
+        "hybrid": f"import toolcrib\ndef hybrid(text):\n    toolcrib.sh({wait!r})",
+        "native-python": "import os, toolcrib\ndef native(text):\n    if os.path.exists('hold'):\n"
+        f"        toolcrib.http.get('{url}')\n        os.system('sleep 50')",
     }
     names = [runtime.partition("-")[0] for runtime in scripts]
+    permissions = {"write": ["$PROJECT"], "net": [server.host]}
     for name, (runtime, code) in zip(names, scripts.items(), strict=True):
-        crib.install(runtime_spec(runtime, code, name, permissions={"write": ["$PROJECT"]}))
+        crib.install(runtime_spec(runtime, code, name, permissions=permissions))
     (crib.project / "hold").touch()
 
     # Ending all of the server's children ends the tool's code, and leaves the server.
-    server = Served(crib)
+    served = Served(crib)
     for name in names:
-        reply = server.begin(name, {"text": name})
-        until((crib.project / name).exists)
-        for child in descendants(server.process.pid):
+        server.requests.clear()
+        reply = served.begin(name)
+        until(lambda: server.requests)
+        for child in descendants(served.process.pid):
             with contextlib.suppress(ProcessLookupError):
                 os.kill(child, signal.SIGKILL)
-        assert server.finish(reply)["error"]["code"] == "EXECUTION_FAILED", name
-        assert server.ask("ping")["result"] == {}
+        assert served.finish(reply)["error"]["code"] == "EXECUTION_FAILED", name
+        assert served.ask("ping")["result"] == {}
 
     (crib.project / "hold").unlink()
     machine = without(crib, "namespaces", "landlock")

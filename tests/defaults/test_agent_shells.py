@@ -25,6 +25,8 @@ REFUSED = """
     serve --http 0; serve --http 0 --no-token; stats --creation-log; sync absent.git
     tasks; team trust ann key; team untrust ann; token add mine; token remove mine
     ui --port 0; unconfined shout on; undo 1; upstream add other -- absent; waive 2 rule -m No
+    allow 1; approve 2 --ask; ask shout on; ask shout off; deny 1 -m No; held; revert 1
+    grant shout --create ~/out; try 2 --real; try 2 --real --no-ask
 """
 HARMLESS = """
     agent task; audit --verify; bench shout --runs 1; call shout; check absent.json
@@ -35,7 +37,7 @@ HARMLESS = """
     mirror list; new fresh; pack list; profile list; proposals; propose absent.json
     rate shout 5; review 2; script shout; search capitals; secret list; serve; show shout
     similar shout; stats; team key; team show; test absent; token list; try 2
-    upstream list; upstream refresh
+    upstream list; upstream refresh; call shout --dry-run
 """
 # Harmless too, and slow enough to have a test of their own.
 TESTED_APART = {"demo", "doctor"}

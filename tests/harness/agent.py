@@ -20,12 +20,13 @@ FIXED = {
     "detect_gap",
     "propose_tool",
     "get_proposal",
+    "get_run",
     "rate_tool",
 }
 
 
 class Agent:
-    def __init__(self, crib, mode="legacy", name="test-agent"):
+    def __init__(self, crib, mode="legacy", name="test-agent", **options):
         self.mode = mode
         self._changes = asyncio.Queue()
         server = StdioServerParameters(
@@ -38,6 +39,7 @@ class Agent:
             message_handler=self._hear,
             read_timeout_seconds=PATIENCE,
             cache=None,
+            **options,
         )
 
     async def _hear(self, message):

@@ -13,9 +13,11 @@ from pathlib import Path
 import pytest
 from harness.crib import Crib
 from harness.database import execute, rows
+from harness.trees import tree
+from reliability import reshuffle
 from reliability.numbered import assert_whole, live_version, numbered
 
-KILLS = int(os.environ.get("TOOLCRIB_KILLS", "15"))
+KILLS = int(os.environ.get("TOOLCRIB_KILLS", "21"))
 RELEASED = Path(__file__).with_name("homes") / "format-3"
 
 
@@ -26,13 +28,18 @@ class Killer:
         self.seconds = None
         self.tally = collections.Counter()
 
-    def run(self, *words):
-        """Whether the command finished. The first is left alone, to learn how long one takes."""
-        started = time.monotonic()
+    def run(self, *words, once=lambda: True):
+        """Whether the command finished. The first is left alone, to learn how long one takes.
+
+        The moment is drawn from the time after `once` first holds.
+        """
         command = [self.crib.binary, "--json", *map(str, words)]
         with subprocess.Popen(
             command, env=self.crib.env, stdout=subprocess.DEVNULL, start_new_session=True
         ) as process:
+            while process.poll() is None and not once():
+                time.sleep(0.0005)
+            started = time.monotonic()
             try:
                 process.wait(self.seconds and self.chance.uniform(0, self.seconds))
                 self.seconds = time.monotonic() - started
@@ -129,7 +136,36 @@ def migrating(crib, killer, number):
     assert rows(crib, "SELECT * FROM tools", "library.format-3.backup") == tools
 
 
-WORKS = [proposing, approving, rolling_back, syncing, migrating]
+def applying(crib, killer, number):
+    old, new = reshuffle.prepare(crib, number)
+    words = ["--project", crib.project, "call", "reshuffle"]
+    finished = killer.run(*words, once=reshuffle.change_watcher(crib))
+    killer.note(recovered(crib, killer, old, new, finished))
+
+
+def reverting(crib, killer, number):
+    old, new = reshuffle.prepare(crib, number)
+    crib.answer("reshuffle")
+    [(run,)] = rows(crib, "SELECT max(id) FROM runs")
+    finished = killer.run("revert", run, once=reshuffle.change_watcher(crib))
+    is_reverted = recovered(crib, killer, new, old, finished)
+    killer.note(is_reverted)
+    assert crib.run("runs", run)["revert"] == ("reverted" if is_reverted else "available")
+    if not is_reverted:
+        crib.run("revert", run)
+        assert tree(crib.project) == old
+
+
+def recovered(crib, killer, before, after, finished):
+    """Whether the next command leaves the folder as `after`. Otherwise it must be as `before`."""
+    killer.tally["mixed until recovery"] += tree(crib.project) not in (before, after)
+    crib.run("audit", "--verify")
+    now = tree(crib.project)
+    assert now == (after if finished or now == after else before)
+    return now == after
+
+
+WORKS = [proposing, approving, rolling_back, syncing, migrating, applying, reverting]
 
 
 @pytest.mark.parametrize("work", WORKS)
