@@ -10,6 +10,7 @@ from pathlib import Path
 
 import slug_tool
 import word_count
+import writes
 from client import Client
 from library import Library
 from loop import verdict
@@ -58,11 +59,18 @@ def measure(options: Options, other: Path, only_calls: bool) -> Iterator[Row]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("other", type=Path, help="the build to compare with")
-    parser.add_argument("--calls", action="store_true", help="leave out the verdicts")
+    part = parser.add_mutually_exclusive_group()
+    part.add_argument("--calls", action="store_true", help="leave out the verdicts")
+    part.add_argument("--writes", action="store_true", help="time the writing of files instead")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="toolcrib-bench-") as scratch:
         options = Options(find_binary(), Path(scratch), quick=False, seed=1, faults_per_tool=0)
-        rows = list(measure(options, arguments.other.resolve(), arguments.calls))
+        other = arguments.other.resolve()
+        if arguments.writes:
+            theirs = dataclasses.replace(options, binary=str(other))
+            rows = list(writes.compare(options, theirs, other.name))
+        else:
+            rows = list(measure(options, other, arguments.calls))
     print(f"{markdown(rows)}\n\n{machine()}")
 
 
