@@ -12,6 +12,7 @@ from harness.webdriver import open_window
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="WebKitWebDriver needs Linux")
 
 PROPOSAL = "[aria-label=Proposal]"
+HELD = "[aria-label='It waits for you']"
 APPROVE = "button[aria-keyshortcuts=a][aria-disabled=false]:enabled"
 
 
@@ -60,6 +61,28 @@ def test_the_agents_call_leads_to_a_run_with_a_chart(crib, server, tmp_path):
         window.click("[aria-label='Call of squares'] a")
         window.shows("square", "[aria-label=Squares] .u-legend")
         window.screenshot(tmp_path / "chart.png")
+
+
+def test_a_held_call_is_allowed_in_the_form_that_made_it(crib, server, tmp_path):
+    server.route("/orders", "placed")
+    code = (
+        "import urllib.request\n\ndef order():\n"
+        f"    return urllib.request.urlopen('{server.url('/orders')}', b'two crates').status\n"
+    )
+    crib.install(tool(code, permissions={"net": [server.host]}))
+    crib.run("ask", "order", "on")
+
+    with open_window(crib) as window:
+        window.shows("Review")
+        window.evaluate("location.hash = '#/tool/order/functions'")
+        window.click("button[type=submit]")
+        window.shows("two crates", HELD)
+        window.shows("1 call waits for you")
+        window.screenshot(tmp_path / "held.png")
+        assert server.requests == []
+        window.click(f"{HELD} button.primary[aria-disabled=false]")
+        window.shows("Returned", "[aria-label=Answer]")
+    assert [request.body for request in server.requests] == [b"two crates"]
 
 
 def test_the_page_can_reach_nothing_but_its_own_commands(crib, server):

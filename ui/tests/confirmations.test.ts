@@ -57,28 +57,21 @@ async function addSecret(name: string, value: string) {
   await press('Control+Enter');
 }
 
-test('a benchmark of a tool that writes asks first, and names the folder', async () => {
-  const path = join(core.project, 'log.txt');
-  await core.install({
-    name: 'log_line',
-    description: 'Add a line to the log.',
-    parameters: {},
-    permissions: { write: [core.project] },
-    code: `def log_line():\n    with open(${JSON.stringify(path)}, "a") as log:\n        log.write("x")\n    return 1\n`,
-  });
-  await open('tool/log_line/functions');
+test('a benchmark of a tool that may use the model asks first', async () => {
+  await core.install(multiplier('pondering', 2, { permissions: { model: true } }));
+  await open('tool/pondering/functions');
+  await page.getByLabel('n', { exact: true }).fill('4');
   await button('Call').click();
   await button(/Benchmark/).click();
-  await textOf(question(/Benchmark/)).toContain(core.project);
+  await textOf(question(/Benchmark/)).toContain('model');
   await expectAccessible();
   await decline(/Benchmark/);
-  expect(readFileSync(path, 'utf8')).toBe('x');
+  await textOf(main()).not.toContain('Benchmark of');
   expect(await page.getByRole('alert').count()).toBe(0);
 
   await button(/Benchmark/).click();
   await agree(/Benchmark/);
-  await textOf(main()).toContain('Benchmark of 50 calls');
-  expect(readFileSync(path, 'utf8').length).toBeGreaterThan(50);
+  await textOf(main()).toContain('Benchmark of 50');
 });
 
 test('turning recording off asks first, and the runs then say that they were not recorded', async () => {

@@ -181,3 +181,18 @@ test('a tool is exported, a spec proposed by its path, and a new tool started', 
   await open('review');
   await textOf(rows('Proposals')).toContain('fresh_start');
 });
+
+test('a TypeScript tool is started, read with its types coloured, and found by its runtime', async () => {
+  await open('library');
+  await button('New tool').click();
+  await dialog().getByLabel('Name').fill('typed_start');
+  await dialog().getByLabel('Runtime').selectOption('TypeScript');
+  await answer();
+  await open('review');
+  await rows('Proposals').getByRole('link', { name: 'typed_start' }).click();
+  await textOf(page.locator('.line .syntax-name')).toContain('string');
+  await button('Approve').click();
+  await open('library');
+  await page.getByLabel('Runtime').selectOption('TypeScript');
+  await expect.poll(() => rows('Tools').allInnerTexts()).toEqual([expect.stringContaining('typed_start')]);
+});
