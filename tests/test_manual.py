@@ -9,7 +9,7 @@ DOCS = REPOSITORY / "docs"
 PAGES = [REPOSITORY / "README.md", REPOSITORY / "guests/README.md", *sorted(DOCS.glob("*.md"))]
 WALKED = [
     "README.md",
-    *(f"docs/{name}.md" for name in ("start", "review", "writing-tools", "effects")),
+    *(f"docs/{name}.md" for name in ("start", "review", "writing-tools", "effects", "control")),
     *(f"docs/{name}.md" for name in ("search", "generation", "knowledge", "reliability")),
 ]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)

@@ -6,12 +6,13 @@ from harness.served import Served
 from harness.waiting import until
 from runtimes.specs import spec
 
-# It leaves a mark for each call, and then stays for as long as there is a file named "hold".
+# While there is a file named "hold", it tells the server that it has begun, and stays.
 MARKER = """
-    import os, time
+    import os, time, toolcrib
 
     def subject(text):
-        open(f"ran-{text}", "w").close()
+        if os.path.exists("hold"):
+            toolcrib.http.get("URL")
         while os.path.exists("hold"):
             time.sleep(0.02)
         return text
@@ -19,8 +20,9 @@ MARKER = """
 
 
 @pytest.fixture
-def crib(crib):
-    crib.install(spec("python", MARKER, permissions={"write": ["$PROJECT"]}))
+def crib(crib, server):
+    code = MARKER.replace("URL", server.route("/begun"))
+    crib.install(spec("python", code, permissions={"read": ["$PROJECT"], "net": [server.host]}))
     return crib
 
 
@@ -34,16 +36,16 @@ def count(crib):
 
 
 @pytest.mark.parametrize("heir", ["command", "server"])
-def test_a_call_whose_process_is_killed_is_entered_once(crib, heir):
-    server = Served(crib, name="doomed")
-    server.answer("subject", {"text": "whole"})
+def test_a_call_whose_process_is_killed_is_entered_once(crib, server, heir):
+    served = Served(crib, name="doomed")
+    served.answer("subject", {"text": "whole"})
     (crib.project / "hold").touch()
-    server.begin("subject", {"text": "cut"})
-    until((crib.project / "ran-cut").exists)
+    served.begin("subject", {"text": "cut"})
+    until(lambda: server.requests)
     # While it lives, the call is not taken for an interrupted one.
     assert "INTERRUPTED" not in str(calls(crib))
-    server.process.kill()
-    server.process.wait()
+    served.process.kill()
+    served.process.wait()
 
     if heir == "server":
         Served(crib)
@@ -56,10 +58,10 @@ def test_a_call_whose_process_is_killed_is_entered_once(crib, heir):
     assert crib.run("audit", "--verify")["ok"]
 
 
-def test_a_killed_command_is_entered_too(crib):
+def test_a_killed_command_is_entered_too(crib, server):
     (crib.project / "hold").touch()
     process = crib.start("call", "subject", '{"text": "cut"}')
-    until((crib.project / "ran-cut").exists)
+    until(lambda: server.requests)
     process.kill()
     process.wait()
     assert [entry["detail"]["error"] for entry in calls(crib)] == ["INTERRUPTED"]
@@ -67,21 +69,21 @@ def test_a_killed_command_is_entered_too(crib):
 
 @pytest.mark.parametrize("ending", ["lives", "is killed", "is closed"])
 def test_under_a_write_lock_a_server_answers_and_records_later(crib, ending):
-    server = Served(crib)
+    served = Served(crib)
     with write_lock(crib):
         # More than it has threads, in case each of these should hold one while it waits.
-        writers = [server.begin("rate_tool", {"name": "subject", "rating": 5}) for _ in range(16)]
-        replies = [server.begin("subject", {"text": str(number)}) for number in range(12)]
-        assert [server.finish(reply)["result"] for reply in replies] == list(map(str, range(12)))
-        assert server.ask("ping")["result"] == {}
-        assert server.ask("tools/list")["result"]["tools"]
+        writers = [served.begin("rate_tool", {"name": "subject", "rating": 5}) for _ in range(16)]
+        replies = [served.begin("subject", {"text": str(number)}) for number in range(12)]
+        assert [served.finish(reply)["result"] for reply in replies] == list(map(str, range(12)))
+        assert served.ask("ping")["result"] == {}
+        assert served.ask("tools/list")["result"]["tools"]
         assert not all(reply.done() for reply in writers)
         assert count(crib) == 0
         if ending == "is killed":
-            server.process.kill()
-            server.process.wait()
+            served.process.kill()
+            served.process.wait()
         elif ending == "is closed":
-            server.process.stdin.close()
+            served.process.stdin.close()
     until(lambda: len(calls(crib)) >= 12)
     assert len(calls(crib)) == 12
     assert crib.run("audit", "--verify")["ok"]

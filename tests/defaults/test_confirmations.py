@@ -27,7 +27,7 @@ def library(shared_crib, keys):
     crib.install(shout())
     crib.install(tool(RELAY, permissions={"tools": ["shout"]}))
     secret = {"net": ["api.example.com"], "secrets": {"API_TOKEN": ["api.example.com"]}}
-    crib.install(tool(APPEND, permissions={"write": ["$PROJECT"], **secret}))
+    crib.install(tool(APPEND, permissions={"write": ["$PROJECT"], "model": True, **secret}))
     crib.propose({"name": "idea", "description": "An idea.", "parameters": {}})
     crib.run("secret", "set", "API_TOKEN", stdin="made-up-value")
     crib.run("team", "trust", "ann", keys[0])
@@ -52,7 +52,7 @@ def test_the_window_is_told_what_will_go_and_nothing_changes(library, keys):
         ("set_secret", {"name": "API_TOKEN", "value": "another-value"}, "append"),
         ("remove_secret", {"name": "API_TOKEN"}, "append"),
         ("trust", {"name": "ann", "key": keys[1]}, "ann"),
-        ("bench", {"name": "append", "args": {}, "runs": 3}, "$PROJECT"),
+        ("bench", {"name": "append", "args": {}, "runs": 3}, "model"),
         ("remove_tool", {"name": "shout"}, "relay"),
         ("erase_tool", {"name": "shout"}, "relay"),
         ("erase_proposal", {"id": 4}, "idea"),

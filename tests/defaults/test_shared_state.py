@@ -32,12 +32,12 @@ COUNTERS = {
 # With "slow" it stays between its read and its write for as long as the test wants.
 DAWDLER = """
     import os, time
-    from toolcrib import state
+    from toolcrib import http, state
 
     def subject(text):
         number = state.get("n", 0) + 1
         if text == "sl" + "ow" and os.path.exists("hold"):
-            open("has-read", "w").close()
+            http.get("URL")
             while os.path.exists("hold"):
                 time.sleep(0.02)
         state["n"] = number
@@ -60,14 +60,15 @@ def test_each_number_is_given_out_once(crib, language):
 
 
 @pytest.fixture
-def dawdling(crib):
+def dawdling(crib, server):
     """A server, and its call that has read and not yet written."""
-    crib.install(spec("python", DAWDLER, permissions={"write": ["$PROJECT"]}))
+    code = DAWDLER.replace("URL", server.route("/has-read"))
+    crib.install(spec("python", code, permissions={"read": ["$PROJECT"], "net": [server.host]}))
     (crib.project / "hold").touch()
-    server = Served(crib)
-    reply = server.begin("subject", {"text": "slow"})
-    until((crib.project / "has-read").exists)
-    return server, reply
+    served = Served(crib)
+    reply = served.begin("subject", {"text": "slow"})
+    until(lambda: server.requests)
+    return served, reply
 
 
 def test_a_write_over_a_value_that_changed_meanwhile_fails(crib, dawdling):

@@ -13,11 +13,12 @@ from runtimes.specs import spec
 pytestmark = linux_only
 
 RUNAWAY = 'step=\'eval "$step"\'; eval "$step"'
-SPIN = "touch started; while true; do sleep 1; done"
+SPIN = "curl -s {}; while true; do sleep 1; done"
 
 
 def evaluator(name, **limits):
-    return spec("bash", 'eval "$text"', name, permissions={"write": ["$PROJECT"]}, limits=limits)
+    permissions = {"write": ["$PROJECT"], "net": ["127.0.0.1"]}
+    return spec("bash", 'eval "$text"', name, permissions=permissions, limits=limits)
 
 
 @pytest.fixture(scope="module")
@@ -30,16 +31,15 @@ def library(shared_crib):
 
 @pytest.fixture
 def served(library):
-    (library.project / "started").unlink(missing_ok=True)
     served = Served(library)
     yield served
     served.process.kill()
 
 
-def spinning(library, served, name="small"):
+def spinning(server, served, name="small"):
     """A call that has begun and will not end by itself, and the workers at that moment."""
-    reply = served.begin(name, {"text": SPIN})
-    until((library.project / "started").exists)
+    reply = served.begin(name, {"text": SPIN.format(server.route("/begun"))})
+    until(lambda: server.requests)
     workers = shell_workers(served.process.pid)
     assert workers
     return reply, workers
@@ -88,28 +88,28 @@ def test_the_memory_limit_is_real_and_spares_the_server(library, served):
     assert served.answer("small", {"text": "echo alive"}) == "alive"
 
 
-def test_a_timeout_ends_the_worker(library, served):
-    reply, workers = spinning(library, served, "brief")
+def test_a_timeout_ends_the_worker(server, served):
+    reply, workers = spinning(server, served, "brief")
     assert served.finish(reply)["error"]["code"] == "TIMEOUT"
     until(lambda: not all(map(is_running, workers)))
 
 
-def test_a_cancelled_call_ends_the_worker(library, served):
-    reply, workers = spinning(library, served)
+def test_a_cancelled_call_ends_the_worker(server, served):
+    reply, workers = spinning(server, served)
     served.notify("notifications/cancelled", requestId=reply.id)
     until(lambda: not all(map(is_running, workers)))
 
 
-def test_a_worker_that_is_killed_fails_its_call_only(library, served):
-    reply, workers = spinning(library, served)
+def test_a_worker_that_is_killed_fails_its_call_only(server, served):
+    reply, workers = spinning(server, served)
     for worker in workers:
         os.kill(worker, signal.SIGKILL)
     assert served.finish(reply)["status"] == "error"
     assert served.answer("small", {"text": "echo alive"}) == "alive"
 
 
-def test_no_worker_outlives_its_server(library, served):
-    _, workers = spinning(library, served)
+def test_no_worker_outlives_its_server(server, served):
+    _, workers = spinning(server, served)
     served.process.kill()
     until(lambda: not any(map(is_running, workers)))
 
@@ -124,8 +124,8 @@ def test_a_worker_that_is_used_again_remembers_nothing(served):
 
 
 @pytest.mark.usefixtures("confinement")
-def test_a_worker_has_no_rights_of_its_own(library, served):
-    _, workers = spinning(library, served)
+def test_a_worker_has_no_rights_of_its_own(library, server, served):
+    _, workers = spinning(server, served)
     for worker in workers:
         assert (status(worker)["NoNewPrivs"], status(worker)["Seccomp"]) == ("1", "2")
         if os.geteuid() != 0:

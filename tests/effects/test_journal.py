@@ -231,7 +231,7 @@ def test_a_running_call_shows_its_effects_so_far(crib, server):
     )
 
 
-def test_a_call_that_fails_or_times_out_keeps_what_it_had_done(crib, in_runtime):
+def test_a_call_that_fails_or_times_out_has_changed_no_file(crib, in_runtime):
     spec = writer(
         "halfway",
         "order = Path('order').read_text()",
@@ -244,5 +244,5 @@ def test_a_call_that_fails_or_times_out_keeps_what_it_had_done(crib, in_runtime)
     for order, code in (("crash", "EXECUTION_FAILED"), ("hang", "TIMEOUT")):
         write_files(crib.project, {"order": order})
         assert crib.error("halfway")["code"] == code
-        (effect,) = last_run(crib, "halfway")["effects"]
-        assert (effect["path"], effect["text"]) == (f"$PROJECT/{order}.txt", "half")
+        assert last_run(crib, "halfway")["effects"] == []
+        assert not (crib.project / f"{order}.txt").exists()
