@@ -128,7 +128,7 @@ async fn follow(app: AppHandle, workbench: Workbench) {
             .iter()
             .filter(|change| change.kind == ChangeKind::Notice)
             .for_each(|notice| queue::pass_on(&app, &notice.key));
-        if batch.iter().any(|change| change.kind == ChangeKind::Proposal) {
+        if batch.iter().any(|change| matches!(change.kind, ChangeKind::Proposal | ChangeKind::Held)) {
             queue.update(&app, &workbench);
         }
     }

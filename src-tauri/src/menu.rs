@@ -9,6 +9,7 @@ use crate::{WINDOW, bring_forward};
 pub const QUIT: &str = "quit";
 const LOG: &str = "log";
 pub const REVIEW: &str = "go:review";
+pub const HELD: &str = "go:held";
 
 pub fn bar(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
     let item =
@@ -29,7 +30,8 @@ pub fn bar(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
     {
         go = go.item(&item(&format!("go:{}", screen.to_lowercase()), screen, &number.to_string())?);
     }
-    let edit = SubmenuBuilder::new(app, "&Edit").undo().redo().separator().cut().copy().paste().select_all();
+    go = go.separator().text(HELD, "Held Calls");
+ let edit = SubmenuBuilder::new(app, "&Edit").undo().redo().separator().cut().copy().paste().select_all();
     let mut help = SubmenuBuilder::new(app, "&Help").text("shortcuts", "Keyboard Shortcuts").text(LOG, "Open the Log");
     let menu = Menu::new(app)?;
     if cfg!(target_os = "macos") {

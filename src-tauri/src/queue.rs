@@ -1,4 +1,4 @@
-//! The queue outside the window: the tray icon, the badge, and a notification for each new proposal.
+//! The queue outside the window: the tray icon, the badge, and a notification for each new proposal and held call.
 
 use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -23,34 +23,46 @@ pub fn add_tray(app: &AppHandle) {
     }
 }
 
-/// The revisions that were waiting at the last look.
+/// What was waiting at the last look.
 #[derive(Default)]
-pub struct Announcer(Option<HashSet<(ProposalId, u32)>>);
+pub struct Announcer(Option<Waiting>);
+
+struct Waiting {
+    revisions: HashSet<(ProposalId, u32)>,
+    calls: HashSet<i64>,
+}
+
+/// Only names go into a notification: some desktops read its text as markup.
+fn notify<'a>(app: &AppHandle, title: &str, names: impl Iterator<Item = &'a str>) {
+    let names: Vec<&str> = names.take(5).collect();
+    if !names.is_empty() {
+        let _ = app.notification().builder().title(title).body(names.join(", ")).show();
+    }
+}
 
 impl Announcer {
     pub fn update(&mut self, app: &AppHandle, workbench: &Workbench) {
-        let (Ok(mut queue), Some(window)) = (
+        let (Ok(mut queue), Ok(held), Some(window)) = (
             workbench.reviews().proposals(&[ProposalState::Pending, ProposalState::NeedsCode]),
+            workbench.authority().and_then(|person| workbench.library().held(person)),
             app.get_webview_window(WINDOW),
         ) else {
             return;
         };
         queue.retain(|proposal| proposal.waits_for_reviewer);
-        let before = self.0.replace(queue.iter().map(|proposal| (proposal.id, proposal.revision)).collect());
-        if before.as_ref().map(HashSet::len) != Some(queue.len()) {
-            let _ = window.set_badge_count(Some(queue.len() as i64).filter(|count| *count > 0));
-            let _ = show_count(app, queue.len());
+        let before = self.0.replace(Waiting {
+            revisions: queue.iter().map(|proposal| (proposal.id, proposal.revision)).collect(),
+            calls: held.iter().map(|call| call.id).collect(),
+        });
+        if before.as_ref().map(|before| (before.revisions.len(), before.calls.len())) != Some((queue.len(), held.len())) {
+            let _ = window.set_badge_count(Some((queue.len() + held.len()) as i64).filter(|count| *count > 0));
+            let _ = show_count(app, queue.len(), held.len());
         }
-        // Only names go into a notification: some desktops read its text as markup.
-        let is_new = |id, revision| before.as_ref().is_some_and(|before| !before.contains(&(id, revision)));
-        let arrived: Vec<&str> = queue
-            .iter()
-            .filter(|proposal| is_new(proposal.id, proposal.revision))
-            .map(|proposal| proposal.tool.as_str())
-            .take(5)
-            .collect();
-        if !arrived.is_empty() && !window.is_focused().unwrap_or(false) {
-            let _ = app.notification().builder().title("Ready for review").body(arrived.join(", ")).show();
+        if let Some(before) = before.filter(|_| !window.is_focused().unwrap_or(false)) {
+            let arrived = queue.iter().filter(|proposal| !before.revisions.contains(&(proposal.id, proposal.revision)));
+            notify(app, "Ready for review", arrived.map(|proposal| proposal.tool.as_str()));
+            let asking = held.iter().filter(|call| !before.calls.contains(&call.id));
+            notify(app, "A call waits for your answer", asking.map(|call| call.tool.as_str()));
         }
     }
 }
@@ -64,12 +76,16 @@ pub fn pass_on(app: &AppHandle, text: &str) {
     }
 }
 
-fn show_count(app: &AppHandle, count: usize) -> tauri::Result<()> {
+fn show_count(app: &AppHandle, proposals: usize, held: usize) -> tauri::Result<()> {
     let Some(tray) = app.tray_by_id(TRAY) else { return Ok(()) };
-    let words = if count == 0 { "Nothing to review".to_owned() } else { format!("{count} to review") };
-    tray.set_menu(Some(
-        MenuBuilder::new(app).text(menu::REVIEW, &words).separator().text(menu::QUIT, "Quit Toolcrib").build()?,
-    ))?;
-    tray.set_title(Some(if count == 0 { String::new() } else { count.to_string() }))?;
+    let mut words = if proposals == 0 { "Nothing to review".to_owned() } else { format!("{proposals} to review") };
+    let mut items = MenuBuilder::new(app).text(menu::REVIEW, &words);
+    if held > 0 {
+        let waiting = toolcrib_library::count(held, "held call");
+        items = items.text(menu::HELD, &waiting);
+        words = if proposals == 0 { waiting } else { format!("{words}, {waiting}") };
+    }
+    tray.set_menu(Some(items.separator().text(menu::QUIT, "Quit Toolcrib").build()?))?;
+    tray.set_title(Some(if proposals + held == 0 { String::new() } else { (proposals + held).to_string() }))?;
     tray.set_tooltip(Some(format!("Toolcrib: {words}")))
 }

@@ -131,6 +131,7 @@ impl Agent {
             task: Task::Call { function: "session".to_owned(), args: Default::default() },
             limits: Limits { timeout_s: 86_400.0, ..Limits::default() },
             permissions: program.skill.permissions(),
+            transaction: None,
             coverage: false,
             record: false,
             fixed_clock: None,

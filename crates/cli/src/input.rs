@@ -71,11 +71,13 @@ pub fn confirm(workbench: &Workbench, step: RiskyStep, output: Output) -> Result
     }
     let Some(consequences) = workbench.consequences(step)? else { return Ok(()) };
     remark(&consequences);
-    eprint!("Go on? [y/N] ");
+    if agrees("Go on?")? { Ok(()) } else { Err(Error::new(ErrorCode::Refused, "nothing was done")) }
+}
+
+/// Asks at the terminal. Anything but yes is no.
+pub fn agrees(question: &str) -> Result<bool> {
+    eprint!("{question} [y/N] ");
     let mut answer = String::new();
     std::io::stdin().read_line(&mut answer)?;
-    if ["y", "yes"].contains(&answer.trim().to_lowercase().as_str()) {
-        return Ok(());
-    }
-    Err(Error::new(ErrorCode::Refused, "nothing was done"))
+    Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
 }

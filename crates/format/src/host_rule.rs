@@ -42,6 +42,12 @@ impl TryFrom<String> for HostRule {
     }
 }
 
+impl AsRef<Self> for HostRule {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
 impl std::fmt::Display for HostRule {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.0)
@@ -67,6 +73,21 @@ impl HostRule {
             None => host == pattern,
         };
         host_fits && allowed_port.is_none_or(|allowed| allowed.parse() == Ok(port))
+    }
+
+    /// None for a rule that covers every port.
+    pub fn port(&self) -> Option<u16> {
+        split(&self.0).1?.parse().ok()
+    }
+
+    /// Without the port.
+    pub fn name(&self) -> &str {
+        split(&self.0).0
+    }
+
+    /// Whether it covers all that `other` does.
+    pub fn includes(&self, other: &Self) -> bool {
+        self.port().is_none_or(|port| other.port() == Some(port)) && self.covers(other.name(), self.port().unwrap_or(0))
     }
 
     /// The narrowest rule that people would write for this host and port.

@@ -74,7 +74,7 @@ impl Mask for RunEvent {
             Self::Effect { effect } => effect.mask(mask),
             Self::Output { text } | Self::Partial { text } => mask(text),
             Self::Progress { message, .. } | Self::Warning { message } => mask(message),
-            Self::Phase { .. } | Self::Memory { .. } => {}
+            Self::Phase { .. } | Self::Memory { .. } | Self::Held { .. } => {}
         }
     }
 }

@@ -7,8 +7,8 @@ use crate::document::clip;
 use crate::{Digest, Problem};
 
 /// The MCP tools of Toolcrib itself, whose names no skill may take.
-pub const FIXED_TOOLS: [&str; 7] =
-    ["search_tools", "describe_tool", "call_tool", "detect_gap", "propose_tool", "get_proposal", "rate_tool"];
+pub const FIXED_TOOLS: [&str; 8] =
+    ["search_tools", "describe_tool", "call_tool", "detect_gap", "propose_tool", "get_proposal", "get_run", "rate_tool"];
 const MAX_LENGTH: usize = 64;
 
 /// A skill's name in the Agent Skills form: lower-case words joined by single hyphens.
@@ -157,4 +157,12 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<
         known.into_iter().map(|candidate| (score(candidate), candidate)).filter(|(score, _)| *score >= 0.55).collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     scored.into_iter().take(3).map(|(_, candidate)| candidate).collect()
+}
+
+/// Whether `text` fits a pattern in which `*` is any text.
+pub(crate) fn glob_matches(pattern: &str, text: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    inner.and_then(|inner| middle.split('*').try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))).is_some()
 }

@@ -48,11 +48,7 @@ fn plain(name: &str) -> String {
 }
 
 fn matches(pattern: &str, name: &str) -> bool {
-    let (pattern, name) = (plain(pattern), plain(name));
-    let Some((first, rest)) = pattern.split_once('*') else { return pattern == name };
-    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = name.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-    inner.and_then(|inner| middle.split('*').try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))).is_some()
+    crate::name::glob_matches(&plain(pattern), &plain(name))
 }
 
 impl Profile {

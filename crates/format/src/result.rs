@@ -13,6 +13,8 @@ pub mod codes {
 
     pub const DATA_FORMAT_ERROR: &str = "DATA_FORMAT_ERROR";
     pub const EXECUTION_FAILED: &str = "EXECUTION_FAILED";
+    /// Someone else changed a file that the call was changing, so none of its changes were applied.
+    pub const FILE_CONFLICT: &str = "FILE_CONFLICT";
     pub const FILE_ERROR: &str = "FILE_ERROR";
     pub const FILE_NOT_FOUND: &str = "FILE_NOT_FOUND";
     /// Only in the audit: the process ended during the call.
@@ -25,8 +27,11 @@ pub mod codes {
     pub const PERMISSION_DENIED: &str = "PERMISSION_DENIED";
     pub const STATE_CONFLICT: &str = "STATE_CONFLICT";
     pub const TIMEOUT: &str = "TIMEOUT";
-    pub const UNKNOWN_TOOL: &str = "UNKNOWN_TOOL";
+    pub const TLS_ERROR: &str = "TLS_ERROR";
+ pub const UNKNOWN_TOOL: &str = "UNKNOWN_TOOL";
     pub const VALIDATION_FAILED: &str = "VALIDATION_FAILED";
+    /// The call waits for a person, and goes on. `details.run` is for `get_run`.
+    pub const WAITING: &str = "WAITING";
     pub const WEBSOCKET_ERROR: &str = "WEBSOCKET_ERROR";
 }
 

@@ -14,7 +14,9 @@ pub struct RunId(pub i64);
 pub enum RunKind {
     /// A call of the live version.
     Call,
-    /// A proposal's checks.
+    /// A call of the live version that changes nothing.
+ DryRun,
+ /// A proposal's checks.
     Check,
     /// A live tool's checks, run again.
     Test,
@@ -26,7 +28,9 @@ pub enum RunKind {
 #[serde(rename_all = "snake_case")]
 pub enum RunState {
     Running,
-    Paused,
+ Paused,
+ /// For a person to allow or deny what it is about to do.
+ Waiting,
     Succeeded,
     Failed,
     Stopped,
@@ -79,7 +83,20 @@ pub struct RunDetail {
     pub effects: Option<Vec<Effect>>,
     /// What it read was kept, so it can be replayed.
     pub has_recording: bool,
+    /// Null if it changed no file.
+    pub revert: Option<RevertState>,
     pub events: Vec<TimedEvent>,
+}
+
+/// Whether a run's changes to files can be taken back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum RevertState {
+    Available,
+    Reverted,
+    TooLarge,
+    /// The old files were never kept, or have been deleted since.
+    NotKept,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -123,9 +140,9 @@ pub enum RunEvent {
     Effect {
         effect: Effect,
     },
-    Memory {
-        bytes: u64,
-    },
+    Memory { bytes: u64, },
+ /// The run waits for a person. Only a listener hears this.
+ Held { id: i64, run: RunId },
 }
 
 /// Something that a tool asked the host for, and the host's answer.
@@ -175,6 +192,10 @@ pub enum AuditAction {
     Trial,
     /// A tool was refused something.
     Deny,
+    /// A person answered a held call.
+    AllowCall,
+    DenyCall,
+    Revert,
     Rate,
     /// An edit in a tool's folder was moved aside.
     Displace,
@@ -206,7 +227,7 @@ impl Change {
     /// What a follower that has missed some is told.
     pub fn anything() -> Vec<Self> {
         use ChangeKind::*;
-        [Proposal, Tool, Run, Settings, Gap, Rating, Knowledge, Search, Conversation, Task]
+        [Proposal, Tool, Run, Settings, Gap, Rating, Knowledge, Search, Conversation, Task, Held]
             .map(|kind| Self { kind, key: String::new() })
             .to_vec()
     }
@@ -228,6 +249,8 @@ pub enum ChangeKind {
     Conversation,
     /// A scheduled task.
     Task,
-    /// An agent has something to tell the user; the key is its text.
+    /// A call began to wait for a person, or ceased to.
+ Held,
+ /// An agent has something to tell the user; the key is its text.
     Notice,
 }

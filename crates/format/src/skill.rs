@@ -58,14 +58,14 @@ pub struct FunctionCard {
 impl FunctionCard {
     /// Its MCP definition, in a form that every client takes.
     pub fn definition(&self, permissions: &Permissions) -> Value {
-        let reaches_out = !permissions.net.is_empty() || !permissions.tools.is_empty() || permissions.native;
+        let reaches_out = !permissions.net.is_empty() || !permissions.tcp.is_empty() || !permissions.tools.is_empty() || permissions.native;
         let mut definition = json!({
             "name": self.served_as,
             "description": self.description,
             "inputSchema": schema::portable(&self.parameters),
             "annotations": {
-                "readOnlyHint": permissions.write.is_empty() && permissions.knowledge.is_empty() && !reaches_out,
-                "destructiveHint": !permissions.write.is_empty() || reaches_out,
+                "readOnlyHint": !permissions.can_change(),
+                "destructiveHint": permissions.can_destroy(),
                 "openWorldHint": reaches_out || permissions.model,
             },
         });

@@ -49,7 +49,7 @@ impl UpstreamServer {
             (Some(url), [], [] | [_]) => {
                 let host = HostRule::of_url(url)?;
                 let secrets = self.secrets.iter().map(|name| (name.clone(), vec![host.clone()])).collect();
-                Ok(Permissions { net: vec![host], secrets, ..Permissions::default() })
+                Ok(Permissions { net: vec![host.into()], secrets, ..Permissions::default() })
             }
             _ => Err(Problem::new(
                 "the server is not described rightly",
@@ -92,6 +92,11 @@ impl Upstream {
         let mut pinned: Value = kept.iter().filter_map(|key| Some((*key, definition.get(key)?.clone()))).collect();
         pinned.sort_all_objects();
         pinned
+    }
+
+    /// Whether the server said, when it was approved, that this function changes nothing.
+    pub fn is_read_only(&self, function: &str) -> bool {
+        self.tools.get(function).is_some_and(|definition| definition["annotations"]["readOnlyHint"] == true)
     }
 
     /// The skill that offers these tools, and a warning for each that it cannot.

@@ -49,6 +49,12 @@ pub struct Config {
     pub policy: Policy,
     /// Lets commands in an agent's shell decide, grant and configure, as a person's do.
     pub trust_agent_shells: bool,
+    /// How long a held call waits for a person's answer.
+    pub ask_timeout_s: NonZeroU32,
+    /// Lets a held call be answered in the chat of a client that offers elicitation.
+    pub ask_in_chat: bool,
+    /// The proxy for tools' requests, in place of those that the environment names.
+    pub proxy: String,
     /// The memory that all calls of one process may hold together.
     pub memory_budget_mb: NonZeroU32,
     /// Recorded calls are kept for this many days, and at most this many per tool.
@@ -109,6 +115,9 @@ impl Default for Config {
         Self {
             policy: Policy::Review,
             trust_agent_shells: false,
+ ask_timeout_s: positive(3600),
+ ask_in_chat: false,
+ proxy: String::new(),
             memory_budget_mb: positive(toolcrib_format::Limits::SHARED_MEMORY_MB),
             retention_days: 30,
             retention_runs: 1000,

@@ -7,7 +7,7 @@ use toolcrib_store::Overrides;
 use crate::{Authority, Error, ErrorCode, Library, Result};
 
 pub fn effective_permissions(declared: &Permissions, overrides: &Overrides) -> Permissions {
-    if *overrides == Overrides::default() {
+    if overrides.granted.is_empty() && overrides.revoked.is_empty() {
         return declared.clone();
     }
     let entries = declared
@@ -24,7 +24,7 @@ impl Library {
     fn normal(&self, permission: &Permission) -> Result<Permission> {
         let (places, mut permission) = (&self.shared.places, permission.clone());
         match permission.kind {
-            PermissionKind::Read | PermissionKind::Write => {
+            PermissionKind::Read | PermissionKind::Write | PermissionKind::Create => {
                 let full = places.expand(&permission.value);
                 if places.too_wide(&full) && !permission.value.starts_with("$PROJECT") {
                     return Err(Error::new(
@@ -43,13 +43,15 @@ impl Library {
                     permission.value = full;
                 }
             }
-            PermissionKind::Net => {}
+            PermissionKind::Net | PermissionKind::Tcp => {}
             _ => {
                 return Err(Error::new(ErrorCode::InvalidInput, "only folders and hosts are granted and revoked")
                     .hint("Anything else takes a new version."));
             }
         }
-        Ok(Permissions::from_entries([permission])?.entries().remove(0))
+        let alone = Permissions::from_entries([permission])?;
+ alone.validate()?;
+ Ok(alone.entries().remove(0))
     }
 
     fn change_grants(

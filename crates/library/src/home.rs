@@ -76,7 +76,7 @@ fn mode(path: &Path) -> Option<u32> {
 }
 
 /// With `/` between folders, and a Windows drive as the first folder.
-fn as_tools_see(path: &Path) -> String {
+pub(crate) fn as_tools_see(path: &Path) -> String {
     let text = path.to_string_lossy();
     Places::normalize(&if cfg!(windows) {
         text.trim_start_matches(r"\\?\").replace('\\', "/")
@@ -121,7 +121,7 @@ impl Home {
 
     /// The home and what Toolcrib keeps directly in it. A folder that others use too, such as `/tmp`, is left out.
     fn private_paths(&self) -> Vec<PathBuf> {
-        const NAMES: [&str; 11] = [
+        const NAMES: [&str; 12] = [
             "library.",
             "config.toml",
             "secrets.json",
@@ -133,6 +133,7 @@ impl Home {
             "displaced",
             "before-restore-",
             "logs",
+"changes",
         ];
         let is_own =
             |entry: &std::fs::DirEntry| NAMES.iter().any(|name| entry.file_name().to_string_lossy().starts_with(name));
@@ -171,6 +172,11 @@ impl Home {
 
     pub fn profiles(&self) -> PathBuf {
         self.0.join("profiles")
+    }
+
+    /// Where calls' changes to files wait, and the old files are kept.
+    pub fn changes(&self) -> toolcrib_staging::Store {
+        toolcrib_staging::Store::new(self.0.join("changes"))
     }
 
     pub fn lock_path(&self, name: &str) -> PathBuf {

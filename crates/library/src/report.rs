@@ -28,3 +28,11 @@ pub fn count(number: usize, noun: &str) -> String {
 pub fn percentile(sorted: &[f64], share: f64) -> Option<f64> {
     sorted.get(((share * sorted.len() as f64).ceil() as usize).saturating_sub(1)).copied()
 }
+
+/// The first few of `names`, for a message.
+pub fn listed(names: &[String]) -> String {
+ const NAMED: usize = 10;
+    let more = names.len().saturating_sub(NAMED);
+    let start = names[..names.len() - more].join(", ");
+    if more == 0 { start } else { format!("{start} and {more} more") }
+}

@@ -100,7 +100,8 @@ impl Library {
             }
             self.audit_in(tx, AuditAction::Setting, skill.as_str(), json!({"recording": recording}))
         })?;
-        if recording || self.shared.store.scrub()? {
+        self.sweep_kept_changes()?;
+ if recording || self.shared.store.scrub()? {
             return Ok(());
         }
         Err(Error::new(

@@ -38,8 +38,8 @@ pub struct HttpServer {
 
 struct Endpoints {
     desk: AgentDesk,
-    fixed_only: bool,
-    /// A request with no token is let in.
+    options: crate::Options,
+ /// A request with no token is let in.
     is_open: bool,
     origins: Origins,
     /// By the token's digest.
@@ -82,8 +82,8 @@ impl HttpServer {
         desk: AgentDesk,
         address: &str,
         origins: Vec<String>,
-        fixed_only: bool,
-        is_open: bool,
+        options: crate::Options,
+ is_open: bool,
     ) -> Result<Self> {
         let origins = Origins::parse(&origins)?;
         let unusable = |error| {
@@ -93,7 +93,7 @@ impl HttpServer {
         found.sort_by_key(SocketAddr::is_ipv6);
         found.iter().try_for_each(|address| may_bind(*address, is_open))?;
         let listener = TcpListener::bind(&found[..]).await.map_err(unusable)?;
-        Ok(Self { listener, endpoints: Endpoints { desk, fixed_only, is_open, origins, open: Mutex::default() } })
+        Ok(Self { listener, endpoints: Endpoints { desk, options, is_open, origins, open: Mutex::default() } })
     }
 
     pub fn url(&self) -> Result<String> {
@@ -150,8 +150,7 @@ impl Endpoints {
 
     fn new_endpoint(&self, token: Option<Token>) -> Result<Endpoint> {
         let desk = token.as_ref().map_or_else(|| Ok(self.desk.clone()), |token| self.desk.for_token(token))?.fresh();
-        let (sessions, fixed_only, has_token) =
-            (Arc::<LocalSessionManager>::default(), self.fixed_only, token.is_some());
+        let (sessions, has_token) = (Arc::<LocalSessionManager>::default(), token.is_some());
         let service = |in_session: bool| {
             // `answer` has checked Host and Origin, also for the requests that never get this far.
             let config = StreamableHttpServerConfig::default()
@@ -160,9 +159,9 @@ impl Endpoints {
                 .with_max_request_body_bytes(crate::MAX_MESSAGE)
                 .disable_allowed_hosts()
                 .disable_allowed_origins();
-            let desk = desk.clone();
+            let (desk, options) = (desk.clone(), self.options.clone());
             // A client gives its name when its session starts, so another replica never hears it.
-            let server = move || Ok(Server::new(desk.clone(), fixed_only).keeping_name(has_token || !in_session));
+            let server = move || Ok(Server::new(desk.clone(), options.clone()).keeping_name(has_token || !in_session));
             StreamableHttpService::new(server, sessions.clone(), config)
         };
         Ok(Endpoint {

@@ -1,6 +1,8 @@
-//! Toolcrib as an MCP server. It holds an [`AgentDesk`] and no more, so no request can approve anything.
+//! Toolcrib as an MCP server. It holds an [`AgentDesk`] so no request can approve anything.
+//! A person's answers to held calls, where they have turned that on, pass through [`ChatAnswers`].
 
 mod calls;
+mod elicitation;
 mod http;
 mod origins;
 mod paging;
@@ -13,15 +15,22 @@ pub use http::HttpServer;
 
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
-use toolcrib_workbench::AgentDesk;
+use toolcrib_workbench::{AgentDesk, ChatAnswers};
 
 /// A request may carry a whole spec.
 const MAX_MESSAGE: usize = 32 << 20;
 
+/// How a server serves, beside its desk.
+#[derive(Clone)]
+pub struct Options {
+    /// Live tools are not listed: agents search for them, and their context stays small.
+    pub fixed_only: bool,
+    pub chat: ChatAnswers,
+}
+
 /// Serves one client on standard input and output, until it leaves.
-/// With `fixed_only`, live tools are not listed: agents search for them, and their context stays small.
-pub async fn serve_stdio(desk: AgentDesk, fixed_only: bool) -> std::io::Result<()> {
-    let (server, (input, output)) = (server::Server::new(desk, fixed_only), stdio::streams());
+pub async fn serve_stdio(desk: AgentDesk, options: Options) -> std::io::Result<()> {
+    let (server, (input, output)) = (server::Server::new(desk, options), stdio::streams());
     let input = tokio::io::AsyncReadExt::chain(input, stdio::CloseAtEnd(server.input_open.clone()));
     let transport =
         rmcp::transport::async_rw::AsyncRwTransport::new_server(input, output).with_max_line_length(MAX_MESSAGE);

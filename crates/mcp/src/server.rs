@@ -35,19 +35,20 @@ pub(crate) struct Server {
     in_session: OnceLock<AgentDesk>,
     /// Closed when the client's input ends.
     pub input_open: Arc<Semaphore>,
-    fixed_only: bool,
+    options: crate::Options,
+
     /// Whether the desk is named after the client. A token's name is kept, since a client can claim any.
     trusts_name: bool,
     log_level: Mutex<Option<LoggingLevel>>,
 }
 
 impl Server {
-    pub fn new(desk: AgentDesk, fixed_only: bool) -> Self {
+    pub fn new(desk: AgentDesk, options: crate::Options) -> Self {
         Self {
             desk,
             in_session: OnceLock::new(),
             input_open: Arc::new(Semaphore::new(0)),
-            fixed_only,
+ options,
             trusts_name: true,
             log_level: Mutex::default(),
         }
@@ -95,7 +96,7 @@ impl ServerHandler for Server {
     }
 
     async fn list_tools(&self, request: Paged, _: Context) -> Result<ListToolsResult, ErrorData> {
-        let all = self.desk.definitions(!self.fixed_only).map_err(internal)?;
+        let all = self.desk.definitions(!self.options.fixed_only).map_err(internal)?;
         let (definitions, next) =
             page(all, PAGE, request, |definition| definition["name"].as_str().unwrap_or_default())?;
         let tools = definitions.into_iter().map(serde_json::from_value::<Tool>).collect::<Result<_, _>>();
@@ -113,7 +114,10 @@ impl ServerHandler for Server {
         let desk = client.map_or_else(|| desk.clone(), |client| desk.named(&client.name));
         let level = context.meta.log_level().or(*self.log_level.lock());
         let args = Value::Object(request.arguments.unwrap_or_default());
-        Ok(calls::call(&desk, &request.name, args, level, &context).await.into())
+        if let Some(responses) = &request.input_responses {
+            crate::elicitation::take_input(&self.options.chat, &desk, request.request_state.as_deref(), &json!(responses));
+        }
+        Ok(calls::call(&desk, &self.options.chat, &request.name, args, level, &context).await)
     }
 
     async fn set_level(&self, request: SetLevelRequestParams, _: Context) -> Result<(), ErrorData> {

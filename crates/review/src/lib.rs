@@ -30,6 +30,7 @@ pub use crate::proposals::sources::read_spec;
 pub use crate::proposals::{check_digest, open_row, row};
 pub use crate::removal::Erased;
 pub use crate::versions::Comparison;
+pub use crate::trial::RealTrial;
 pub use crate::view::diff::{DiffLine, FileDiff, FileStatus, file_diffs};
 pub use crate::view::docs::render_docs;
 pub use crate::view::{Review, RevisionSummary, SimilarTool};

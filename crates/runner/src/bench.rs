@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde_json::Value;
-use toolcrib_format::schema;
-use toolcrib_library::{Error, ErrorCode, Result, percentile};
+use toolcrib_format::{Effect, schema};
+use toolcrib_library::{Error, ErrorCode, Result, effective_permissions, percentile};
 use toolcrib_sandbox::Control;
 use ts_rs::TS;
 
-use crate::{RunOptions, Runner};
+use crate::{Mode, RunOptions, Runner};
 
 const LONGEST: Duration = Duration::from_secs(60);
 /// The first calls load the interpreter and compile the tool.
@@ -27,10 +27,14 @@ pub struct Benchmark {
     pub min: f64,
     pub max: f64,
     pub memory: u64,
+ /// They were dry runs, since the tool can change something.
+ pub dry: bool,
+ /// What each of those stopped before, if it stopped.
+ pub stopped_before: Option<Effect>,
 }
 
 impl Runner {
-    /// With `args`, real calls. Without, its first example that succeeds, on that example's fixtures.
+    /// With `args`, dry runs, which read the real disk and network and change nothing. Without, its first example that succeeds, on that example's fixtures.
     pub async fn bench(&self, name: &str, args: Option<Value>, runs: u32) -> Result<Benchmark> {
         if !(1..=100_000).contains(&runs) {
             return Err(Error::new(ErrorCode::InvalidInput, "the number of runs is from 1 to 100000"));
@@ -45,11 +49,17 @@ impl Runner {
         let fixtures = Arc::new(example.map(|example| example.fixtures.clone()).unwrap_or_default());
         let options = RunOptions::on_fixtures(&resolved.loaded, fixtures, Control::default());
         self.shared.sandbox.keep_warm();
+ let permissions = effective_permissions(&resolved.loaded.program.skill.permissions(), &resolved.tool.overrides);
+ let mut stopped_before = None;
         let (mut seconds, mut memory, begun) = (Vec::new(), 0, Instant::now());
         for run in 0..runs + BENCH_WARM_UP {
             let started = Instant::now();
             let result = match &args {
-                Some(args) => self.call_as_person(name, args.clone()).await.result,
+                Some(args) => {
+                    let outcome = self.call_as_person(name, args.clone(), Mode::DryRun).await;
+                    stopped_before = outcome.stopped_before;
+                    outcome.result
+                }
                 None => self.execute(&resolved.loaded, &resolved.function, plain.clone(), options.clone()).await.result,
             };
             if let Some(error) = result.error {
@@ -73,7 +83,9 @@ impl Runner {
             p99: at(0.99),
             min: at(0.0),
             max: at(1.0),
-            memory,
+ memory,
+ dry: args.is_some() && permissions.can_change(),
+ stopped_before,
         })
     }
 }

@@ -1,17 +1,18 @@
 //! The one call path: resolve, hooks, validate, run, validate the result, record.
 
+use toolcrib_staging::Transaction;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::Value;
-use toolcrib_format::{Access, CallError, CallResult, Effect, Millis, RunId, RunKind, RunSummary, SkillName};
+use toolcrib_format::{Access, CallError, CallResult, Effect, Millis, RunId, RunKind, RunSummary, SkillName, Status};
 use toolcrib_library::{ErrorCode, Result, effective_permissions, log_failure};
 use toolcrib_sandbox::{Control, World};
 use toolcrib_store::{Tx, with_lock_timeout};
 use ts_rs::TS;
 
-use crate::{Listener, Recorder, Resolved, RunOptions, Runner};
+use crate::{FileChanges, Gate, Listener, Recorder, Resolved, RunOptions, Runner};
 
 /// A server answers after waiting this long for the database, and records the call later.
 const RECORD_TIMEOUT: Duration = Duration::from_secs(1);
@@ -25,15 +26,15 @@ pub struct CallOutcome {
     /// Null when no run was recorded.
     pub run: Option<RunId>,
     pub result: CallResult,
-    /// Masked. They go to the record, and to a tool that made the call.
-    #[serde(skip)]
+    /// Those of a dry run, or of a call that a tool made. Masked.
     pub effects: Vec<Effect>,
+    /// What a dry run stopped before, which is the last of its effects.
+    pub stopped_before: Option<Effect>,
 }
 
 impl CallOutcome {
     pub fn new(run: Option<RunId>, result: CallResult) -> Self {
-        Self { run, result, effects: Vec::new() }
-    }
+        Self { run, result, effects: Vec::new(), stopped_before: None } }
 }
 
 /// A call to make.
@@ -42,8 +43,29 @@ pub struct Request<'a> {
     pub args: Value,
     pub control: Control,
     pub listener: Option<Listener>,
-    /// How many tools are calling above this one.
-    pub depth: u32,
+    pub mode: Mode,
+}
+
+#[derive(Clone)]
+pub enum Mode {
+    Real,
+    /// Real reads and no changes.
+    DryRun,
+    /// A tool or a hook makes it, with `depth` tools calling above it.
+    Within { depth: u32, gate: Option<Gate>, transaction: Option<Transaction> },
+}
+
+impl Mode {
+    fn depth(&self) -> u32 {
+        if let Self::Within { depth, .. } = self { *depth } else { 0 }
+    }
+
+    fn is_dry(&self) -> bool {
+        match self {
+            Self::Within { gate, .. } => gate.as_ref().is_some_and(Gate::is_dry),
+            mode => matches!(mode, Self::DryRun),
+        }
+    }
 }
 
 struct EndedCall {
@@ -52,30 +74,25 @@ struct EndedCall {
     result: CallResult,
     accesses: Vec<Access>,
     teaches_search: bool,
+ is_dry: bool,
+ file_changes: Option<FileChanges>,
 }
 
 impl Runner {
-    pub async fn call_as_person(&self, name: &str, args: Value) -> CallOutcome {
-        self.call_with(name, args, Control::default(), None).await
+    pub async fn call_as_person(&self, name: &str, args: Value, mode: Mode) -> CallOutcome {
+        self.call(Request { name, args, control: Control::default(), listener: None, mode }).await
     }
 
-    /// `control` can stop it, and `listener` hears its progress.
-    pub async fn call_with(
-        &self,
-        name: &str,
-        args: Value,
-        control: Control,
-        listener: Option<Listener>,
-    ) -> CallOutcome {
-        self.call(Request { name, args, control, listener, depth: 0 }).await
-    }
 
-    pub async fn call(&self, request: Request<'_>) -> CallOutcome {
+    pub async fn call(&self, mut request: Request<'_>) -> CallOutcome {
+ if !matches!(request.mode, Mode::Within { gate: Some(_), .. }) {
+ request.control = request.control.for_call();
+ }
         let prepared = self
-            .resolve_at(request.name, request.depth)
+            .resolve_at(request.name, request.mode.depth())
             .and_then(|resolved| Ok((self.call_recorder(&resolved, &request)?, resolved)));
         match prepared {
-            Ok((recorder, resolved)) => self.run_call(resolved, request.args, request.depth, recorder).await,
+            Ok((recorder, resolved)) => self.run_call(resolved, request.args, request.mode, recorder).await,
             Err(error) => {
                 if error.code == ErrorCode::NotFound {
                     let recorded =
@@ -91,10 +108,10 @@ impl Runner {
 
     pub fn start_call(&self, name: &str, args: Value) -> Result<RunId> {
         let (resolved, request) =
-            (self.resolve(name)?, Request { name, args, control: Control::default(), listener: None, depth: 0 });
+            (self.resolve(name)?, Request { name, args, control: Control::default(), listener: None, mode: Mode::Real });
         let (recorder, runner, args) = (self.call_recorder(&resolved, &request)?, self.clone(), request.args);
         let id = recorder.show()?;
-        tokio::spawn(async move { runner.run_call(resolved, args, 0, recorder).await });
+        tokio::spawn(async move { runner.run_call(resolved, args, Mode::Real, recorder).await });
         Ok(id)
     }
 
@@ -103,11 +120,11 @@ impl Runner {
         let summary = RunSummary {
             function: Some(resolved.function.clone()),
             version: Some(resolved.tool.version),
-            ..self.new_run(RunKind::Call, skill)
+            ..self.new_run(if request.mode.is_dry() { RunKind::DryRun } else { RunKind::Call }, skill)
         };
         let args = resolved.tool.recording.then_some(&request.args);
         let recorder = Recorder::new(self, skill.name.clone(), summary, request.control.clone())?;
-        let pending = self.begin_call(&skill.name, &resolved.function, resolved.tool.version)?;
+        let pending = self.begin_call(&skill.name, &resolved.function, resolved.tool.version, request.mode.is_dry())?;
         Ok(Arc::new(recorder.keeping(args).with_listener(request.listener.clone()).auditing(pending)))
     }
 
@@ -115,55 +132,73 @@ impl Runner {
     pub fn real_world(&self, unconfined: bool) -> Result<World> {
         let mut protected = vec![self.library.home().path().to_owned(), self.library.cache().to_owned()];
         protected.extend(self.library.own_folders()?);
-        Ok(World::Real { places: self.library.places().clone(), protected, unconfined })
+        Ok(World::Real { places: self.library.places().clone(), protected, unconfined, changes: self.library.home().changes() })
     }
 
     #[tracing::instrument(name = "call", skip_all, fields(
         tool = %resolved.loaded.program.skill.name,
         function = resolved.function,
     ))]
-    async fn run_call(&self, resolved: Resolved, mut args: Value, depth: u32, recorder: Arc<Recorder>) -> CallOutcome {
+    async fn run_call(&self, resolved: Resolved, mut args: Value, mode: Mode, recorder: Arc<Recorder>) -> CallOutcome {
         let Resolved { tool, loaded, function, rules } = &resolved;
         let (skill, control) = (&loaded.program.skill, &recorder.control);
+        let (depth, is_dry) = (mode.depth(), mode.is_dry());
+        let (callers_gate, transaction) = match mode {
+            Mode::Within { gate, transaction, .. } => (gate, transaction),
+            Mode::Real | Mode::DryRun => (None, None),
+        };
+        let outer = callers_gate.unwrap_or_else(|| Gate::new(&self.library, &recorder, is_dry));
         let attended = recorder.supervise(async {
             let served = skill.name.served(function);
-            self.before_call(rules, &served, &mut args, control).await?;
+            self.before_call(rules, &served, &mut args, control, &outer).await?;
+ let gate = outer.within(&skill.name, &served, &args, tool.overrides.ask, false);
             let permissions = effective_permissions(&skill.permissions(), &tool.overrides);
             let options = RunOptions {
                 permissions,
                 world: self.real_world(tool.overrides.unconfined)?,
                 depth,
                 approved: true,
-                record: recorder.keeps_content(),
+                record: recorder.keeps_args() && !is_dry,
+ asks: gate.asks() && !outer.asks(),
+ gate: Some(gate),
+ transaction,
                 ..RunOptions::watched(loaded, &recorder)
             };
             let mut executed = self.execute_or_recall(&resolved, &args, options).await;
             executed.result = recorder.secrets.masked(executed.result);
-            self.after_call(rules, &served, &args, &mut executed.result, control).await;
+            if outer.stopped_before().is_empty() {
+ self.after_call(rules, &served, &args, &mut executed.result, control, &outer).await;
+ }
             Ok::<_, CallError>(executed)
         });
-        let executed = attended.await.unwrap_or_else(|error| recorder.secrets.masked(error).into());
+        let mut executed = attended.await.unwrap_or_else(|error| recorder.secrets.masked(error).into());
+        let stopped_before = recorder.secrets.masked(if depth == 0 { outer.stopped_before() } else { Vec::new() });
+        if let Some(first) = stopped_before.first() {
+            let mut warnings = executed.result.warnings;
+            warnings.push(format!("The dry run stopped before this, which cannot be staged: {first}"));
+            executed.result = CallResult { status: Status::Partial, error: None, warnings, ..executed.result };
+            executed.effects.extend(stopped_before.iter().rev().cloned());
+        }
         let mut recording = executed.recording;
         if let Some(recording) = recording.as_mut().filter(|recording| !recording.files.is_empty()) {
             recording.args =
                 Some(crate::execute::portable(&args, self.library.places())).filter(|portable| *portable != args);
         }
-        let effects = recorder.secrets.masked(executed.effects);
         let for_caller = match depth {
-            0 => Vec::new(),
-            _ if recorder.keeps_content() => effects.clone(),
+            0 if !is_dry => Vec::new(),
+            _ if depth == 0 || recorder.keeps_content() => recorder.secrets.masked(executed.effects.clone()),
             _ => vec![toolcrib_sandbox::not_recorded()],
         };
-        recorder.keep_effects(effects, recording);
+        recorder.keep_effects(executed.effects, recording);
         let mut result = CallResult { tool_version: Some(tool.version), ..executed.result };
         if let Some(error) = recorder.secrets.require_all().err().filter(|_| tool.recording) {
             result.warnings.push(format!("This call's arguments and result were not recorded, since {error}"));
         }
         tracing::info!(status = ?result.status, seconds = result.execution_time, "ended");
-        let teaches_search = result.error.is_none() && tool.recording && depth == 0 && !loaded.built_in;
+        let teaches_search = result.error.is_none() && tool.recording && depth == 0 && !loaded.built_in && !is_dry;
         let ended =
-            EndedCall { recorder, skill: skill.name.clone(), result, accesses: executed.accesses, teaches_search };
-        CallOutcome { effects: for_caller, ..self.record_call(ended) }
+            EndedCall { recorder, skill: skill.name.clone(), result, accesses: executed.accesses, teaches_search, is_dry, file_changes: executed.file_changes };
+ CallOutcome { effects: for_caller, stopped_before: stopped_before.into_iter().next(), ..self.record_call(ended) }
     }
 
     /// The tool has run, so its answer is given even if the record has to wait, or is lost. The audit's entry is in the journal either way.
@@ -173,7 +208,10 @@ impl Runner {
             false => self.write_call_record(&call),
         };
         match recorded {
-            Ok(run) => CallOutcome::new(Some(run), call.result),
+            Ok(run) => {
+ self.keep_old_files(&call.recorder, run, call.file_changes);
+ CallOutcome::new(Some(run), call.result)
+ }
             Err(error) if error.is_busy() && self.library.is_long_lived() => {
                 let result = call.result.clone();
                 tokio::spawn(self.clone().record_when_unlocked(call));
@@ -192,7 +230,7 @@ impl Runner {
             tokio::time::sleep(RETRY_RECORD_EVERY).await;
             match with_lock_timeout(RETRY_RECORD_EVERY, || self.write_call_record(&call)) {
                 Err(error) if error.is_busy() => {}
-                done => return log_failure("recording a call", done),
+                done => return log_failure("recording a call", done.map(|run| self.keep_old_files(&call.recorder, run, call.file_changes))),
             }
         }
     }
@@ -203,7 +241,10 @@ impl Runner {
             if call.teaches_search {
                 self.learn_from_call(tx, &call.skill)?;
             }
-            let calls = tx.count_call(&call.skill, call.result.error.is_some(), call.result.execution_time)?;
+            if call.is_dry {
+ return Ok(());
+ }
+ let calls = tx.count_call(&call.skill, call.result.error.is_some(), call.result.execution_time)?;
             self.library.trim_after_call(tx, &call.skill, calls)
         })
     }

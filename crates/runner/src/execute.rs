@@ -1,14 +1,16 @@
 //! The middle of the call path, which real calls and checks share: validate, run, validate the result.
 
+use toolcrib_staging::Transaction;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 use toolcrib_format::{Access, CallError, CallResult, Effect, Fixtures, Limits, Permissions, Places, Recording, codes};
 use toolcrib_sandbox::{Control, FileLines, FixedClock, Job, Outcome, Task, World};
 
 use crate::services::ToolServices;
-use crate::{Listener, Loaded, Recorder, Runner};
+use crate::commit::Ending;
+use crate::{FileChanges, Gate, Listener, Loaded, Recorder, Runner};
 
 /// The circumstances of one run.
 #[derive(Clone)]
@@ -25,6 +27,12 @@ pub struct RunOptions {
     pub control: Control,
     pub listener: Option<Listener>,
     pub depth: u32,
+    /// What a real call passes before it changes anything.
+    pub gate: Option<Gate>,
+    /// Its own call is the outermost of a marked tool, so it asks before its files are applied.
+    pub asks: bool,
+    /// The staged changes that a real call's are part of: its caller's, until it has started.
+    pub transaction: Option<Transaction>,
 }
 
 pub struct Executed {
@@ -40,6 +48,7 @@ pub struct Executed {
     pub recording: Option<Recording>,
     pub missing_fixture: Option<String>,
     pub coverage: BTreeMap<String, FileLines>,
+ pub file_changes: Option<FileChanges>,
 }
 
 impl RunOptions {
@@ -57,7 +66,10 @@ impl RunOptions {
             record: false,
             control,
             listener: None,
-            depth: 0,
+ depth: 0,
+ gate: None,
+ asks: false,
+ transaction: None,
         }
     }
 
@@ -101,6 +113,7 @@ impl From<Outcome> for Executed {
             recording: outcome.recording,
             missing_fixture: outcome.missing_fixture,
             coverage: outcome.coverage,
+ file_changes: None,
         }
     }
 }
@@ -136,17 +149,24 @@ pub(crate) fn portable(args: &Value, places: &Places) -> Value {
 }
 
 impl Runner {
-    pub async fn execute(&self, loaded: &Loaded, function: &str, args: Value, options: RunOptions) -> Executed {
+    pub async fn execute(&self, loaded: &Loaded, function: &str, args: Value, mut options: RunOptions) -> Executed {
         let Some((function, parameters, returns)) = loaded.function(function) else {
             return CallError::new(codes::UNKNOWN_TOOL, format!("it has no function {function}")).into();
         };
-        let takes_paths = !options.permissions.read.is_empty() || !options.permissions.write.is_empty();
+        let takes_paths = options.permissions.folders().next().is_some();
         let args = match parameters.arguments(if takes_paths { placed(args, &options.world.places()) } else { args }) {
             Ok(args) => args,
             Err(error) => return error.into(),
         };
+        let unit = match (&options.world, &options.transaction) {
+            (World::Fixtures(_), _) => None,
+            (_, Some(callers)) => Some(callers.nested()),
+            (World::Real { changes, .. }, None) => Some(changes.begin()),
+        };
+        options.transaction = unit.as_ref().map(|unit| unit.transaction().clone());
+        let (gate, is_outermost_marked, control) = (options.gate.clone(), options.asks, options.control.clone());
         let mut outcome = match loaded.built_in {
-            true => self.built_ins.run(self, function.name.clone(), args, options).await,
+            true => self.run_built_in(loaded, &function.name, args, options).await,
             false => self.perform(loaded, Task::Call { function: function.name.clone(), args }, options).await,
         };
         let objection = outcome.answer.as_ref().ok().zip(returns).and_then(|(value, returns)| returns.objection(value));
@@ -156,7 +176,28 @@ impl Runner {
             outcome.answer =
                 Err(error.suggest("This is a fault in the tool: propose a version whose code and `returns` agree."));
         }
-        Executed { violates_schema: objection.is_some(), ..outcome.into() }
+        let mut executed = Executed { violates_schema: objection.is_some(), ..outcome.into() };
+        match unit {
+            Some(unit) => {
+                let ending = Ending { unit, gate: gate.as_ref(), is_outermost_marked, control: &control };
+                self.end_changes(ending, &mut executed).await;
+            }
+            // A call that only lacks a fixture may well go on to succeed.
+            None if executed.result.error.is_some() && executed.missing_fixture.is_none() => executed.forget_file_changes(),
+            None => {}
+        }
+        executed
+    }
+
+    /// What a built-in tool does is not seen, so the call itself passes the gate.
+    async fn run_built_in(&self, loaded: &Loaded, function: &str, args: Map<String, Value>, options: RunOptions) -> Outcome {
+        if let Some(gate) = options.gate.as_ref().filter(|gate| gate.is_guarded()) {
+            let call = Effect::Call { tool: loaded.program.skill.name.served(function), args: args.clone().into(), effects: Vec::new() };
+            if let Err(error) = options.control.until_stopped(gate.permit(vec![call], &options.control)).await.flatten() {
+                return error.into();
+            }
+        }
+        self.built_ins.run(self, function.to_owned(), args, options).await
     }
 
     pub async fn perform(&self, loaded: &Loaded, task: Task, options: RunOptions) -> Outcome {
@@ -171,7 +212,7 @@ impl Runner {
             (Err(_), World::Fixtures(_)) => {}
         }
         let services = Arc::new(ToolServices::new(self, &loaded.program.skill.name, &options, variables));
-        let RunOptions { permissions, world, limits, fixed_clock, coverage, record, control, .. } = options;
+        let RunOptions { permissions, world, limits, fixed_clock, coverage, record, control, transaction, .. } = options;
         let own_services = services.clone();
         let is_cut_short = limits.timeout_s < loaded.program.skill.limits().timeout_s;
         let job = Job {
@@ -180,10 +221,8 @@ impl Runner {
             limits,
             permissions,
             world,
-            coverage,
-            record,
-            fixed_clock,
-            services,
+ transaction,
+ coverage, record, fixed_clock, services,
             control,
             nested: 0,
         };

@@ -7,7 +7,7 @@ use toolcrib_format::{CallError, CallResult, Hooks, codes, schema};
 use toolcrib_library::{Actor, Result, Rules};
 use toolcrib_sandbox::Control;
 
-use crate::{Request, Runner};
+use crate::{Gate, Mode, Request, Runner};
 
 impl Runner {
     fn hooks<'a>(&self, rules: &'a Rules, point: fn(&Hooks) -> &Vec<String>) -> Vec<&'a String> {
@@ -21,9 +21,11 @@ impl Runner {
         hook: &'a str,
         mut offered: Value,
         control: &Control,
-    ) -> BoxFuture<'a, Result<Value, CallError>> {
+ gate: Option<&Gate>,
+ ) -> BoxFuture<'a, Result<Value, CallError>> {
         let (runner, control) = (Self { in_hook: true, ..self.acting_as(Actor::Hook) }, control.clone());
-        Box::pin(async move {
+        let mode = Mode::Within { depth: 1, gate: gate.map(Gate::without_marks), transaction: None };
+ Box::pin(async move {
             let resolved = runner.resolve(hook)?;
             if let (Some((function, ..)), Some(offered)) =
                 (resolved.loaded.function(&resolved.function), offered.as_object_mut())
@@ -31,7 +33,7 @@ impl Runner {
                 offered.retain(|key, _| schema::properties(&function.parameters).any(|(name, _)| name == key));
             }
             let result =
-                runner.call(Request { name: hook, args: offered, control, listener: None, depth: 1 }).await.result;
+                runner.call(Request { name: hook, args: offered, control, listener: None, mode }).await.result;
             match result.result {
                 _ if result.error.is_some() => Err(result.error.unwrap_or_else(Control::cancelled)),
                 answer @ (Value::Null | Value::Object(_)) => Ok(answer),
@@ -49,13 +51,14 @@ impl Runner {
         rules: &Rules,
         tool: &str,
         args: &mut Value,
-        control: &Control,
+ control: &Control,
+ gate: &Gate,
     ) -> Result<(), CallError> {
         for hook in self.hooks(rules, |hooks| &hooks.tool_execute_before) {
             let blocked = |why: String| {
                 CallError::new(codes::PERMISSION_DENIED, format!("the hook {hook} blocked the call: {why}"))
             };
-            let mut answer = match self.run_hook(hook, json!({"tool": tool, "args": args}), control).await {
+            let mut answer = match self.run_hook(hook, json!({"tool": tool, "args": args}), control, Some(gate)).await {
                 Err(_) if control.stopped() => return Err(Control::cancelled()),
                 answer => answer.map_err(|error| blocked(format!("it failed: {error}")))?,
             };
@@ -77,11 +80,12 @@ impl Runner {
         tool: &str,
         args: &Value,
         result: &mut CallResult,
-        control: &Control,
+ control: &Control,
+ gate: &Gate,
     ) {
         for hook in self.hooks(rules, |hooks| &hooks.tool_execute_after) {
             let offered = json!({"tool": tool, "args": args, "result": result.result, "error": result.error});
-            match self.run_hook(hook, offered, control).await {
+            match self.run_hook(hook, offered, &control.for_call(), Some(gate)).await {
                 Ok(mut answer) => match (&mut result.error, answer["error"].as_str()) {
                     (Some(error), Some(message)) => *error = CallError::new(&error.code, message),
                     (Some(_), None) => {}
@@ -108,7 +112,7 @@ impl Runner {
     /// What enters a conversation's history for a tool's result.
     pub async fn for_history(&self, rules: &Rules, tool: &str, mut text: String, control: &Control) -> String {
         for hook in self.hooks(rules, |hooks| &hooks.hist_add_tool_result) {
-            text = match self.run_hook(hook, json!({"tool": tool, "text": text}), control).await {
+            text = match self.run_hook(hook, json!({"tool": tool, "text": text}), control, None).await {
                 Ok(answer) => answer["text"].as_str().map_or(text, str::to_owned),
                 Err(error) => {
                     return format!("{tool} ran, but its result is withheld, since the hook {hook} failed: {error}");

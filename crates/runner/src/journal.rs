@@ -39,6 +39,8 @@ struct Entry {
     function: String,
     version: Version,
     started_at: Millis,
+ #[serde(default)]
+ dry_run: bool,
     status: Status,
     error: Option<String>,
 }
@@ -138,7 +140,7 @@ impl PendingCall {
 
 impl Runner {
     /// Fails if the call could not be audited later, and so must not run.
-    pub(crate) fn begin_call(&self, skill: &SkillName, function: &str, version: Version) -> Result<PendingCall> {
+    pub(crate) fn begin_call(&self, skill: &SkillName, function: &str, version: Version, dry_run: bool) -> Result<PendingCall> {
         let entry = Entry {
             id: getrandom::u64().map_err(|error| io::Error::other(error.to_string()))? as i64,
             actor: self.library.actor().to_string(),
@@ -146,6 +148,7 @@ impl Runner {
             function: function.to_owned(),
             version,
             started_at: toolcrib_store::now(),
+ dry_run,
             status: Status::Error,
             error: Some(codes::INTERRUPTED.to_owned()),
         };
@@ -170,7 +173,10 @@ impl Runner {
             "status": entry.status,
             "error": entry.error,
         });
-        if run.is_none() {
+        if entry.dry_run {
+ detail["dry_run"] = true.into();
+ }
+ if run.is_none() {
             detail["started_at"] = entry.started_at.into();
         }
         self.library.audit_as(tx, &Actor::parse(&entry.actor), AuditAction::Call, entry.skill.as_str(), detail)?;

@@ -3,8 +3,10 @@
 
 mod bench;
 mod call;
+mod commit;
 mod execute;
 mod extensions;
+mod gate;
 mod hooks;
 mod journal;
 mod programs;
@@ -25,10 +27,12 @@ use crate::programs::Programs;
 use crate::state::StateValues;
 
 pub use crate::bench::{BENCH_WARM_UP, Benchmark};
-pub use crate::call::{CallOutcome, Request};
+pub use crate::call::{CallOutcome, Mode, Request};
+pub use crate::commit::FileChanges;
 pub use crate::execute::{Executed, RunOptions};
 pub use crate::extensions::{Backends, BuiltInTools, Executor};
 
+pub use crate::gate::Gate;
 pub use crate::programs::Loaded;
 pub use crate::recorder::{Listener, Recorder};
 pub use crate::resolve::Resolved;

@@ -46,10 +46,27 @@ struct Progress {
     saved_at: Instant,
     obeyed: Option<RunControl>,
     ended: bool,
+ /// How many questions to a person are open.
+ questions: u32,
+ /// Its state has changed since it was written.
+ is_unsaved: bool,
     /// For a call, until it is in the audit.
     pending: Option<PendingCall>,
     /// Once a call has ended: what it did, and what it read.
     effects: Option<(Vec<Effect>, Option<Recording>)>,
+}
+
+pub(crate) struct Waiting<'a>(&'a Recorder);
+
+impl Drop for Waiting<'_> {
+    fn drop(&mut self) {
+        let progress = &mut *self.0.progress.lock();
+        progress.questions -= 1;
+        if progress.questions == 0 && progress.summary.state == RunState::Waiting {
+            // The next heartbeat writes it.
+            (progress.summary.state, progress.is_unsaved) = (RunState::Running, true);
+        }
+    }
 }
 
 impl Runner {
@@ -89,6 +106,8 @@ impl Recorder {
             saved_at: started,
             obeyed: None,
             ended: false,
+ questions: 0,
+ is_unsaved: false,
             pending: None,
             effects: None,
         });
@@ -113,6 +132,24 @@ impl Recorder {
         self.progress.get_mut().summary.recorded = self.keeps_content;
         self.args = args.filter(is_small).map(|args| self.secrets.masked(args.clone()));
         self
+    }
+
+    /// Whether the call could be replayed, if what it reads were kept.
+    pub(crate) fn keeps_args(&self) -> bool {
+        self.args.is_some()
+    }
+
+    /// Shows the run as waiting for a person, until the guard is dropped.
+    pub(crate) fn show_waiting(&self) -> Result<(Waiting<'_>, RunId)> {
+        self.progress.lock().questions += 1;
+        let waiting = Waiting(self);
+        self.progress.lock().summary.state = RunState::Waiting;
+        Ok((waiting, self.show()?))
+    }
+
+    /// Tells the listener of an event that is not kept.
+    pub(crate) fn tell(&self, event: &RunEvent) {
+        self.listener.iter().for_each(|listener| listener(event));
     }
 
     pub fn keeps_content(&self) -> bool {
@@ -148,7 +185,7 @@ impl Recorder {
 
     fn note(&self, event: &RunEvent) {
         let event = self.secrets.masked(event.clone());
-        self.listener.iter().for_each(|listener| listener(&event));
+        self.tell(&event);
         let mut progress = self.progress.lock();
         if let RunEvent::Memory { bytes } = event {
             progress.summary.memory_used = progress.summary.memory_used.max(bytes);
@@ -206,6 +243,7 @@ impl Recorder {
         let id = saved?;
         (progress.id, progress.saved_at) = (Some(id), Instant::now());
         progress.unsaved.clear();
+ progress.is_unsaved = false;
         Ok(id)
     }
 
@@ -220,9 +258,13 @@ impl Recorder {
         let is_news = std::mem::replace(&mut progress.obeyed, asked) != asked;
         if let Some(asked) = asked.filter(|_| is_news) {
             self.control.set(asked);
-            progress.summary.state = if asked == RunControl::Pause { RunState::Paused } else { RunState::Running };
+            progress.summary.state = match (asked, progress.questions) {
+                (RunControl::Pause, _) => RunState::Paused,
+                (_, 0) => RunState::Running,
+                _ => RunState::Waiting,
+            };
         }
-        if is_news || progress.id.is_none() || !progress.unsaved.is_empty() || progress.saved_at.elapsed() > HEARTBEAT {
+        if is_news || progress.is_unsaved || progress.id.is_none() || !progress.unsaved.is_empty() || progress.saved_at.elapsed() > HEARTBEAT {
             // The run is not polled meanwhile, so it does not wait for a lock. The next heartbeat tries again.
             let saved = with_lock_timeout(Duration::ZERO, || self.save(&mut progress, None, |_, _| Ok(())));
             return saved.map(drop).or_else(|error| if error.is_busy() { Ok(()) } else { Err(error) });

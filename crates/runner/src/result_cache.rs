@@ -13,6 +13,12 @@ const MAX_BYTES: usize = 1 << 20;
 impl Runner {
     pub(crate) async fn execute_or_recall(&self, resolved: &Resolved, args: &Value, options: RunOptions) -> Executed {
         let Resolved { tool, loaded, function, rules } = resolved;
+        // What such a call answers may rest on changes that are never applied.
+        let is_tentative = options.gate.as_ref().is_some_and(crate::Gate::is_dry)
+            || options.transaction.as_ref().is_some_and(|staged| !staged.is_empty());
+        if is_tentative {
+            return self.execute(loaded, function, args.clone(), options).await;
+        }
         let key = || {
             let mut args = args.clone();
             args.sort_all_objects();
@@ -31,10 +37,12 @@ impl Runner {
             let result = CallResult { cached: Some(true), execution_time: 0.0, memory_used: 0, ..kept };
             return Executed { result, ..Outcome::of(Ok(Value::Null)).into() };
         }
-        let executed = self.execute(loaded, function, args.clone(), options).await;
+        let callers = options.transaction.clone();
+ let executed = self.execute(loaded, function, args.clone(), options).await;
         if let Some(seconds) =
             executed.keep_s.filter(|seconds| *seconds > 0.0 && executed.result.error.is_none() && tool.recording)
-            && serde_json::to_vec(&executed.result).is_ok_and(|bytes| bytes.len() <= MAX_BYTES)
+            && callers.is_none_or(|staged| staged.is_empty())
+ && serde_json::to_vec(&executed.result).is_ok_and(|bytes| bytes.len() <= MAX_BYTES)
         {
             let expires = toolcrib_store::now() + (seconds.min(LONGEST_S) * 1000.0) as i64;
             let keep = |result| {

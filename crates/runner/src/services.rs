@@ -1,5 +1,6 @@
 //! What a running tool gets from the library: other tools, secrets, its state, knowledge and the model.
 
+use toolcrib_staging::Transaction;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -9,7 +10,7 @@ use toolcrib_library::{Actor, ErrorCode, Result, Scope};
 use toolcrib_sandbox::{Control, FixedClock, KnowledgeRequest, ModelRequest, Services, World};
 
 use crate::state::{State, Storage};
-use crate::{Listener, Request, RunOptions, Runner};
+use crate::{Gate, Listener, Mode, Request, RunOptions, Runner};
 
 const MAX_DEPTH: u32 = 8;
 const MAX_PROMPT: usize = 1 << 20;
@@ -26,6 +27,8 @@ pub(super) struct ToolServices {
     /// What a tool that this one called found no fixture for.
     pub missing_fixture: Arc<Mutex<Option<String>>>,
     approved: bool,
+ gate: Option<Gate>,
+ transaction: Option<Transaction>,
     variables: Vec<(String, String)>,
     own_state: Arc<State>,
     shared_state: Arc<State>,
@@ -39,18 +42,22 @@ impl ToolServices {
             Some(id) => (Storage::Tool(skill.to_string()), Storage::Conversation(toolcrib_store::state_owner(id))),
             None => (Storage::Tool(skill.to_string()), Storage::Memory(runner.shared_state.clone())),
         };
-        Self {
-            runner: runner.clone(),
-            skill: skill.clone(),
+        let open = |owner: String, storage| match options.gate.as_ref().filter(|gate| gate.is_guarded() && options.approved) {
+            Some(gate) => gate.deferred_state(owner, || State::new(runner.library(), storage)),
+            None => Arc::new(State::new(runner.library(), storage)),
+        };
+        Self { runner: runner.clone(), skill: skill.clone(),
             world: options.world.clone(),
             fixed_clock: options.fixed_clock,
             depth: options.depth,
             listener: options.listener.clone(),
             missing_fixture: Arc::default(),
             approved: options.approved,
+ gate: options.gate.clone(),
+ transaction: options.transaction.clone(),
             variables,
-            own_state: Arc::new(State::new(runner.library(), own)),
-            shared_state: Arc::new(State::new(runner.library(), shared)),
+            own_state: open(skill.to_string(), own),
+            shared_state: open(String::new(), shared),
         }
     }
 
@@ -76,7 +83,8 @@ impl ToolServices {
         }
         let (runner, depth) = (self.runner.acting_as(Actor::Tool(self.skill.clone())), self.depth + 1);
         let World::Fixtures(fixtures) = &self.world else {
-            let outcome = runner.call(Request { name, args, control, listener: None, depth }).await;
+            let mode = Mode::Within { depth, gate: self.gate.clone(), transaction: self.transaction.clone() };
+ let outcome = runner.call(Request { name, args, control, listener: None, mode }).await;
             return Ok((outcome.result, outcome.effects));
         };
         // What unapproved code calls sees fixtures too, and leaves no record.
@@ -110,6 +118,19 @@ impl Services for ToolServices {
             .and_then(Result::ok)
             .unwrap_or_else(|| Err(Control::cancelled()))
             .unwrap_or_else(|error| (error.into(), Vec::new()))
+    }
+
+    fn is_guarded(&self) -> bool {
+        self.gate.as_ref().is_some_and(Gate::is_guarded)
+    }
+
+    async fn permit(&self, effects: Vec<Effect>, control: &Control) -> Result<(), CallError> {
+        let Some(gate) = &self.gate else { return Ok(()) };
+        gate.permit(effects, control).await
+    }
+
+    fn is_dry_run(&self) -> bool {
+        self.gate.as_ref().is_some_and(Gate::is_dry)
     }
 
     fn masked(&self, text: String) -> String {

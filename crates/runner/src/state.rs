@@ -3,7 +3,7 @@
 //! No update is lost. A write fails if the value has changed since this call read it. So that this is rare,
 //! a call that has read a value makes other readers wait until it writes that value back.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs::File;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
@@ -20,7 +20,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
 pub(crate) type StateValues = Arc<Mutex<BTreeMap<String, Value>>>;
 
-pub(super) enum Storage {
+pub(crate) enum Storage {
     /// A tool's own, which calls in any process share.
     Tool(String),
     /// A conversation's, whose calls come one at a time.
@@ -29,10 +29,12 @@ pub(super) enum Storage {
 }
 
 /// One call's view of a state.
-pub(super) struct State {
+pub(crate) struct State {
     library: Library,
     storage: Storage,
     reads: Mutex<Reads>,
+ /// The writes that wait at a gate, if they are to.
+ deferred: Option<Mutex<BTreeMap<String, Option<Value>>>>,
 }
 
 #[derive(Default)]
@@ -54,7 +56,17 @@ fn within_limit(bytes: usize) -> Result<()> {
 
 impl State {
     pub fn new(library: &Library, storage: Storage) -> Self {
-        Self { library: library.clone(), storage, reads: Mutex::default() }
+        Self { library: library.clone(), storage, reads: Mutex::default(), deferred: None }
+    }
+
+    /// The same, with its writes kept back until [`State::write_deferred`].
+    pub fn deferring(self) -> Self {
+        Self { deferred: Some(Mutex::default()), ..self }
+    }
+
+    pub fn write_deferred(&self) -> std::result::Result<(), CallError> {
+        let waiting = self.deferred.as_ref().map(|deferred| std::mem::take(&mut *deferred.lock()));
+        waiting.into_iter().flatten().try_for_each(|(key, value)| self.write(&key, value))
     }
 
     /// None if it gave up waiting.
@@ -79,8 +91,10 @@ impl State {
     }
 
     pub async fn get(&self, key: &str) -> Result<Option<Value>> {
-        if let Storage::Tool(owner) = &self.storage
-            && self.reads.lock().open.is_empty()
+        if let Some(waiting) = self.deferred.as_ref().and_then(|deferred| deferred.lock().get(key).cloned()) {
+            return Ok(waiting);
+        }
+        if let Storage::Tool(owner) = &self.storage && self.deferred.is_none() && self.reads.lock().open.is_empty()
         {
             let lock = self.lock(owner).await?;
             self.reads.lock().lock = lock;
@@ -98,14 +112,27 @@ impl State {
     }
 
     pub fn keys(&self) -> Result<Vec<String>> {
-        match &self.storage {
-            Storage::Memory(values) => Ok(values.lock().keys().cloned().collect()),
-            Storage::Tool(owner) | Storage::Conversation(owner) => self.library.read(|db| Ok(db.state_keys(owner)?)),
+        let mut keys: BTreeSet<String> = match &self.storage {
+            Storage::Memory(values) => values.lock().keys().cloned().collect(),
+            Storage::Tool(owner) | Storage::Conversation(owner) => {
+                self.library.read(|db| Ok(db.state_keys(owner)?))?.into_iter().collect()
+            }
+        };
+        for (key, value) in self.deferred.iter().flat_map(|deferred| deferred.lock().clone()) {
+            _ = if value.is_some() { keys.insert(key) } else { keys.remove(&key) };
         }
+        Ok(keys.into_iter().collect())
     }
 
     /// `None` deletes the key.
     pub fn set(&self, key: &str, value: Option<Value>) -> std::result::Result<(), CallError> {
+        let Some(deferred) = &self.deferred else { return self.write(key, value) };
+        let waiting = &mut *deferred.lock();
+        waiting.insert(key.to_owned(), value);
+        within_limit(json!(waiting).to_string().len()).inspect_err(|_| drop(waiting.remove(key))).map_err(Into::into)
+    }
+
+    fn write(&self, key: &str, value: Option<Value>) -> std::result::Result<(), CallError> {
         let expected = self.reads.lock().seen.get(key).cloned();
         let is_current = |now: Option<&Value>| expected.as_ref().is_none_or(|seen| seen.as_ref() == now);
         let written = match &self.storage {
@@ -144,7 +171,9 @@ impl State {
 
     /// Lets other calls go on, at this one's end.
     pub fn release(&self) {
-        *self.reads.lock() = Reads::default();
+        if self.deferred.is_none() {
+ *self.reads.lock() = Reads::default();
+ }
     }
 }
 

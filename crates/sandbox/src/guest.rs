@@ -126,6 +126,11 @@ fn reply_line(answer: Result<Value, CallError>) -> String {
     }
 }
 
+/// Whether a request is to call another tool.
+pub(crate) fn is_call(request: &str) -> bool {
+    serde_json::from_str::<Value>(request).is_ok_and(|request| request["op"] == "call")
+}
+
 /// Answers one request of a guest.
 pub(crate) async fn answer(host: &Arc<Host>, request: &str) -> String {
     if request.len() > MAX_REQUEST {

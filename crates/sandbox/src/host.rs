@@ -43,8 +43,8 @@ pub(crate) struct Host {
     pub shells: Arc<Pool>,
     pub memory: Arc<crate::memory::Account>,
     pub sockets: Sockets,
-    /// Each WebSocket's entry in the journal, and how many messages were sent on it.
-    pub socket_effects: parking_lot::Mutex<BTreeMap<usize, (crate::effects::EffectId, usize)>>,
+    /// By each WebSocket's id.
+    pub socket_effects: parking_lot::Mutex<BTreeMap<usize, crate::capabilities::websocket::Opened>>,
     pub questions: std::sync::atomic::AtomicU32,
 }
 
@@ -92,9 +92,10 @@ impl Host {
 
     /// Runs the tool's own work under its time limit, and notes how long it took.
     pub async fn timed<T>(&self, work: impl Future<Output = T>, on_pause: impl Fn(bool)) -> Result<T, CallError> {
-        let started = Instant::now();
+        let (started, held_before) = (Instant::now(), self.job.control.time_held());
         let done = self.job.control.supervise(self.job.limits.timeout_s, work, on_pause).await;
-        self.journal.notes.lock().seconds = started.elapsed().as_secs_f64();
+        let held = self.job.control.time_held().saturating_sub(held_before);
+ self.journal.notes.lock().seconds = started.elapsed().saturating_sub(held).as_secs_f64();
         done
     }
 

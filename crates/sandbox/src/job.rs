@@ -22,6 +22,8 @@ pub struct Job {
     pub limits: Limits,
     pub permissions: Permissions,
     pub world: World,
+ /// Where a real call's changes to files wait. With none, only a native tool can write, and does so directly.
+ pub transaction: Option<toolcrib_staging::Transaction>,
     pub coverage: bool,
     /// Keeps what a real call reads, for replays.
     pub record: bool,
@@ -30,6 +32,16 @@ pub struct Job {
     pub control: Control,
     /// How many jobs wait for this one in the sandbox: 0, but for an undo step or isolated code.
     pub nested: u8,
+}
+
+impl Job {
+    /// Passes the gate with an effect that cannot be staged.
+    pub(crate) async fn permit(&self, effect: &Effect) -> Result<(), CallError> {
+        if !self.services.is_guarded() {
+            return Ok(());
+        }
+        self.services.permit(vec![effect.clone()], &self.control).await
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -52,10 +64,12 @@ pub enum World {
     Fixtures(Arc<Fixtures>),
     Real {
         places: Places,
-        /// Folders that no grant opens, such as the library itself. They must be canonical.
+        /// Folders that no grant opens, the library's home first. They must be canonical.
         protected: Vec<PathBuf>,
         /// A person allowed this tool to run as a process even where it cannot be confined.
         unconfined: bool,
+ /// Where changes to files wait.
+ changes: toolcrib_staging::Store,
     },
 }
 
@@ -87,6 +101,21 @@ pub trait Services: Send + Sync {
     fn event(&self, event: RunEvent);
     /// Answers with the other tool's result, and with what it did.
     async fn call(&self, name: &str, args: Value, control: Control) -> (CallResult, Vec<Effect>);
+    /// Whether [`Services::permit`] may refuse, or wait for a person.
+    fn is_guarded(&self) -> bool {
+        false
+    }
+
+    /// Asked before each effect that cannot be staged. A dry run ends here, and a marked tool waits for a person.
+    async fn permit(&self, _effects: Vec<Effect>, _control: &Control) -> Result<(), CallError> {
+        Ok(())
+    }
+
+    /// Whether what it writes to a collection is thrown away.
+    fn is_dry_run(&self) -> bool {
+        false
+    }
+
     /// The text without the value of any secret.
     fn masked(&self, text: String) -> String {
         text

@@ -146,7 +146,7 @@ impl Journal {
     /// Records a refusal, and gives the error that names the manifest line that would allow it.
     pub fn deny(&self, target: &str, why: String, needed: &Permission) -> CallError {
         let line = needed.manifest_line();
-        let grantable = matches!(needed.kind, PermissionKind::Read | PermissionKind::Write | PermissionKind::Net);
+        let grantable = needed.kind.is_grantable();
         let start = if grantable { "Have a person allow it with `toolcrib grant`, or propose" } else { "Propose" };
         self.refuse(needed.kind, target, why, &line, format!("{start} a version whose manifest has {line}"))
     }

@@ -29,13 +29,14 @@ use std::sync::Arc;
 
 pub use bash::shell_confinement;
 pub use capabilities::tools::not_recorded;
-pub use control::Control;
+pub use control::{Control, Hold};
+pub use disk::{as_tools_see, staged_effects};
 pub use job::{
     FileLines, FixedClock, Job, KnowledgeRequest, ModelRequest, Outcome, ResultMetadata, Services, Task, World,
 };
 pub use protocol::self_reported;
 
-pub use native::Confinement;
+pub use native::{Confinement, uses_database};
 pub use program::Program;
 use toolcrib_format::{CallError, Runtime, codes};
 pub use toolcrib_shell::run_if_worker;
@@ -86,9 +87,11 @@ impl Sandbox {
             Runtime::Upstream => Box::pin(upstream::run(&host)).await,
         };
         host.sockets.close_all();
+ host.disk.close_databases();
         host.note_file_changes(&host.disk.take_transitions());
         if !reply.as_ref().is_ok_and(|reply| reply.answer.is_ok()) {
-            capabilities::undo::run(&host).await;
+            host.job.transaction.iter().for_each(toolcrib_staging::Transaction::mark_failed);
+ capabilities::undo::run(&host).await;
         }
         host.outcome(reply)
     }

@@ -1,6 +1,6 @@
 //! The tools of another MCP server. The caller keeps the connection; this holds it to the permissions and the time limit.
 
-use toolcrib_format::{CallError, Upstream};
+use toolcrib_format::{CallError, Effect, Upstream};
 
 use crate::host::Host;
 use crate::protocol::{self, Reply};
@@ -22,6 +22,10 @@ pub(crate) async fn run(host: &Host) -> Result<Reply, CallError> {
         host.journal.missing_fixture("another MCP server");
         return Err(failed("another MCP server is reached only by an approved tool's real call"));
     };
+    if !upstream.is_read_only(function) {
+        let tool = host.job.program.skill.name.served(function);
+        host.job.permit(&Effect::Call { tool, args: args.clone().into(), effects: Vec::new() }).await?;
+    }
     host.journal.effects.unseen("what the other server did");
     let answer = host.timed(host.job.services.upstream(&upstream, function, args), |_| {}).await??;
     protocol::reply(&serde_json::json!({"ok": answer}).to_string())

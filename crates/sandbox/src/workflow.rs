@@ -50,7 +50,8 @@ pub(crate) async fn run(host: &Host) -> Result<Reply, CallError> {
         Ok(value) => return Ok(Ok(value).into()),
         Err(error) => error,
     };
-    let undone = undo(host, &progress).await;
+    host.job.transaction.iter().for_each(toolcrib_staging::Transaction::mark_failed);
+ let undone = undo(host, &progress).await;
     if !undone.is_empty() {
         error.details = Some(json!({"undo": undone, "cause": error.details}));
     }

@@ -69,6 +69,7 @@ impl Db<'_> {
         let batches: Vec<Vec<TimedEvent>> =
             self.all("SELECT events FROM run_events WHERE run = ? ORDER BY id", [id.0], |row| row.json(0))?;
         let events = batches.concat();
+ let revert = self.revert_state(id)?;
         let sql = "SELECT id, state, summary, args, result, effects, recording_digest IS NOT NULL FROM runs
             LEFT JOIN run_effects ON run = id WHERE id = ?";
         self.one(sql, [id.0], |row| {
@@ -82,6 +83,7 @@ impl Db<'_> {
                 result: row.json(4)?,
                 effects,
                 has_recording: row.get(6)?,
+ revert,
                 events,
             })
         })
@@ -154,7 +156,7 @@ impl Tx<'_> {
     ) -> Result<RunId> {
         let sql = "INSERT INTO runs VALUES (?1, ?2, ?3, ?4, ?5, ?6, NULL, ?7, ?8, ?9)
             ON CONFLICT DO UPDATE SET state = ?4, heartbeat = ?6, summary = ?7, result = ?9";
-        let heartbeat = matches!(run.state, RunState::Running | RunState::Paused).then(now);
+        let heartbeat = matches!(run.state, RunState::Running | RunState::Paused | RunState::Waiting).then(now);
         let (kind, state) = (Word(run.kind), Word(run.state));
         self.execute(
             sql,
@@ -230,7 +232,7 @@ impl Tx<'_> {
 
     /// Erases the arguments, results, output, effects and recordings of a skill's calls.
     pub fn forget_calls(&self, skill: &SkillName) -> Result<()> {
-        self.empty_runs("skill = ? AND kind = 'call'", [skill.as_str()])?;
+        self.empty_runs("skill = ? AND kind IN ('call', 'dry_run')", [skill.as_str()])?;
         self.changed(ChangeKind::Run, "")
     }
 
@@ -238,6 +240,8 @@ impl Tx<'_> {
     pub(crate) fn empty_runs(&self, condition: &str, params: impl rusqlite::Params + Copy) -> Result<usize> {
         self.execute(&format!("DELETE FROM run_events WHERE run IN (SELECT id FROM runs WHERE {condition})"), params)?;
         self.execute(&format!("DELETE FROM run_effects WHERE run IN (SELECT id FROM runs WHERE {condition})"), params)?;
+        let unkept = "state = iif(folder IS NULL, state, 'not_kept'), folder = NULL";
+        self.execute(&format!("UPDATE run_changes SET {unkept} WHERE run IN (SELECT id FROM runs WHERE {condition})"), params)?;
         let emptied = "args = NULL, result = NULL, summary = json_set(summary, '$.recorded', json('false'))";
         self.execute(&format!("UPDATE runs SET {emptied} WHERE {condition}"), params)
     }

@@ -2,7 +2,7 @@
 
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
-use toolcrib_format::{Bump, Card, ChangeKind, Digest, Millis, Permission, ProposalId, SkillName, Version};
+use toolcrib_format::{Ask, Bump, Card, ChangeKind, Digest, Millis, Permission, ProposalId, SkillName, Version};
 
 use crate::columns::{Columns, Json, Word};
 use crate::{Db, Result, Tx};
@@ -37,6 +37,8 @@ pub struct Overrides {
     pub revoked: Vec<Permission>,
     /// It may run as a process even where the machine cannot confine one.
     pub unconfined: bool,
+ /// Whether its calls wait for a person before they change anything.
+ pub ask: Ask,
 }
 
 fn live_tool(row: &Row) -> rusqlite::Result<LiveTool> {

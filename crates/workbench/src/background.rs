@@ -93,7 +93,9 @@ async fn recover_work(reviews: &Reviews, mutation: bool) -> Result<()> {
         library.write(|tx| Ok(tx.stop_abandoned_runs(silent_since)?))?;
     }
     reviews.runner().audit_interrupted_calls()?;
-    library.expire_runs()?;
+    library.recover_changes()?;
+ library.count_held()?;
+ library.expire_runs()?;
     for id in library.read(|db| Ok(db.unfinished_proposals()?))? {
         log_failure("checking a proposal", reviews.check_if_unattended(id).await);
         if mutation {

@@ -1,8 +1,8 @@
 //! Steps that destroy something or have a real effect, and what a person is asked before each.
 
 use serde_json::Value;
-use toolcrib_format::{PermissionKind, ProposalId};
-use toolcrib_library::{Error, ErrorCode, Result, count, effective_permissions};
+use toolcrib_format::{ProposalId, RunId};
+use toolcrib_library::{Error, ErrorCode, Result, count, effective_permissions, listed};
 use toolcrib_review::row;
 use toolcrib_runner::BENCH_WARM_UP;
 use toolcrib_store::Retention;
@@ -39,9 +39,8 @@ pub enum RiskyStep<'a> {
         real: bool,
         runs: u32,
     },
-    RemoveTool {
-        tool: &'a str,
-    },
+    Revert { run: RunId },
+ RemoveTool { tool: &'a str },
     EraseTool {
         tool: &'a str,
     },
@@ -87,6 +86,11 @@ impl Workbench {
             RiskyStep::Trust { name, key } => self.displaced_key(name.trim(), key)?,
             RiskyStep::Bench { real: false, .. } => None,
             RiskyStep::Bench { tool, runs, .. } => self.bench_effects(tool, runs)?,
+            RiskyStep::Revert { run } => {
+                let revert = self.library().preview_revert(self.authority()?, run)?;
+                let files = format!("{} as they were before run {}", count(revert.files.len(), "file"), run.0);
+                revert.changed_since.is_empty().then(|| format!("This puts back {files}: {}.", listed(&revert.files)))
+            }
             RiskyStep::RemoveTool { tool } => {
                 let (skill, _) = self.library().live(tool)?;
                 Some(format!(
@@ -151,19 +155,7 @@ impl Workbench {
     fn bench_effects(&self, tool: &str, runs: u32) -> Result<Option<String>> {
         let resolved = self.runner().resolve(tool)?;
         let permissions = effective_permissions(&resolved.loaded.program.skill.permissions(), &resolved.tool.overrides);
-        let only_looks = [PermissionKind::Read, PermissionKind::History];
-        let mut effects: Vec<String> = permissions
-            .entries()
-            .iter()
-            .filter(|entry| !only_looks.contains(&entry.kind))
-            .map(ToString::to_string)
-            .collect();
-        if self.library().read(|db| Ok(db.state_bytes(resolved.loaded.program.skill.name.as_str())?))? > 0 {
-            effects.push("its stored state".to_owned());
-        }
-        let calls = count(runs.saturating_add(BENCH_WARM_UP) as usize, "real call");
-        Ok((!effects.is_empty()).then(|| {
-            format!("This makes {calls} of {tool}, each of which may change things through: {}.", effects.join(", "))
-        }))
+        let calls = count(runs.saturating_add(BENCH_WARM_UP) as usize, "call");
+        Ok(permissions.model.then(|| format!("This makes {calls} of {tool}, each of which may ask the model, at your cost.")))
     }
 }

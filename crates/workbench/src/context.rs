@@ -12,6 +12,7 @@ use toolcrib_runner::{Backends, CallOutcome, Executor, Listener, Runner};
 use toolcrib_sandbox::{Control, KnowledgeRequest};
 use toolcrib_store::Tx;
 
+use crate::desk::waiting::{Connection, HeldCalls};
 use crate::gaps::link_gap;
 use crate::search::SearchCache;
 use crate::{AgentDesk, Gaps, Generator, Importer, Knowledge, Search, SearchFilter, TeamSync, Upstreams};
@@ -21,6 +22,8 @@ use crate::{AgentDesk, Gaps, Generator, Importer, Knowledge, Search, SearchFilte
 pub(crate) struct Context {
     pub runner: Runner,
     shared: Shared,
+ /// Whose held calls it may follow.
+ pub connection: Connection,
 }
 
 /// What the services of one process have in common.
@@ -28,18 +31,23 @@ pub(crate) struct Context {
 struct Shared {
     search: Arc<SearchCache>,
     connections: Arc<toolcrib_upstream::Connections>,
+ held_calls: Arc<HeldCalls>,
 }
 
 impl Context {
     pub fn new(library: Library, executor: Option<Arc<dyn Executor>>) -> Self {
         let shared = Shared::default();
         let built_ins = Arc::new(AgentTools::new(Arc::new(shared.clone())));
-        Self { runner: Runner::new(library, built_ins, Arc::new(shared.clone()), executor), shared }
+        Self { runner: Runner::new(library, built_ins, Arc::new(shared.clone()), executor), shared, connection: Connection::default() }
     }
 
     pub fn with_runner(&self, runner: Runner) -> Self {
-        Self { runner, shared: self.shared.clone() }
-    }
+        Self { runner, shared: self.shared.clone(), connection: self.connection.clone() }
+ }
+
+ pub fn held_calls(&self) -> &Arc<HeldCalls> {
+ &self.shared.held_calls
+ }
 
     pub fn acting_as(&self, actor: Actor) -> Self {
         self.with_runner(self.runner.acting_as(actor))
@@ -88,7 +96,7 @@ impl Context {
 
 impl Shared {
     fn context(&self, runner: &Runner) -> Context {
-        Context { runner: runner.clone(), shared: self.clone() }
+        Context { runner: runner.clone(), shared: self.clone(), connection: Connection::default() }
     }
 }
 
@@ -146,7 +154,7 @@ impl Desk for Shared {
     }
 
     async fn ask(&self, runner: &Runner, name: &str, args: Value, control: Control, listener: Listener) -> CallOutcome {
-        AgentDesk(self.context(runner)).ask(name, args, control, Some(listener)).await.into()
+        AgentDesk(self.context(runner)).ask(name, args, control, Some(listener), None).await.into()
     }
 
     async fn propose(&self, runner: &Runner, name: SkillName, bundle: Bundle, origin: Origin) -> Result<Proposal> {

@@ -4,6 +4,7 @@
 pub mod api;
 mod background;
 mod backup;
+mod chat;
 mod confirmation;
 mod connect;
 mod context;
@@ -35,10 +36,12 @@ use toolcrib_runner::{Executor, Runner};
 use crate::context::Context;
 use crate::desk::as_outside_agent;
 
+pub use crate::chat::ChatAnswers;
 pub use crate::confirmation::RiskyStep;
 pub use crate::connect::{Clients, Connecting};
 pub use crate::desk::AgentDesk;
 pub use crate::desk::fixed_tools::Answer;
+pub use crate::desk::waiting::Patience;
 pub use crate::desk::resources::Resource;
 pub use crate::doctor::Diagnosis;
 pub use crate::gaps::Gaps;
@@ -90,6 +93,7 @@ impl Workbench {
         let recovered =
             toolcrib_store::with_lock_timeout(Duration::from_secs(1), || context.runner.audit_interrupted_calls());
         log_failure("auditing interrupted calls", recovered);
+ log_failure("putting back the files of an interrupted call", context.library().recover_changes());
         Ok(Self { context, authority: callers, standing_authority: standing })
     }
 

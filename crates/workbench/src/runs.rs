@@ -51,7 +51,8 @@ impl Runs {
             (RunKind::Call, _, Some((function, args))) => {
                 self.runner().start_call(&format!("{}::{function}", summary.tool), args)
             }
-            (RunKind::Call, ..) => refuse("the arguments of that call were not kept"),
+            (RunKind::DryRun, ..) => refuse("a dry run is started from its tool's call form"),
+ (RunKind::Call, ..) => refuse("the arguments of that call were not kept"),
             _ => self.reviews.start_test(&summary.tool),
         }
     }

@@ -19,7 +19,7 @@ impl Command {
                 | Self::Man { .. }
                 | Self::Serve(Serving { no_token: false, .. })
                 | Self::Review(Review::Propose { .. } | Review::Proposals { .. } | Review::Review { .. })
-                | Self::Review(Review::Try { .. } | Review::Generate { .. })
+                | Self::Review(Review::Try { real: false, .. } | Review::Generate { .. })
                 | Self::Library(Library::Call { .. } | Library::List | Library::Show { .. } | Library::History { .. })
                 | Self::Library(Library::Diff { .. } | Library::Export { .. } | Library::Docs { .. })
                 | Self::Library(Library::Stats { creation_log: false, .. })

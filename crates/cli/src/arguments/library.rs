@@ -16,7 +16,10 @@ pub enum LibraryCommand {
         /// JSON, @FILE, or - for standard input
         #[arg(long, default_value = "{}", allow_hyphen_values = true)]
         args: String,
-    },
+ /// Read for real, change nothing, and list what would happen
+ #[arg(long)]
+ dry_run: bool,
+ },
     /// List the live tools and skills
     List,
     /// Show a tool
@@ -97,6 +100,12 @@ pub struct Grants {
     pub read: Vec<String>,
     #[arg(long, value_name = "FOLDER", group = "what")]
     pub write: Vec<String>,
+    /// A folder in which it may only make new files
+    #[arg(long, value_name = "FOLDER", group = "what")]
+    pub create: Vec<String>,
+    /// A host, or a narrower rule such as 'GET api.example.com/repos/*'
     #[arg(long, value_name = "HOST", group = "what")]
     pub net: Vec<String>,
+    #[arg(long, value_name = "HOST:PORT", group = "what")]
+    pub tcp: Vec<String>,
 }

@@ -3,6 +3,7 @@
 mod access;
 mod agent;
 mod author;
+mod control;
 mod discovery;
 mod exchange;
 mod harmless;
@@ -19,6 +20,7 @@ pub use access::*;
 pub use agent::*;
 pub use author::*;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+pub use control::*;
 pub use discovery::*;
 pub use exchange::*;
 pub use knowledge::*;
@@ -61,7 +63,9 @@ pub enum Command {
     #[command(flatten)]
     Library(LibraryCommand),
     #[command(flatten)]
-    Discovery(DiscoveryCommand),
+ Control(ControlCommand),
+ #[command(flatten)]
+ Discovery(DiscoveryCommand),
     /// Collections of text that tools can search
     #[command(subcommand)]
     Knowledge(KnowledgeCommand),

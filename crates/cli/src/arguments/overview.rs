@@ -2,11 +2,12 @@
 
 use clap::Command;
 
-const GROUPS: [(&str, &str); 9] = [
+const GROUPS: [(&str, &str); 10] = [
     ("The loop", "demo connect propose proposals review approve reject call"),
     ("Review", "try request-changes waive accept generate reopen undo"),
     ("Library", "list show history diff rollback enable disable remove erase export docs"),
-    ("Permissions and records", "grant revoke unconfined secret profile token recording runs keep stats audit"),
+    ("Stay in control", "ask held allow deny revert"),
+ ("Permissions and records", "grant revoke unconfined secret profile token recording runs keep stats audit"),
     ("Find tools", "search similar index rate gap gaps knowledge"),
     ("Write tools", "new create check test dev bench"),
     ("Share and import", "import script pack upstream mirror definitions sync team"),

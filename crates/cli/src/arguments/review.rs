@@ -33,6 +33,12 @@ pub enum ReviewCommand {
         /// Refuse unless this is the newest revision's digest (12 digits or more). Without it, refuse a revision that you have not seen
         #[arg(long)]
         digest: Option<String>,
+        /// Have its calls wait for a person before they change anything
+        #[arg(long)]
+        ask: bool,
+        /// Only until you have allowed this many calls
+        #[arg(long, value_name = "N", requires = "ask")]
+        calls: Option<u32>,
     },
     /// Tell the author of an idea with no code that it is wanted
     Accept {
@@ -56,7 +62,7 @@ pub enum ReviewCommand {
         decision: Decision,
         rule: String,
     },
-    /// Call a proposal's code, on its examples' fixtures
+    /// Call a proposal's code, on its examples' fixtures or once for real
     Try {
         id: i64,
         /// JSON, @FILE, or - for standard input
@@ -65,7 +71,29 @@ pub enum ReviewCommand {
         /// Which function, if it has several
         #[arg(long, default_value = "", hide_default_value = true)]
         function: String,
+        /// Run it for real, with the permissions that it asks for. It waits for you before it changes anything
+        #[arg(long)]
+        real: bool,
+        /// Do not wait
+        #[arg(long, requires = "real")]
+        no_ask: bool,
+        #[command(flatten)]
+        only: TrialGrants,
     },
+}
+
+/// If any is given, a real trial has no other folders and hosts.
+#[derive(Args)]
+pub struct TrialGrants {
+    /// Give it only the folders and hosts that are named with this and the next three
+    #[arg(long, value_name = "FOLDER", requires = "real")]
+    pub read: Vec<String>,
+    #[arg(long, value_name = "FOLDER", requires = "real")]
+    pub write: Vec<String>,
+    #[arg(long, value_name = "FOLDER", requires = "real")]
+    pub create: Vec<String>,
+    #[arg(long, value_name = "HOST", requires = "real")]
+    pub net: Vec<String>,
 }
 
 #[derive(Args)]

@@ -1,20 +1,19 @@
 //! Calling, reading and steering live tools.
 
-use std::io::IsTerminal;
-use std::sync::Arc;
+
 
 use serde_json::json;
 use toolcrib_format::{
-    CallError, CallResult, Permission, PermissionKind, Permissions, ProposalId, RunEvent, RunId, codes,
+    CallError, Permission, PermissionKind, Permissions, ProposalId, RunId, codes,
 };
 use toolcrib_library::{Error, ErrorCode, Result};
 use toolcrib_review::Erased;
-use toolcrib_runner::Listener;
+use toolcrib_runner::{CallOutcome, Mode, Request};
 use toolcrib_store::RunFilter;
 use toolcrib_workbench::{RiskyStep, ToolSummary, Workbench};
 
 use crate::arguments::{Grants, LibraryCommand, word};
-use crate::output::{Output, Report, remark};
+use crate::output::{Output, Report};
 use crate::{input, render};
 
 pub async fn run(workbench: &Workbench, command: LibraryCommand, output: Output) -> Result<Report> {
@@ -28,8 +27,9 @@ pub async fn run(workbench: &Workbench, command: LibraryCommand, output: Output)
         Report::new(&permissions, format!("It may now touch: {}.", render::permissions(&permissions)))
     };
     Ok(match command {
-        LibraryCommand::Call { name, given, args } => {
-            render::tool::result(&call(workbench, &name, &given.unwrap_or(args), output).await)
+        LibraryCommand::Call { name, given, args, dry_run } => {
+            let outcome = call(workbench, &name, &given.unwrap_or(args), if dry_run { Mode::DryRun } else { Mode::Real }, output).await;
+            if dry_run { render::control::dry_run(&outcome) } else { render::tool::result(&outcome.result) }
         }
         LibraryCommand::List => {
             workbench.tools().list().map(|tools| Report::new(&tools, render::tool::list(&tools)))?
@@ -152,32 +152,22 @@ fn erased(erased: &Erased) -> Report {
 }
 
 /// Ctrl-C stops the tool, and the call is recorded as cancelled.
-async fn call(workbench: &Workbench, name: &str, args: &str, output: Output) -> CallResult {
+async fn call(workbench: &Workbench, name: &str, args: &str, mode: Mode, output: Output) -> CallOutcome {
     let args = match input::arguments(args) {
         Ok(args) => args,
-        Err(error) => return CallError { code: codes::INVALID_INPUT.to_owned(), ..error.into() }.into(),
+        Err(error) => return CallOutcome::new(None, CallError { code: codes::INVALID_INPUT.to_owned(), ..error.into() }.into()),
     };
-    let control = input::stopped_by_ctrl_c();
-    let progress: Listener = Arc::new(|event| {
-        if let RunEvent::Progress { fraction, message } = event {
-            remark(&format!(
-                "{:>4} {message}",
-                fraction.map_or("…".to_owned(), |fraction| format!("{:.0}%", fraction * 100.0))
-            ));
-        }
-    });
-    workbench
-        .runner()
-        .call_with(name, args, control, (!output.json && std::io::stderr().is_terminal()).then_some(progress))
-        .await
-        .result
+    let listener = Some(super::control::attending(workbench, output));
+    workbench.runner().call(Request { name, args, control: input::stopped_by_ctrl_c(), listener, mode }).await
 }
 
 fn entries(grants: &Grants) -> Result<Vec<Permission>> {
     let options = [
         (PermissionKind::Read, &grants.read),
         (PermissionKind::Write, &grants.write),
-        (PermissionKind::Net, &grants.net),
+        (PermissionKind::Create, &grants.create),
+ (PermissionKind::Net, &grants.net),
+ (PermissionKind::Tcp, &grants.tcp),
     ];
     let mut entries: Vec<_> =
         options.iter().flat_map(|(kind, values)| values.iter().map(|value| Permission::new(*kind, value))).collect();

@@ -3,6 +3,7 @@
 mod access;
 mod agent;
 mod author;
+mod control;
 mod demo;
 mod discovery;
 mod exchange;
@@ -53,7 +54,8 @@ async fn dispatch(arguments: Arguments, output: Output, opened: &OnceLock<Workbe
     match arguments.command {
         Command::Demo { keep: false } => demo::tour(output).await,
         Command::Demo { keep: true } => demo::fill(&open(options)?).await,
-        Command::Review(command) => review::run(&open(options)?, command).await,
+        Command::Review(command) => review::run(&open(options)?, command, output).await,
+ Command::Control(command) => control::run(&open(options)?, command, output),
         Command::Library(command) => library::run(&open(options)?, command, output).await,
         Command::Discovery(command) => discovery::run(&open(options)?, command, output).await,
         Command::Knowledge(command) => knowledge::run(&open(options)?, command).await,

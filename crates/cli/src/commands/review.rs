@@ -1,13 +1,13 @@
 //! Proposing, and deciding.
 
 use serde_json::json;
-use toolcrib_format::{Digest, Proposal, ProposalId, ProposalState};
+use toolcrib_format::{Ask, Digest, Permissions, Proposal, ProposalId, ProposalState, document};
 use toolcrib_library::Result;
-use toolcrib_review::Review;
+use toolcrib_review::{RealTrial, Review};
 use toolcrib_workbench::Workbench;
 
-use crate::arguments::{Decision, ReviewCommand};
-use crate::output::Report;
+use crate::arguments::{Decision, ReviewCommand, TrialGrants};
+use crate::output::{Output, Report};
 use crate::{input, render};
 
 fn decided(workbench: &Workbench, proposal: Proposal) -> Report {
@@ -40,7 +40,19 @@ pub fn proposed(workbench: &Workbench, proposal: &Proposal) -> Result<Report> {
     Ok(Report::new(proposal, text).failed_if(matches!(proposal.state, ProposalState::Failed | ProposalState::Rejected)))
 }
 
-pub async fn run(workbench: &Workbench, command: ReviewCommand) -> Result<Report> {
+/// Those that it asks for, with only the folders and hosts that are named, if any is.
+fn trial_permissions(workbench: &Workbench, asked: Permissions, only: TrialGrants) -> Result<Permissions> {
+    let places = workbench.library().places();
+    let folders = |paths: &[String]| -> Vec<String> { paths.iter().map(|path| places.contract(&places.expand(path))).collect() };
+    let named = json!({"read": folders(&only.read), "write": folders(&only.write), "create": folders(&only.create), "net": only.net});
+    let named: Permissions = document::typed(named)?;
+    if named.is_empty() {
+        return Ok(asked);
+    }
+    Ok(Permissions { read: named.read, write: named.write, create: named.create, net: named.net, tcp: Vec::new(), ..asked })
+}
+
+pub async fn run(workbench: &Workbench, command: ReviewCommand, output: Output) -> Result<Report> {
     use ProposalState::*;
     Ok(match command {
         ReviewCommand::Propose { source } => {
@@ -63,13 +75,13 @@ pub async fn run(workbench: &Workbench, command: ReviewCommand) -> Result<Report
             let review = show(workbench, ProposalId(id))?;
             Report::new(render::without_markup(json!(review)), render::proposal::review(&review, code))
         }
-        ReviewCommand::Approve { id, digest } => decided(
-            workbench,
-            workbench
-                .reviews()
-                .approve(workbench.authority()?, ProposalId(id), digest.as_deref().map(Digest::written).as_ref())
-                .await?,
-        ),
+        ReviewCommand::Approve { id, digest, ask, calls } => {
+            let (seen, ask) = (digest.as_deref().map(Digest::written), ask.then(|| calls.map_or(Ask::Always, Ask::Calls)));
+            let approved = workbench.reviews().approve_and_ask(workbench.authority()?, ProposalId(id), seen.as_ref(), ask).await?;
+            let asking = ask.map(|ask| format!("\nIt {}.", render::control::asking(ask)));
+            let report = decided(workbench, approved);
+            Report { text: report.text + &asking.unwrap_or_default(), ..report }
+        }
         ReviewCommand::Reject(Decision { id, message }) => {
             decided(workbench, workbench.reviews().reject(workbench.authority()?, ProposalId(id), &message)?)
         }
@@ -97,15 +109,19 @@ pub async fn run(workbench: &Workbench, command: ReviewCommand) -> Result<Report
                 &decision.message,
             )?,
         ),
-        ReviewCommand::Try { id, args, function } => {
-            let digest = workbench.reviews().proposal(ProposalId(id))?.digest;
-            render::tool::result(
-                &workbench
-                    .reviews()
-                    .try_proposal(ProposalId(id), &digest, &function, input::arguments(&args)?, None)
-                    .await?
-                    .result,
-            )
+        ReviewCommand::Try { id, args, function, real, no_ask, only } => {
+            let proposal = workbench.reviews().proposal(ProposalId(id))?;
+            let trial = real.then(|| {
+                Ok::<_, toolcrib_library::Error>(RealTrial {
+                    authority: workbench.authority()?,
+                    permissions: trial_permissions(workbench, proposal.permissions, only)?,
+                    asks: !no_ask,
+                    control: input::stopped_by_ctrl_c(),
+                    listener: Some(super::control::attending(workbench, output)),
+                })
+            });
+            let (args, reviews) = (input::arguments(&args)?, workbench.reviews());
+            render::tool::result(&reviews.try_proposal(ProposalId(id), &proposal.digest, &function, args, trial.transpose()?).await?.result)
         }
     })
 }

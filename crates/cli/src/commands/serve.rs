@@ -41,8 +41,9 @@ async fn serve(workbench: &Workbench, serving: Serving, output: Output) -> Resul
     serving.config.iter().try_for_each(|file| workbench.follow_context(file))?;
     workbench.start_background();
     let desk = workbench.agent_desk();
-    let Some(address) = serving.http else { return Ok(toolcrib_mcp::serve_stdio(desk, serving.fixed_only).await?) };
-    let server = HttpServer::bind(desk, &address, serving.allow_origin, serving.fixed_only, serving.no_token).await?;
+ let options = toolcrib_mcp::Options { fixed_only: serving.fixed_only, chat: workbench.chat_answers() };
+    let Some(address) = serving.http else { return Ok(toolcrib_mcp::serve_stdio(desk, options).await?) };
+    let server = HttpServer::bind(desk, &address, serving.allow_origin, options, serving.no_token).await?;
     let first_token =
         if serving.no_token { None } else { workbench.library().add_first_token(workbench.authority().ok())? };
     let who = match &first_token {

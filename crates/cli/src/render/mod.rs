@@ -1,5 +1,6 @@
 //! Answers as text for people.
 
+pub mod control;
 pub mod diff;
 pub mod effects;
 pub mod evidence;

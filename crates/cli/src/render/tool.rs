@@ -1,7 +1,7 @@
 //! Tools, their versions, their results and their figures.
 
 use toolcrib_format::document::{brief, word};
-use toolcrib_format::{CallResult, RunSummary, schema};
+use toolcrib_format::{CallResult, RevertState, RunSummary, schema};
 use toolcrib_library::VersionSummary;
 use toolcrib_runner::Benchmark;
 use toolcrib_workbench::{Pack, SearchHit, ToolDetail, ToolSummary};
@@ -74,7 +74,8 @@ pub fn detail(tool: &ToolDetail) -> String {
     let facts = [
         format!("does       {}", card.description),
         format!("may touch  {}", super::permissions(&tool.effective_permissions)),
-        format!("digest     {}", tool.digest),
+        format!("asking     it {}", super::control::asking(tool.ask)),
+ format!("digest     {}", tool.digest),
         format!("folder     {}", tool.folder),
     ];
     let mut text = section(&format!("{} {} ({state})", card.name, tool.version), facts).trim_start().to_owned();
@@ -136,6 +137,12 @@ pub fn run(run: &toolcrib_format::RunDetail) -> String {
         Some(error) => format!("error      {error}"),
         None => format!("result     {}", json(&result.result)),
     }));
+    facts.extend(run.revert.map(|state| match state {
+        RevertState::Available => format!("revert     toolcrib revert {}", summary.id.0),
+        RevertState::Reverted => "revert     its files were put back".to_owned(),
+        RevertState::TooLarge => "revert     the old files were too large to keep".to_owned(),
+        RevertState::NotKept => "revert     the old files are not kept".to_owned(),
+    }));
     let effects = match run.effects.as_deref() {
         None => "That was not recorded.".to_owned(),
         Some([]) => "It wrote, sent and called nothing.".to_owned(),
@@ -151,10 +158,10 @@ pub fn run(run: &toolcrib_format::RunDetail) -> String {
         _ => None,
     };
     let title =
-        format!("Run {}, a {} of {}: {}.", summary.id.0, word(&summary.kind), summary.tool, word(&summary.state));
+        format!("Run {}, a {} of {}: {}.", summary.id.0, word(&summary.kind).replace('_', " "), summary.tool, word(&summary.state));
     let sections = [
         super::section(&title, facts),
-        super::section("What it did", [effects]),
+        super::section(if summary.kind == toolcrib_format::RunKind::DryRun { "What it would do" } else { "What it did" }, [effects]),
         super::section("Log", run.events.iter().filter_map(event)),
     ];
     sections.concat().trim().to_owned()
@@ -204,4 +211,9 @@ pub fn benchmark(figures: &Benchmark) -> String {
         format!("{:.1} MB", figures.memory as f64 / 1048576.0),
     ];
     table(["RUNS", "MEAN", "MEDIAN", "P95", "P99", "MIN", "MAX", "MEMORY"], std::iter::once(row), "")
+        + &match &figures.stopped_before {
+            Some(effect) => format!("These were dry runs, each of which stopped before: {effect}"),
+            None if figures.dry => "These were dry runs, which changed nothing.".to_owned(),
+            None => String::new(),
+        }
 }

@@ -6,7 +6,8 @@ use serde_json::{Map, Value};
 
 use super::{Effect, SHOWN_BYTES, shown_value, stand_in};
 
-const CONNECTION_HEADERS: [&str; 7] =
+/// Headers that belong to the connection, and so are never sent as a tool wrote them. `Host` would reach another site.
+pub const CONNECTION_HEADERS: [&str; 7] =
     ["host", "content-length", "transfer-encoding", "connection", "accept-encoding", "upgrade", "te"];
 const LIBRARY_AGENTS: [&str; 5] = ["python-urllib", "python-requests/", "python-httpx/", "curl/", "toolcrib/"];
 /// Stands for a multipart body's boundary, which is random.
@@ -57,16 +58,32 @@ fn body_value(bytes: &[u8], content_type: &str) -> Value {
     }
 }
 
-fn without_boundary(body: &[u8], boundary: &str) -> Vec<u8> {
-    let mut plain = Vec::with_capacity(body.len());
+/// `bytes` with each `from` replaced by `to`.
+pub fn replace_bytes(bytes: &[u8], from: &[u8], to: &[u8]) -> Vec<u8> {
+    let mut replaced = Vec::with_capacity(bytes.len());
     let mut done = 0;
-    for at in memchr::memmem::find_iter(body, boundary) {
-        plain.extend(&body[done..at]);
-        plain.extend(BOUNDARY.as_bytes());
-        done = at + boundary.len();
+    for at in memchr::memmem::find_iter(bytes, from).filter(|_| !from.is_empty()) {
+        replaced.extend(&bytes[done..at]);
+        replaced.extend(to);
+        done = at + from.len();
     }
-    plain.extend(&body[done..]);
-    plain
+    replaced.extend(&bytes[done..]);
+    replaced
+}
+
+/// Whether a request with this method only reads.
+pub fn is_safe_method(method: &str) -> bool {
+    matches!(method, "GET" | "HEAD" | "OPTIONS")
+}
+
+/// A request's method, and each that it asks the server to take it for.
+pub fn stated_methods<'a>(method: &str, url: &str, headers: impl Iterator<Item = (&'a String, &'a String)>) -> Vec<String> {
+    const OVERRIDES: [&str; 3] = ["x-http-method-override", "x-http-method", "x-method-override"];
+    let in_headers = headers.filter(|(name, _)| OVERRIDES.contains(&name.to_lowercase().replace('_', "-").as_str()));
+    let query = url::form_urlencoded::parse(url.split_once('?').map_or("", |(_, query)| query).as_bytes());
+    let in_query = query.filter(|(name, _)| name == "_method").map(|(_, method)| method.into_owned());
+    let stated = [method.to_owned()].into_iter().chain(in_headers.map(|(_, method)| method.clone())).chain(in_query);
+    stated.map(|method| method.trim().to_uppercase()).collect()
 }
 
 impl Effect {
@@ -87,7 +104,7 @@ impl Effect {
         let body = match multipart.filter(|(_, boundary)| !boundary.is_empty()) {
             Some((start, boundary)) => {
                 headers.insert("content-type".to_owned(), format!("{start}boundary={BOUNDARY}"));
-                body_value(&without_boundary(body, boundary), &content_type)
+                body_value(&replace_bytes(body, boundary.as_bytes(), BOUNDARY.as_bytes()), &content_type)
             }
             None => body_value(body, &content_type),
         };

@@ -6,6 +6,7 @@ mod expected;
 
 use std::collections::BTreeMap;
 
+pub use body::{CONNECTION_HEADERS, is_safe_method, replace_bytes, stated_methods};
 pub use compare::{EffectDifference, comparable, differences};
 pub(crate) use expected::check_expected;
 pub use expected::{assertion, unmet_expectation};
@@ -56,7 +57,7 @@ pub enum Effect {
         path: String,
         to: String,
     },
-    /// A WebSocket, with the messages that were sent on it.
+    /// A WebSocket, with the messages that were sent on it; or a TCP connection to `host:port`, whose bytes are not seen.
     Connect {
         address: String,
         sent: Vec<Value>,
@@ -159,12 +160,57 @@ pub fn shown_value(value: Value) -> Value {
     within(value, SHOWN_BYTES)
 }
 
+fn is_websocket(address: &str) -> bool {
+    address.contains("://")
+}
+
+/// Takes the staged changes to files out of a list, those of the calls in it too, and answers with their paths.
+pub fn remove_staged_changes(effects: &mut Vec<Effect>) -> Vec<String> {
+    let direct: Vec<String> = effects.iter().filter_map(Effect::directly_written).map(str::to_owned).collect();
+    let mut paths = Vec::new();
+    effects.retain_mut(|effect| {
+        if let Effect::Call { effects, .. } = effect {
+            paths.extend(remove_staged_changes(effects));
+        }
+        let is_staged = |path: &&str| direct.iter().all(|folder| crate::Places::within(path, folder).is_none());
+        let staged = effect.path().filter(is_staged).map(str::to_owned);
+        let stays = staged.is_none();
+        paths.extend(staged);
+        stays
+    });
+    paths
+}
+
+/// The effects that putting files back does not take back, those of calls too.
+pub fn irreversible(effects: &[Effect]) -> Vec<Effect> {
+    let own = |effect: &Effect| match effect {
+        Effect::Call { effects, .. } => irreversible(effects),
+        Effect::Unseen { .. } => vec![effect.clone()],
+        Effect::More { .. } => Vec::new(),
+        _ => Vec::from_iter((effect.changes_something() && effect.path().is_none()).then(|| effect.clone())),
+    };
+    effects.iter().flat_map(own).collect()
+}
+
+const DIRECT_WRITE: &str = "its writes are neither staged nor revertible in ";
+
 impl Effect {
+    /// Says that a call writes straight to this file or folder.
+    pub fn direct_write(path: &str) -> Self {
+        Self::Unseen { what: format!("{DIRECT_WRITE}{path}") }
+    }
+
+    fn directly_written(&self) -> Option<&str> {
+        if let Self::Unseen { what } = self { what.strip_prefix(DIRECT_WRITE) } else { None }
+    }
+
     /// Whether it changes anything, here or elsewhere. A request that only reads does not.
     pub fn changes_something(&self) -> bool {
         match self {
-            Self::Request { method, .. } => !matches!(method.as_str(), "GET" | "HEAD" | "OPTIONS"),
-            Self::Connect { sent, .. } => !sent.is_empty(),
+            Self::Request { method, url, headers, .. } => {
+                !stated_methods(method, url, headers.iter()).iter().all(|method| is_safe_method(method))
+            }
+            Self::Connect { address, sent } => !is_websocket(address) || !sent.is_empty(),
             Self::Call { effects, .. } => effects.iter().any(Self::changes_something),
             Self::Model { .. } | Self::Unseen { .. } => false,
             _ => true,
@@ -213,7 +259,8 @@ impl std::fmt::Display for Effect {
             Self::Change { path, .. } => write!(f, "changes {}", short(path)),
             Self::Delete { path, content } => write!(f, "deletes {}{}", short(path), slash(content)),
             Self::Rename { path, to } => write!(f, "renames {} to {}", short(path), short(to)),
-            Self::Connect { address, .. } => write!(f, "opens a WebSocket to {}", clip(address, 200)),
+            Self::Connect { address, .. } if is_websocket(address) => write!(f, "opens a WebSocket to {}", clip(address, 200)),
+ Self::Connect { address, .. } => write!(f, "connects to {}", clip(address, 200)),
             Self::Call { tool, args, .. } => write!(f, "calls {tool} {}", brief(args)),
             Self::State { key, deleted: true, .. } => write!(f, "deletes its state {}", clip(key, 100)),
             Self::State { key, .. } => write!(f, "sets its state {}", clip(key, 100)),
@@ -221,7 +268,8 @@ impl std::fmt::Display for Effect {
             Self::Knowledge { collection, .. } => write!(f, "deletes from the collection {collection}"),
             Self::Model { .. } => f.write_str("asks the model"),
             Self::More { count, .. } => write!(f, "and {count} more, which are not listed"),
-            Self::Unseen { what } => write!(f, "not seen: {what}"),
+            Self::Unseen { what } if self.directly_written().is_some() => f.write_str(what),
+ Self::Unseen { what } => write!(f, "not seen: {what}"),
         }
     }
 }

@@ -174,6 +174,7 @@ impl Checker {
             };
             self.tell(RunEvent::Test { test: test.clone() });
             self.evidence.tests.push(test);
+ self.deeds.push((example.args.clone(), executed.effects));
             self.accesses.extend(
                 executed
                     .accesses
@@ -228,6 +229,7 @@ impl Checker {
         }
         self.evidence.tests.extend(tests);
         self.accesses.extend(outcome.accesses);
+ self.deeds.push((serde_json::Value::Null, outcome.effects));
         lines.add(outcome.coverage);
     }
 

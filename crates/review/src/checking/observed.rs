@@ -1,37 +1,11 @@
 //! Declared permissions against those that the host saw used.
 
-use toolcrib_format::{Access, CheckName, CheckStatus, Observed, Permission, PermissionKind, Permissions, Places};
+use toolcrib_format::{Access, CheckName, CheckStatus, Observed, Permissions};
 
 use super::Checker;
+use super::narrowing::narrowed;
 
-/// The deepest folder that holds both.
-fn common_folder<'a>(one: &'a str, other: &str) -> &'a str {
-    let mut folders = std::iter::successors(Some(one), |path| path.rsplit_once('/').map(|(parent, _)| parent));
-    folders.find(|folder| Places::within(other, folder).is_some()).unwrap_or_default()
-}
 
-/// The least that would allow `uses`, all of which `declared` allowed.
-fn narrowed(declared: &Permission, uses: &[&Access]) -> Vec<Permission> {
-    match declared.kind {
-        PermissionKind::Read | PermissionKind::Write => {
-            let folder = |kind| {
-                let targets = uses.iter().filter(|access| access.kind == kind).map(|access| access.target.as_str());
-                let parents = targets.map(|target| target.rsplit_once('/').map_or(target, |(parent, _)| parent));
-                let deepest = parents.reduce(common_folder)?;
-                Some(if Places::within(deepest, &declared.value).is_some() { deepest } else { &declared.value })
-            };
-            let written = folder(PermissionKind::Write);
-            let read = folder(PermissionKind::Read)
-                .filter(|read| written.is_none_or(|written| Places::within(read, written).is_none()));
-            let kinds = [(PermissionKind::Write, written), (PermissionKind::Read, read)];
-            kinds.into_iter().filter_map(|(kind, folder)| Some(Permission::new(kind, folder?))).collect()
-        }
-        PermissionKind::Net if declared.value.starts_with('*') => {
-            uses.iter().map(|access| Permission::new(declared.kind, &access.target)).collect()
-        }
-        _ => uses.iter().take(1).map(|_| declared.clone()).collect(),
-    }
-}
 
 impl Checker {
     pub(super) fn observed(&mut self, declared: &Permissions) {
@@ -48,7 +22,7 @@ impl Checker {
             let uses: Vec<&Access> =
                 accesses.iter().filter(|access| access.allowed && access.manifest_line == line).collect();
             unused.extend(uses.is_empty().then(|| entry.to_string()));
-            narrowest.extend(narrowed(&entry, &uses));
+            narrowest.extend(narrowed(&entry, &uses, &self.deeds));
         }
         let refused: Vec<&str> =
             accesses.iter().filter(|access| !access.allowed).map(|access| access.target.as_str()).take(5).collect();

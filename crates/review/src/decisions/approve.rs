@@ -1,7 +1,7 @@
 //! Approval: one digest goes live, in one transaction with its audit entry and its folder.
 
 use serde_json::json;
-use toolcrib_format::{AuditAction, Digest, FeedbackKind, Proposal, ProposalId, ProposalState, Skill};
+use toolcrib_format::{Ask, AuditAction, Digest, FeedbackKind, Proposal, ProposalId, ProposalState, Skill};
 use toolcrib_library::{Actor, Authority, Error, ErrorCode, ItemOutcome, Result, log_failure};
 use toolcrib_store::VersionRow;
 
@@ -27,14 +27,19 @@ impl Reviews {
     ///
     /// With `seen`, refuses unless that is the newest revision's digest; without, unless this person has seen that revision.
     /// Waits for checks that are still running.
-    pub async fn approve(&self, _: &Authority, id: ProposalId, seen: Option<&Digest>) -> Result<Proposal> {
+    pub async fn approve(&self, authority: &Authority, id: ProposalId, seen: Option<&Digest>) -> Result<Proposal> {
+        self.approve_and_ask(authority, id, seen, None).await
+    }
+
+    /// The same, and with `ask` it sets whether the tool's calls wait for a person, before the first can be made.
+    pub async fn approve_and_ask(&self, _: &Authority, id: ProposalId, seen: Option<&Digest>, ask: Option<Ask>) -> Result<Proposal> {
         let asked = self.library().read(|db| row(db, id))?;
         check_digest(&asked, seen)?;
         if asked.state == ProposalState::Checking {
             self.settle(id).await?;
         }
         let digest = seen.cloned().map_or_else(|| self.seen_digest(id), Ok)?;
-        let approved = self.make_live(id, Some(&digest), "");
+        let approved = self.make_live(id, Some(&digest), "", ask);
         if approved.as_ref().is_err_and(|error| error.code == ErrorCode::Stale) {
             self.library().write(|tx| self.merge_if_stale(tx, id))?;
             self.settle(id).await?;
@@ -58,7 +63,7 @@ impl Reviews {
 
     /// The one way to go live. Outside this crate it is reached only through [`Reviews::approve`].
     #[tracing::instrument(name = "approve", skip_all, fields(proposal = %id))]
-    pub(crate) fn make_live(&self, id: ProposalId, seen: Option<&Digest>, reason: &str) -> Result<()> {
+    pub(crate) fn make_live(&self, id: ProposalId, seen: Option<&Digest>, reason: &str, ask: Option<Ask>) -> Result<()> {
         self.write_with_checkout(|tx| {
             let proposal = row(tx, id)?;
             check_digest(&proposal, seen)?;
@@ -93,7 +98,8 @@ impl Reviews {
                 (detail["rule"], detail["reason"]) = (rule.name().into(), reason.into());
             }
             self.library().audit_in(tx, AuditAction::Approve, name.as_str(), detail)?;
-            Ok(Some((name.clone(), proposal.newest.base.clone())))
+            ask.map_or(Ok(()), |ask| self.library().set_ask_in(tx, name, ask))?;
+ Ok(Some((name.clone(), proposal.newest.base.clone())))
         })?;
         log_failure("closing its gaps", self.discovery.approved(&self.runner, id));
         Ok(())

@@ -60,7 +60,7 @@ impl Reviews {
         {
             log_failure(
                 "approving by policy",
-                self.acting_as(Actor::Policy(PolicyRule::AutoSafe)).make_live(id, Some(&digest), REASON),
+                self.acting_as(Actor::Policy(PolicyRule::AutoSafe)).make_live(id, Some(&digest), REASON, None),
             );
         }
         Ok(())

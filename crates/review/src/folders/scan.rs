@@ -211,7 +211,7 @@ impl FolderWatcher {
                 id,
                 Some(&proposal.digest),
                 &reason,
-            )?;
+None,            )?;
         }
         Ok(())
     }

@@ -47,7 +47,16 @@ impl Reviews {
                     .to_owned(),
             });
         }
-        let named = permissions.read.iter().chain(&permissions.write).map(|rule| rule.as_str());
+        if let Some(why) = sandbox.cannot_stage(skill, &permissions, &self.runner.real_world(false)?) {
+            cautions.push(format!(
+                "Its writes are not staged, because {why}. A call that fails can leave files half written, and none can be reverted."
+            ));
+        } else if !permissions.write.is_empty() && toolcrib_sandbox::uses_database(skill) {
+            cautions.push(
+                "It uses SQLite. What it commits to a database stays even if the call then fails, and cannot be reverted.".to_owned(),
+            );
+        }
+        let named = permissions.folders().map(|rule| rule.as_str());
         for path in named.filter(|path| is_credential(path) || is_git_hook(path)) {
             let what = if is_credential(path) { "may hold credentials" } else { "decides what git runs" };
             cautions.push(format!("It names {path}, which {what}. A folder's grant would leave that closed."));

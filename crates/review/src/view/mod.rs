@@ -30,7 +30,10 @@ pub struct Review {
     pub effective_permissions: Permissions,
     pub granted: Vec<Permission>,
     pub revoked: Vec<Permission>,
-    pub flags: Vec<toolcrib_format::Flag>,
+    /// Whether those let it change anything, so that asking first is of use.
+ pub can_change: bool,
+ pub ask: toolcrib_format::Ask,
+ pub flags: Vec<toolcrib_format::Flag>,
     pub functions: Vec<Function>,
     pub packages: Vec<LockedPackage>,
     /// Every file, against the live version or the revision that was asked for. The code comes first.
@@ -117,7 +120,9 @@ impl Reviews {
             seen_revision,
             flags: flags::flags(&headline, &overrides, is_hook, viewed.stale),
             effective_permissions: effective_permissions(&viewed.permissions, &overrides),
-            granted: overrides.granted,
+            can_change: effective_permissions(&viewed.permissions, &overrides).can_change(),
+ ask: overrides.ask,
+ granted: overrides.granted,
             revoked: overrides.revoked,
             similar: skill
                 .as_ref()

@@ -1,14 +1,15 @@
 //! HTTP for tools: to granted hosts only, checked on each redirect and on the resolved address.
 
+use toolcrib_format::effect::stated_methods;
 use std::net::SocketAddr;
-use std::time::Duration;
+
 
 use base64::prelude::*;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 use toolcrib_format::document::clip;
-use toolcrib_format::{CallError, Effect, Fixtures, HostRule, Permission, PermissionKind, codes};
+use toolcrib_format::{CallError, Effect, Fixtures, HostRule, NetRule, Permission, PermissionKind, codes};
 use url::Url;
 
 use super::http_fixtures;
@@ -36,7 +37,7 @@ impl WireRequest {
     pub fn decode(self) -> Result<Request, CallError> {
         Ok(Request {
             body: from_base64(self.body.as_deref().unwrap_or_default())?,
-            method: self.method.to_uppercase(),
+            method: if self.method.is_empty() { "GET".to_owned() } else { self.method.to_uppercase() },
             url: self.url,
             headers: self.headers,
             timeout_s: self.timeout_s,
@@ -66,9 +67,28 @@ fn unreachable(message: String) -> CallError {
 }
 
 pub(crate) async fn send(host: &Host, request: Request) -> Result<Response, CallError> {
-    let (seconds, url) = (request.timeout_s.unwrap_or(f64::MAX).clamp(0.001, 86_400.0), clip(&request.url, 200));
-    let followed = tokio::time::timeout(Duration::from_secs_f64(seconds), follow(host, request)).await;
-    followed.unwrap_or_else(|_| Err(CallError::new(codes::TIMEOUT, format!("{url} did not answer within {seconds} s"))))
+    let (seconds, url) = (request.timeout_s.map(|seconds| seconds.max(0.001)), clip(&request.url, 200));
+    let late = || format!("{url} did not answer within {} s", seconds.unwrap_or_default());
+    let followed = host.job.control.timeout(seconds, follow(host, request)).await;
+    followed.unwrap_or_else(|| Err(CallError::new(codes::TIMEOUT, late())))
+}
+
+/// The rule that allows this method at `url`, or else the refusal that names one that would.
+pub(super) fn rule_for<'a>(host: &'a Host, method: &str, url: &Url) -> Result<&'a NetRule, CallError> {
+    let rules = &host.job.permissions.net;
+    if let Some(rule) = rules.iter().find(|rule| rule.allows(method, url)) {
+        return Ok(rule);
+    }
+    let (name, port) = (url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or_default());
+    let target = HostRule::text_for(name, port);
+    let (needed, why) = match rules.iter().any(|rule| rule.host.covers(name, port)) {
+        true => {
+            let needed = format!("{method} {target}{}", url.path());
+            (needed.clone(), format!("the tool may not send {needed}"))
+        }
+        false => (target.clone(), format!("the tool may not reach {target}")),
+    };
+    Err(host.journal.deny(&needed, why, &Permission::new(PermissionKind::Net, &needed)))
 }
 
 async fn follow(host: &Host, mut request: Request) -> Result<Response, CallError> {
@@ -113,13 +133,9 @@ pub(super) async fn admit(
         ));
     };
     let target = HostRule::text_for(name, port);
-    let Some(rule) = permissions.net.iter().find(|rule| rule.covers(name, port)) else {
-        return Err(journal.deny(
-            &target,
-            format!("the tool may not reach {target}"),
-            &Permission::new(PermissionKind::Net, &target),
-        ));
-    };
+    let headers = request.headers.iter().map(|(name, value)| (name, value));
+    let methods = stated_methods(&request.method, url.as_str(), headers);
+    let rules = methods.iter().map(|method| rule_for(host, method, url)).collect::<Result<Vec<_>, _>>()?;
     let mut carried = Vec::new();
     for (secret, hosts) in permissions.secrets.iter().filter(|(secret, _)| secrets::in_request(request, secret)) {
         let entry =
@@ -134,7 +150,9 @@ pub(super) async fn admit(
         journal.allow(PermissionKind::Secrets, &entry(&target).value, &entry(rule));
         carried.push(secret);
     }
-    let allow = || journal.allow(PermissionKind::Net, &target, &Permission::new(PermissionKind::Net, rule));
+    let allow = || {
+ rules.iter().for_each(|rule| journal.allow(PermissionKind::Net, &target, &Permission::new(PermissionKind::Net, rule)));
+};
 
     if let World::Fixtures(_) = &host.job.world {
         allow();
@@ -175,7 +193,10 @@ async fn one_hop(host: &Host, url: &Url, mut request: Request, masks: &mut Masks
     // Made before the secrets go in.
     let effect = Effect::request(&request.method, url.as_str(), &request.headers, &request.body);
     let addresses = admit(host, url, &mut request, masks).await?;
-    let noted = host.journal.effects.note(effect);
+    if effect.changes_something() {
+ host.job.permit(&effect).await?;
+ }
+ let noted = host.journal.effects.note(effect);
     let method = request.method.clone();
     let response = match &host.job.world {
         World::Fixtures(fixtures) => from_fixtures(host, fixtures, &method, url)?,
@@ -235,7 +256,7 @@ async fn resolve(host: &Host, name: &str, port: u16) -> Result<Vec<SocketAddr>, 
         return Err(host.journal.deny(&needed, why, &Permission::new(PermissionKind::Net, &needed)));
     }
     for to in &open {
-        if let Some(rule) = address::naming(rules, to.ip(), port).filter(|rule| !rule.covers(name, port)) {
+        if let Some(rule) = address::naming(rules, to.ip(), port).filter(|rule| !rule.host.covers(name, port)) {
             host.journal.allow(PermissionKind::Net, &rule.to_string(), &Permission::new(PermissionKind::Net, rule));
         }
     }

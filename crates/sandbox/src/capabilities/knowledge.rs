@@ -43,10 +43,18 @@ pub(crate) async fn answer(host: &Host, collection: &str, request: KnowledgeRequ
         added: shown_value(added),
         deleted,
     };
-    match &request {
-        KnowledgeRequest::Add { content, .. } => _ = host.journal.effects.note(changed(content.as_str().into(), None)),
-        KnowledgeRequest::Delete { entry } => _ = host.journal.effects.note(changed(Value::Null, Some(entry.clone()))),
-        KnowledgeRequest::Count | KnowledgeRequest::Search { .. } => {}
+    let change = match &request {
+        KnowledgeRequest::Add { content, .. } => Some((changed(content.as_str().into(), None), json!("dry-run"))),
+        KnowledgeRequest::Delete { entry } => Some((changed(Value::Null, Some(entry.clone())), json!(true))),
+        KnowledgeRequest::Count | KnowledgeRequest::Search { .. } => None,
+    };
+    if let Some((effect, dry_answer)) = change {
+        if host.job.services.is_dry_run() {
+            host.journal.effects.note(effect);
+            return Ok(dry_answer);
+        }
+        host.job.permit(&effect).await?;
+        host.journal.effects.note(effect);
     }
     let asked = json!({"knowledge": collection, "request": request});
     let World::Fixtures(fixtures) = &host.job.world else {

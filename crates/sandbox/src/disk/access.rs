@@ -1,5 +1,6 @@
 //! Decides whether a job may use a path, and finds where that path lies.
 
+use toolcrib_staging::{Folder, led_outside};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,7 +8,7 @@ use std::sync::Arc;
 use toolcrib_format::credentials::{fold_name, is_credential, is_git_hook, is_guarded_folder};
 use toolcrib_format::{CallError, Permission, PermissionKind, Places};
 
-use super::real::{self, RealFolder};
+
 use super::{Disk, Grant, MAX_PATH, READ_ONLY, SCRATCH, Tree, parent};
 
 /// The host's refusal, inside an `io::Error`.
@@ -43,7 +44,7 @@ pub(super) enum Place<'a> {
     Mounted(Arc<Tree>),
     Memory,
     /// A real folder, and the rest of the path.
-    Real(&'a RealFolder, &'a str),
+    Real(&'a Folder, &'a str),
 }
 
 impl Intent {
@@ -86,10 +87,52 @@ pub(crate) fn with_slashes(path: &Path) -> String {
 }
 
 impl Disk {
-    /// The innermost grant that allows this.
+    /// The innermost grant that allows this. One that only lets it create files comes last.
     pub fn grant_for(&self, path: &str, write: bool) -> Option<&Grant> {
         let fits = |grant: &&Grant| (grant.writable || !write) && Places::within(path, &grant.path).is_some();
-        self.grants.iter().filter(fits).max_by_key(|grant| (grant.path.len(), !grant.writable))
+        self.grants.iter().filter(fits).max_by_key(|grant| (!grant.only_creates, grant.path.len(), !grant.writable))
+    }
+
+    /// Whether something was at this path when the call first came to it.
+    fn was_there(&self, path: &str, place: &Place) -> bool {
+        self.existed_at_first(path).unwrap_or_else(|| match place {
+            Place::Real(real, rest) => real.stat(rest).is_ok() || real.link_target(rest).is_some(),
+            _ => self.memory.lock().holds(path),
+        })
+    }
+
+    /// A `create` grant shows the names of what is there, and opens only what the call itself makes.
+    fn check_only_new(&self, grant: &Grant, path: &str, intent: Intent, place: &Place) -> io::Result<()> {
+        let opens = matches!(intent, Intent::Read | Intent::Write | Intent::MoveFolder);
+        if !grant.only_creates || !opens || !self.was_there(path, place) {
+            return Ok(());
+        }
+        let is_folder = match place {
+            Place::Real(real, rest) => real.stat(rest),
+            _ => self.memory.lock().stat(path),
+        };
+        if intent == Intent::Read && is_folder.is_ok_and(|found| found.directory) {
+            return Ok(());
+        }
+        Err(refusal(self.deny_existing(grant, path, intent.writes())))
+    }
+
+    fn deny_existing(&self, grant: &Grant, path: &str, write: bool) -> CallError {
+        let (kind, verb) = if write { (PermissionKind::Write, "change or delete") } else { (PermissionKind::Read, "read") };
+        let shown = self.places.contract(path);
+        let why = format!("the tool may only make new files in {}, and not {verb} {shown}", grant.permission.value);
+        self.journal.deny(&shown, why, &Permission::new(kind, &grant.permission.value))
+    }
+
+    /// Holds a change that a native process has made to its grants, which the kernel knows only as reading or writing.
+    pub fn check_change(&self, path: &str, existed: bool) -> Result<(), CallError> {
+        match self.grant_for(path, true) {
+            Some(grant) if grant.only_creates && existed => Err(self.deny_existing(grant, path, true)),
+            Some(_) => Ok(()),
+            // The folders on the way to one that is yet to be made.
+            None if !existed && self.grants.iter().any(|grant| Places::within(&grant.path, path).is_some()) => Ok(()),
+            None => Err(self.deny(path, true, false)),
+        }
     }
 
     /// Records a refusal of `path`, with the folder that would have to be granted.
@@ -175,7 +218,8 @@ impl Disk {
         };
         let done = if self.protected.is_none() {
             self.admit_to_fixtures(grant, path, intent)?;
-            self.observe(path, intent, &Place::Memory);
+            self.check_only_new(grant, path, intent, &Place::Memory)?;
+ self.observe(path, intent, &Place::Memory);
             work(Place::Memory).inspect_err(|error| {
                 if error.kind() == ErrorKind::NotFound && !write && !self.is_known_absent(path) {
                     self.journal.missing_fixture(&self.places.contract(path));
@@ -183,10 +227,11 @@ impl Disk {
             })
         } else {
             let (real, rest) = self.admit_to_real_disk(grant, path, intent)?;
-            self.observe(path, intent, &Place::Real(real, rest));
+            self.check_only_new(grant, path, intent, &Place::Real(real, rest))?;
+ self.observe(path, intent, &Place::Real(real, rest));
             match work(Place::Real(real, rest)) {
                 Err(error)
-                    if real::led_outside(&error) && error.get_ref().is_none_or(|inner| !inner.is::<Refusal>()) =>
+                    if led_outside(&error) && error.get_ref().is_none_or(|inner| !inner.is::<Refusal>()) =>
                 {
                     let suggestion = "Use the path that it leads to, and have that folder granted.";
                     return Err(self.forbid(
@@ -219,7 +264,7 @@ impl Disk {
         grant: &'a Grant,
         path: &'a str,
         intent: Intent,
-    ) -> io::Result<(&'a RealFolder, &'a str)> {
+    ) -> io::Result<(&'a Folder, &'a str)> {
         let forbid = |why| Err(self.forbid(path, intent, why, "Use another folder."));
         if self.is_off_limits(&Places::on_host(&grant.path), false) {
             return forbid("belongs to Toolcrib itself");
@@ -255,7 +300,10 @@ impl Disk {
             (true, false) => Intent::Write,
             (true, true) => Intent::MakeFolder,
         };
-        let looked = self.at(path, intent, |place| match place {
+        if write && self.existed_at_first(path).is_none_or(|existed| existed) {
+ self.watched.lock().announced.insert(path.to_owned());
+ }
+ let looked = self.at(path, intent, |place| match place {
             Place::Real(real, rest) if intent == Intent::ReadFolder && self.journal.recorder.is_some() => {
                 real.list(rest).map(|entries| self.observe_listing(path, &place, &entries))
             }
@@ -269,7 +317,7 @@ impl Disk {
     }
 
     /// The real folder that a path lies in, and the rest of the path. This counts as a look at the folder that holds it.
-    pub(super) fn in_real_folder<'a>(&self, path: &'a str) -> Option<(&RealFolder, &'a str)> {
+    pub(super) fn in_real_folder<'a>(&self, path: &'a str) -> Option<(&Folder, &'a str)> {
         let grant = self.grant_for(path, false).filter(|_| self.protected.is_some())?;
         let rest = Places::within(path, &grant.path).filter(|rest| !rest.is_empty())?;
         self.at(parent(path), Intent::ReadFolder, |_| Ok(())).ok()?;

@@ -1,32 +1,43 @@
 //! One granted folder or file, and how it is opened on the real disk.
 
+use toolcrib_staging::{Folder, Transaction};
 use std::io;
 use std::path::Path;
 use std::sync::OnceLock;
 
 use toolcrib_format::{FolderRule, Permission, PermissionKind, Places, credentials};
 
-use super::real::RealFolder;
+
 
 pub(crate) struct Grant {
     /// Absolute, as tools see it.
     pub path: String,
     pub writable: bool,
+    /// It opens no file that is there already.
+    pub only_creates: bool,
+    transaction: Transaction,
     pub(super) permission: Permission,
-    folder: OnceLock<RealFolder>,
+    folder: OnceLock<Folder>,
     /// For a single file: the folder that holds it, and its name there.
-    file: OnceLock<(RealFolder, String)>,
+    file: OnceLock<(Folder, String)>,
 }
 
 impl Grant {
     /// None for a rule that comes to `/` or the whole home folder here.
-    pub(super) fn new(kind: PermissionKind, rule: &FolderRule, places: &Places) -> Option<Self> {
+    pub(super) fn new(kind: PermissionKind, rule: &FolderRule, places: &Places, transaction: &Transaction) -> Option<Self> {
         let path = places.expand(rule.as_str());
         if places.too_wide(&path) || rule.as_str().starts_with("$PROJECT") && places.too_wide(&places.project) {
             return None;
         }
-        let (writable, permission) = (kind == PermissionKind::Write, Permission::new(kind, rule));
-        Some(Self { path, writable, permission, folder: OnceLock::new(), file: OnceLock::new() })
+        Some(Self {
+            path,
+            writable: kind != PermissionKind::Read,
+            only_creates: kind == PermissionKind::Create,
+            transaction: transaction.clone(),
+            permission: Permission::new(kind, rule),
+            folder: OnceLock::new(),
+            file: OnceLock::new(),
+        })
     }
 
     /// Whether its name is that of a file, such as `report.csv`. This decides only while nothing is there yet.
@@ -46,20 +57,20 @@ impl Grant {
         Places::on_host(&self.path).metadata().map_or_else(|_| self.is_named_like_a_file(), |found| !found.is_dir())
     }
 
-    pub(super) fn open_folder(&self, create: bool) -> io::Result<&RealFolder> {
+    pub fn open_folder(&self, create: bool) -> io::Result<&Folder> {
         if let Some(folder) = self.folder.get() {
             return Ok(folder);
         }
-        let folder = RealFolder::open(&Places::on_host(&self.path), create)?;
+        let folder = Folder::open(&Places::on_host(&self.path), create, &self.transaction)?;
         Ok(self.folder.get_or_init(|| folder))
     }
 
-    pub(super) fn open_file(&self) -> io::Result<(&RealFolder, &str)> {
+    pub fn open_file(&self) -> io::Result<(&Folder, &str)> {
         if self.file.get().is_none() {
             let path = Places::on_host(&self.path);
             let path = path.canonicalize().unwrap_or(path);
             let (folder, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
-            let _ = self.file.set((RealFolder::open(folder, self.writable)?, name.to_string_lossy().into_owned()));
+            let _ = self.file.set((Folder::open(folder, self.writable, &self.transaction)?, name.to_string_lossy().into_owned()));
         }
         let (folder, name) = self.file.get().ok_or(io::ErrorKind::NotFound)?;
         Ok((folder, name))

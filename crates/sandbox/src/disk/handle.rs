@@ -1,79 +1,62 @@
 //! An open file, wherever it lies.
 
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, ErrorKind};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
 
 use bytes::Bytes;
+use toolcrib_staging::{OpenFile, Stat};
 
+use super::database::Database;
 use super::tree::Buffer;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Opening {
-    pub write: bool,
-    pub create: bool,
-    pub exclusive: bool,
-    pub truncate: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Stat {
-    pub directory: bool,
-    pub size: u64,
-    /// Neither a folder nor a regular file.
-    pub special: bool,
-    pub modified: Option<SystemTime>,
-    /// Only real files on Unix have one.
-    pub mode: Option<u32>,
-}
-
-impl Stat {
-    /// Of what has no date. Zip archives cannot hold one before 1980, so it is the start of 2000.
-    pub const UNDATED: Duration = Duration::from_secs(946_684_800);
-    pub const FOLDER: Self = Self { directory: true, size: 0, special: false, modified: None, mode: None };
-
-    pub fn file(size: u64) -> Self {
-        Self { directory: false, size, special: false, modified: None, mode: None }
-    }
-}
-
-/// What a name in a folder is, with no link followed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Entry {
-    File,
-    Folder,
-    Link,
-    Other,
-}
-
-/// The same for each name of one real file.
-pub(super) fn identity(meta: &cap_std::fs::Metadata) -> Option<(u64, u64)> {
-    #[cfg(unix)]
-    return Some((cap_std::fs::MetadataExt::dev(meta), cap_std::fs::MetadataExt::ino(meta)));
-    #[cfg(not(unix))]
-    None
-}
 
 #[derive(Clone)]
 pub(crate) enum Handle {
     Fixed(Bytes),
     Memory(Arc<Buffer>),
-    Real(Arc<std::fs::File>),
+    Real(Arc<OpenFile>),
+    /// A SQLite file, with the handle that it is read and written through.
+    Database(Arc<Database>, Box<Handle>),
+}
+
+impl From<OpenFile> for Handle {
+    fn from(file: OpenFile) -> Self {
+        Self::Real(Arc::new(file))
+    }
 }
 
 impl Handle {
     pub fn identity(&self) -> Option<(u64, u64)> {
-        let Self::Real(file) = self else { return None };
-        identity(&cap_std::fs::Metadata::from_file(file).ok()?)
+        match self {
+            Self::Real(file) => file.identity(),
+            Self::Database(_, file) => file.identity(),
+            Self::Fixed(_) | Self::Memory(_) => None,
+        }
+    }
+
+    /// Whether [`Handle::prepare_write`] has to come before the next write.
+    pub fn needs_preparing(&self) -> bool {
+        matches!(self, Self::Database(database, _) if database.needs_preparing())
+    }
+
+    pub async fn prepare_write(&self) -> io::Result<()> {
+        if let Self::Database(database, _) = self { database.prepare_write().await } else { Ok(()) }
+    }
+
+    /// Waits for the disk, if this is a real file. A staged one is not yet worth that.
+    pub fn sync(&self) -> io::Result<()> {
+        match self {
+            Self::Real(file) => file.as_real().map_or(Ok(()), std::fs::File::sync_all),
+            Self::Database(_, file) => file.sync(),
+            Self::Fixed(_) | Self::Memory(_) => Ok(()),
+        }
     }
 
     pub fn stat(&self) -> io::Result<Stat> {
         Ok(match self {
             Self::Fixed(bytes) => Stat::file(bytes.len() as u64),
             Self::Memory(buffer) => buffer.stat(),
-            Self::Real(file) => {
-                file.metadata().map(|meta| Stat { modified: meta.modified().ok(), ..Stat::file(meta.len()) })?
-            }
+            Self::Real(file) => file.stat()?,
+ Self::Database(database, file) => database.current(file).stat()?,
         })
     }
 
@@ -88,12 +71,8 @@ impl Handle {
                 let bytes = buffer.bytes.lock();
                 Bytes::copy_from_slice(&bytes[range(bytes.len())])
             }
-            Self::Real(file) => {
-                let (mut file, mut bytes) = (&**file, Vec::with_capacity(most.min(1 << 20)));
-                file.seek(SeekFrom::Start(offset))?;
-                file.take(most as u64).read_to_end(&mut bytes)?;
-                bytes.into()
-            }
+            Self::Real(file) => file.read_at(offset, most)?.into(),
+ Self::Database(database, file) => database.as_guest_reads(offset, database.current(file).read_at(offset, most)?),
         })
     }
 
@@ -109,11 +88,8 @@ impl Handle {
                 bytes[start as usize..][..data.len()].copy_from_slice(data);
                 Ok(())
             }
-            Self::Real(file) => {
-                let mut file = &**file;
-                file.seek(offset.map_or(SeekFrom::End(0), SeekFrom::Start))?;
-                file.write_all(data)
-            }
+            Self::Real(file) => file.write_at(offset, data),
+ Self::Database(database, file) => database.for_writing(file)?.write_at(offset, data),
         }
     }
 
@@ -121,7 +97,8 @@ impl Handle {
         match self {
             Self::Fixed(_) => Err(ErrorKind::PermissionDenied.into()),
             Self::Memory(buffer) => buffer.resize(&mut buffer.bytes.lock(), size),
-            Self::Real(file) => file.set_len(size),
+            Self::Real(file) => file.resize(size),
+ Self::Database(database, file) => database.for_writing(file)?.resize(size),
         }
     }
 }

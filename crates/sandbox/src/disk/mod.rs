@@ -3,8 +3,11 @@
 
 mod access;
 mod changes;
+mod database;
 mod grant;
 mod handle;
+mod hosted_database;
+mod locks;
 mod observe;
 mod real;
 mod tree;
@@ -18,10 +21,12 @@ use access::{Intent, Place};
 pub(crate) use access::{Refusal, with_slashes};
 pub(crate) use changes::{Describer, Snapshot, Transition};
 pub(crate) use grant::Grant;
-pub(crate) use handle::{Entry, Handle, Opening, Stat};
+pub(crate) use handle::Handle;
+pub(crate) use toolcrib_staging::{Entry, Opening, Stat};
 pub(crate) use observe::{MAX_READ, READ_BUDGET};
 use parking_lot::Mutex;
-pub(crate) use real::RealFolder;
+pub(crate) use real::snapshot;
+pub use real::{as_tools_see, staged_effects};
 use toolcrib_format::{PermissionKind, Places, Recording};
 use tree::Quota;
 pub(crate) use tree::{Tree, parent};
@@ -52,15 +57,17 @@ pub(crate) struct Disk {
     watched: Mutex<observe::Watched>,
     /// The recorded call whose files these are.
     replayed: Option<Arc<Recording>>,
-}
+ databases: database::Databases,
+ }
 
 impl Disk {
     pub fn new(job: &Job, places: Places, journal: Arc<Journal>, reservation: Reservation) -> Self {
-        let declared = [(PermissionKind::Read, &job.permissions.read), (PermissionKind::Write, &job.permissions.write)];
+        let declared = [(PermissionKind::Read, &job.permissions.read), (PermissionKind::Write, &job.permissions.write), (PermissionKind::Create, &job.permissions.create)];
+ let transaction = job.transaction.clone().unwrap_or_default();
         let grants: Vec<Grant> = declared
             .iter()
             .flat_map(|(kind, rules)| rules.iter().map(|rule| (*kind, rule)))
-            .filter_map(|(kind, rule)| Grant::new(kind, rule, &places))
+            .filter_map(|(kind, rule)| Grant::new(kind, rule, &places, &transaction))
             .collect();
         let mut memory = Tree::default();
         memory.add_folder(SCRATCH);
@@ -94,7 +101,8 @@ impl Disk {
             unlocked: Mutex::default(),
             watched: Mutex::default(),
             replayed,
-            quota: Quota::new(
+ databases: database::Databases::new(job),
+ quota: Quota::new(
                 job.limits.memory_bytes().min(256 << 20),
                 job.fixed_clock.map_or_else(SystemTime::now, |set| {
                     SystemTime::UNIX_EPOCH + Duration::from_secs(set.epoch_seconds)
@@ -125,7 +133,10 @@ impl Disk {
     }
 
     fn describe(&self, path: &str, intent: Intent) -> io::Result<Stat> {
-        // Entering the working folder is not a use of a permission.
+        if let Some(found) = self.stat_beside_database(path) {
+ return found;
+ }
+ // Entering the working folder is not a use of a permission.
         if self.is_passage(path) || path == self.places.project {
             return Ok(Stat::FOLDER);
         }
@@ -159,11 +170,33 @@ impl Disk {
 
     pub fn open(&self, path: &str, mut how: Opening) -> io::Result<Handle> {
         how.write |= how.create || how.truncate || how.exclusive;
+        if let Some(opened) = self.open_journal(path, how) {
+            return opened;
+        }
+        let grant = self.grant_for(path, how.write);
+        // SQLite tries to write first. On a grant to read, that is no attempt at anything.
+        if how.write && !how.truncate && grant.is_none() && self.is_readable_database(path) {
+            return Err(ErrorKind::PermissionDenied.into());
+        }
+        if how.write && grant.is_some_and(|grant| grant.only_creates) {
+            match self.stat(path) {
+                Ok(_) if how.exclusive => return Err(ErrorKind::AlreadyExists.into()),
+                Ok(_) => {}
+                // Nor may it add to a file that someone else makes meanwhile.
+                Err(_) => how.truncate = true,
+            }
+        }
         let handle = self.at(path, if how.write { Intent::Write } else { Intent::Read }, |place| match place {
             Place::Mounted(tree) => tree.open_to_read(path),
-            Place::Memory if how.write => self.memory.lock().open_to_write(path, how, &self.quota),
-            Place::Memory => self.memory.lock().open_to_read(path),
-            Place::Real(real, rest) => real.open_file(rest, how),
+            Place::Memory if how.write => {
+                let file = self.memory.lock().open_to_write(path, how, &self.quota)?;
+                Ok(self.as_private_database(path, file))
+            }
+            Place::Memory => {
+                let file = self.memory.lock().open_to_read(path)?;
+                Ok(self.as_private_database(path, file))
+            }
+            Place::Real(real, rest) => self.open_real(path, real, rest, how),
         })?;
         if how.write {
             self.announce_change(path, false);
@@ -187,6 +220,9 @@ impl Disk {
     }
 
     pub fn make_folder(&self, path: &str) -> io::Result<()> {
+ if let Some(locked) = self.lock_database(path) {
+ return locked;
+ }
         if self.is_passage(path) || path == self.places.project {
             return Err(ErrorKind::AlreadyExists.into());
         }
@@ -198,7 +234,10 @@ impl Disk {
 
     /// Removes a file or an empty folder. `folder` says which it must be.
     pub fn remove(&self, path: &str, folder: Option<bool>) -> io::Result<()> {
-        self.at(path, Intent::Write, |place| match place {
+ if let Some(removed) = self.remove_beside_database(path) {
+ return removed;
+ }
+ self.at(path, Intent::Write, |place| match place {
             Place::Real(real, rest) => real.remove(rest, folder),
             _ => {
                 let mut memory = self.memory.lock();
@@ -213,10 +252,10 @@ impl Disk {
         Ok(())
     }
 
-    /// See [`real::RealFolder::restrict`]. Files in memory have no mode.
+    /// See [`real::restrict`]. Files in memory have no mode.
     pub fn restrict(&self, path: &str, mode: u32) -> io::Result<()> {
         self.at(path, Intent::Write, |place| match place {
-            Place::Real(real, rest) => real.restrict(rest, mode),
+            Place::Real(folder, rest) => real::restrict(folder, rest, mode),
             _ => Ok(()),
         })
     }
@@ -255,7 +294,7 @@ impl Disk {
                 let is_granted = [from, to].iter().all(|path| self.grant_for(path, true).is_some());
                 let moves = if is_granted { self.watch_move((from, &source), (to, &target)) } else { Vec::new() };
                 match (source, target) {
-                    (Place::Real(real, rest), Place::Real(other, to)) => real.rename(rest, other, to),
+                    (Place::Real(source, from), Place::Real(target, to)) => real::rename(source, from, target, to),
                     // On fixtures too, so that a test fails where the real call would.
                     (Place::Memory, Place::Memory) if scratch(from) == scratch(to) => {
                         self.memory.lock().rename(from, to)

@@ -1,5 +1,6 @@
 //! Watches a job's use of its granted folders: the state of each path before it is changed, and for a recording what is read.
 
+use toolcrib_staging::Folder;
 use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
@@ -8,7 +9,7 @@ use toolcrib_format::{Effect, FileContent, Places, RecordedFile, Recording};
 
 use super::access::{Intent, Place};
 use super::changes::{Snapshot, Transition};
-use super::real::RealFolder;
+use super::real;
 use super::{Disk, Entry, Stat, Tree, parent};
 use crate::recording::{Recorder, millis};
 
@@ -22,7 +23,7 @@ pub(crate) const READ_BUDGET: u64 = 16 << 20;
 #[derive(Clone)]
 enum Location {
     Memory,
-    Real(RealFolder, String),
+    Real(Folder, String),
 }
 
 /// The paths that a job has set out to change.
@@ -30,7 +31,9 @@ enum Location {
 pub(super) struct Watched {
     paths: BTreeMap<String, (Location, Transition)>,
     bytes_read: u64,
-}
+ /// Those that a native process said it would write.
+ pub announced: std::collections::HashSet<String>,
+ }
 
 impl Location {
     fn of(place: &Place) -> Self {
@@ -71,7 +74,7 @@ impl Disk {
     /// With the bytes of a real file of up to `most`.
     fn snapshot(&self, path: &str, location: &Location, most: u64) -> Option<Snapshot> {
         match location {
-            Location::Real(real, rest) => real.snapshot(rest, most),
+            Location::Real(folder, rest) => real::snapshot(folder, rest, most),
             Location::Memory => {
                 let memory = self.memory.lock();
                 Some(Snapshot { stat: memory.stat(path).ok()?, bytes: memory.file(path) })
@@ -105,6 +108,25 @@ impl Disk {
         }
         let before = self.snapshot_within_budget(path, &location, &mut watched.bytes_read);
         watched.paths.insert(path.to_owned(), (location, Transition { before, ..Transition::default() }));
+    }
+
+    /// Watches a path that a native process has changed, before that change is staged.
+    pub fn watch_real(&self, path: &str, folder: &Folder, rest: &str) {
+        self.watch(path, Location::Real(folder.clone(), rest.to_owned()));
+    }
+
+    pub fn was_announced(&self, path: &str) -> bool {
+        self.watched.lock().announced.contains(path)
+    }
+
+    /// For a file whose changes are told in another way.
+    pub(super) fn unwatch(&self, path: &str) {
+        self.watched.lock().paths.remove(path);
+    }
+
+    /// None for a path that the call has not set out to change.
+    pub fn existed_at_first(&self, path: &str) -> Option<bool> {
+        self.watched.lock().paths.get(path).map(|(_, transition)| transition.before.is_some())
     }
 
     /// Before a rename: watches all that will move. Answers with each path and where it goes.
@@ -152,16 +174,19 @@ impl Disk {
 
     /// Tells whoever watches the run that a granted file was opened for writing, or was deleted.
     pub(super) fn announce_change(&self, path: &str, deleted: bool) {
-        let Some(existed) = self.watched.lock().paths.get(path).map(|(_, transition)| transition.before.is_some())
-        else {
-            return;
-        };
+        let Some(existed) = self.existed_at_first(path) else { return };
         let (path, content) = (self.places.contract(path), FileContent::default());
         self.journal.effects.announce(match (deleted, existed) {
             (true, _) => Effect::Delete { path, content },
             (false, true) => Effect::Change { path, content, diff: None },
             (false, false) => Effect::Create { path, content },
         });
+    }
+
+    /// Each path that was watched, as it was at first.
+    pub fn take_first_states(&self) -> BTreeMap<String, Snapshot> {
+        let paths = std::mem::take(&mut self.watched.lock().paths).into_iter();
+        paths.filter_map(|(path, (_, transition))| Some((path, transition.before?))).collect()
     }
 
     /// Each path that was watched, with its state now.
@@ -183,7 +208,7 @@ impl Disk {
     }
 
     /// Keeps a real path as the call first finds it. False if there is no room.
-    fn record(&self, recorder: &Recorder, path: &str, real: &RealFolder, rest: &str, with_content: bool) -> bool {
+    fn record(&self, recorder: &Recorder, path: &str, real: &Folder, rest: &str, with_content: bool) -> bool {
         let shown = self.places.contract(path);
         let Some(room) = recorder.room().map(|room| room as u64) else { return false };
         let with_content = with_content && !is_credential(path);
@@ -194,7 +219,7 @@ impl Disk {
         if is_settled || self.watched.lock().paths.contains_key(path) {
             return true;
         }
-        let file = match real.snapshot(rest, if with_content { room } else { 0 }) {
+        let file = match real::snapshot(real, rest, if with_content { room } else { 0 }) {
             Some(found) if found.stat.directory => RecordedFile::Folder { listed: false },
             Some(Snapshot { stat, bytes }) => {
                 let content = bytes.and_then(|bytes| recorder.content(&bytes));

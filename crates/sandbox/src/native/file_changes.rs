@@ -1,19 +1,21 @@
-//! A native tool's changes to files. The host lists the folders that it may write, before and after, so what its child programs do counts too.
+//! A native tool's changes to files, on fixtures and where they cannot be staged.
+//! The host lists the folders that it may write, before and after, so what its child programs do counts too.
 
+use toolcrib_staging::Folder;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use toolcrib_format::Places;
+use toolcrib_format::{CallError, Places};
 
 use crate::World;
-use crate::disk::{Entry, MAX_READ, READ_BUDGET, RealFolder, Snapshot, Transition};
+use crate::disk::{Entry, MAX_READ, READ_BUDGET, Snapshot, Transition, snapshot};
 use crate::host::Host;
 
 const MAX_LISTED: usize = 100_000;
 
 /// One granted folder or file: the folder that it is reached through, its path in that, and its path for the tool.
 struct Root {
-    folder: RealFolder,
+    folder: Folder,
     rest: String,
     path: String,
 }
@@ -28,20 +30,21 @@ struct Found {
 
 pub(super) struct Watch {
     roots: Vec<Root>,
-    before: BTreeMap<String, Found>,
+    /// None if there were too many files.
+ before: Option<BTreeMap<String, Found>>,
 }
 
 fn real_root(path: &str) -> Option<Root> {
     let on_host = Places::on_host(path).canonicalize().ok()?;
     if on_host.is_dir() {
         return Some(Root {
-            folder: RealFolder::open(&on_host, false).ok()?,
+            folder: Folder::open_unresolved(&on_host).ok()?,
             rest: String::new(),
             path: path.to_owned(),
         });
     }
     let rest = on_host.file_name()?.to_string_lossy().into_owned();
-    Some(Root { folder: RealFolder::open(on_host.parent()?, false).ok()?, rest, path: path.to_owned() })
+    Some(Root { folder: Folder::open_unresolved(on_host.parent()?).ok()?, rest, path: path.to_owned() })
 }
 
 impl Watch {
@@ -51,7 +54,7 @@ impl Watch {
         let roots: Vec<Option<Root>> = match (&host.job.world, own_root) {
             (World::Real { .. }, _) => granted.map(real_root).collect(),
             (World::Fixtures(_), own_root) => {
-                let folder = own_root.and_then(|root| RealFolder::open_unresolved(root).ok());
+                let folder = own_root.and_then(|root| Folder::open_unresolved(root).ok());
                 granted
                     .map(|path| {
                         Some(Root {
@@ -66,12 +69,12 @@ impl Watch {
         if roots.iter().any(Option::is_none) {
             host.journal.effects.unseen("its changes to files");
         }
-        let mut watch = Self { roots: roots.into_iter().flatten().collect(), before: BTreeMap::new() };
+        let mut watch = Self { roots: roots.into_iter().flatten().collect(), before: None };
         watch.before = watch.list(host);
         watch
     }
 
-    fn list(&self, host: &Host) -> BTreeMap<String, Found> {
+    fn list(&self, host: &Host) -> Option<BTreeMap<String, Found>> {
         // Fixtures are small, and were all written at one moment, so their dates tell nothing.
         let most = if matches!(host.job.world, World::Fixtures(_)) { u64::from(u32::MAX) } else { 0 };
         let mut found = BTreeMap::new();
@@ -83,9 +86,9 @@ impl Watch {
                 host.journal
                     .effects
                     .unseen(&format!("its changes to files, since it may write more than {MAX_LISTED}"));
-                return BTreeMap::new();
+                return None;
             }
-            let snapshot = if is_link { Some(Snapshot::of_link()) } else { folder.snapshot(&rest, most) };
+            let snapshot = if is_link { Some(Snapshot::of_link()) } else { snapshot(folder, &rest, most) };
             let Some(snapshot) = snapshot.filter(|_| !found.contains_key(&path)) else { continue };
             if snapshot.stat.directory && !host.disk.is_off_limits(&folder.canonical.join(&rest), false) {
                 for (name, entry) in folder.list(&rest).into_iter().flatten() {
@@ -94,34 +97,29 @@ impl Watch {
                 }
             }
             found.insert(path, Found { root, identity: folder.identity(&rest).filter(|_| !is_link), rest, snapshot });
-        }
-        found
-    }
+ }
+ Some(found)
+ }
 
     /// Call this while no process of the tool runs.
-    pub fn finish(self, host: &Host) {
+    pub fn finish(self, host: &Host) -> Result<(), CallError> {
         // For what the tool's Python said that it would write, the disk has the bytes from before.
-        let mut announced = host.disk.take_transitions();
-        let after = self.list(host);
-        if after.is_empty() != self.before.is_empty() && self.before.len().max(after.len()) > MAX_LISTED / 2 {
-            return;
-        }
+        let mut announced = host.disk.take_first_states();
+ let (Some(before), Some(after)) = (&self.before, self.list(host)) else { return Ok(()) };
         let first_paths: BTreeMap<_, _> =
-            self.before.iter().filter_map(|(path, found)| Some((found.identity?, (path, found)))).collect();
+            before.iter().filter_map(|(path, found)| Some((found.identity?, (path, found)))).collect();
         let mut changed: BTreeMap<String, Transition> = BTreeMap::new();
         let mut bytes_read = 0;
         for (path, now) in &after {
-            if self
-                .before
-                .get(path)
+            if before.get(path)
                 .is_some_and(|was| was.snapshot.is_same(&now.snapshot) && was.identity == now.identity)
             {
                 continue;
             }
-            let mut snapshot = now.snapshot.clone();
-            if snapshot.bytes.is_none() && now.identity.is_some() && bytes_read < READ_BUDGET {
-                snapshot = self.roots[now.root].folder.snapshot(&now.rest, MAX_READ).unwrap_or(snapshot);
-                bytes_read += snapshot.stat.size.min(MAX_READ);
+            let mut state = now.snapshot.clone();
+ if state.bytes.is_none() && now.identity.is_some() && bytes_read < READ_BUDGET {
+                state = snapshot(&self.roots[now.root].folder, &now.rest, MAX_READ).unwrap_or(state);
+ bytes_read += state.stat.size.min(MAX_READ);
             }
             // A disk gives a deleted file's number to the next one, so the date has to agree too.
             let source = now
@@ -132,16 +130,16 @@ impl Watch {
                 path.clone(),
                 Transition {
                     before: None,
-                    after: Some(snapshot),
+                    after: Some(state),
                     moved_from: source.map(|(first, _)| (*first).clone()),
                 },
             );
         }
-        for (path, was) in &self.before {
+        for (path, was) in before {
             if !after.contains_key(path) || changed.contains_key(path) {
                 let read = announced
                     .remove(path)
-                    .and_then(|transition| transition.before)
+                    
                     .filter(|read| read.is_same(&was.snapshot));
                 // The empty file that stands for a granted one that is yet to be made.
                 let is_placeholder = was.snapshot.stat.size == 0
@@ -152,5 +150,6 @@ impl Watch {
             }
         }
         host.note_file_changes(&changed);
+ changed.iter().try_for_each(|(path, transition)| host.disk.check_change(path, transition.before.is_some()))
     }
 }

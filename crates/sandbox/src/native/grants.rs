@@ -12,6 +12,7 @@ pub(super) struct RealGrant {
     /// Where the tool sees it.
     pub path: PathBuf,
     pub canonical: PathBuf,
+ pub is_file: bool,
     pub writable: bool,
     /// Relative to the grant.
     pub closed: Vec<(PathBuf, Closed)>,
@@ -26,8 +27,8 @@ pub(super) enum Closed {
     ReadOnly,
 }
 
-/// The grants that can be given, outermost first. A path to write is made if it is not there.
-pub(super) fn resolve(disk: &Disk) -> io::Result<Vec<RealGrant>> {
+/// The grants that can be given, outermost first. A path to write that is not there is made, unless it is to be `staged`.
+pub(super) fn resolve(disk: &Disk, staged: bool) -> io::Result<Vec<RealGrant>> {
     let mut grants: Vec<&Grant> = disk.grants.iter().collect();
     grants.sort_by_key(|grant| (grant.path.len(), grant.writable));
     let mut resolved = Vec::new();
@@ -36,20 +37,25 @@ pub(super) fn resolve(disk: &Disk) -> io::Result<Vec<RealGrant>> {
         if disk.is_off_limits(&path, false) {
             continue;
         }
-        if grant.writable && !path.exists() {
+        if grant.writable && !staged && !path.exists() {
             create(&path, grant.is_named_like_a_file())?;
         }
-        let Ok(canonical) = path.canonicalize() else { continue };
-        let names_credential = canonical.is_file() && is_credential(&grant.path);
-        let leads_to_credential = canonical.is_file() && is_credential(&with_slashes(&canonical)) && !names_credential;
+        let is_file = grant.is_real_file();
+        let staged_place = || match is_file {
+            true => grant.open_file().ok().filter(|(folder, name)| grant.writable || folder.stat(name).is_ok()).map(|(folder, name)| folder.canonical.join(name)),
+            false => grant.open_folder(grant.writable).ok().map(|folder| folder.canonical.clone()),
+        };
+        let Some(canonical) = path.canonicalize().ok().or_else(|| staged.then(staged_place)?) else { continue };
+        let names_credential = is_file && is_credential(&grant.path);
+        let leads_to_credential = is_file && is_credential(&with_slashes(&canonical)) && !names_credential;
         if disk.holds_home(&canonical) || disk.is_off_limits(&canonical, false) || leads_to_credential {
             continue;
         }
         // A grant to read lies over one to write, unless it opens what that one leaves closed.
         let inherits = !names_credential && !is_git_hook(&grant.path) && disk.grant_for(&grant.path, true).is_some();
         let writable = grant.writable || inherits;
-        let closed = find_closed(disk, &canonical, writable)?;
-        resolved.push(RealGrant { path, canonical, writable, closed });
+        let closed = find_closed(disk, &canonical, writable, staged)?;
+        resolved.push(RealGrant { path, canonical, is_file, writable, closed });
     }
     Ok(resolved)
 }
@@ -61,7 +67,7 @@ fn create(path: &Path, as_file: bool) -> io::Result<()> {
 }
 
 /// The kernel takes paths and not patterns, so the whole folder is searched before each call.
-fn find_closed(disk: &Disk, root: &Path, writable: bool) -> io::Result<Vec<(PathBuf, Closed)>> {
+fn find_closed(disk: &Disk, root: &Path, writable: bool, staged: bool) -> io::Result<Vec<(PathBuf, Closed)>> {
     let mut closed = Vec::new();
     let mut entries = walkdir::WalkDir::new(root).into_iter();
     while let Some(entry) = entries.next() {
@@ -74,7 +80,12 @@ fn find_closed(disk: &Disk, root: &Path, writable: bool) -> io::Result<Vec<(Path
         let (path, is_folder) = (with_slashes(entry.path()), entry.file_type().is_dir());
         if is_folder && writable && entry.file_name() == ".git" {
             // Only what is there can be closed. Where this fails, the tool could not make it either.
-            let _ = std::fs::create_dir(entry.path().join("hooks"));
+            let hooks = entry.path().join("hooks");
+            if !staged {
+                let _ = std::fs::create_dir(hooks);
+            } else if !hooks.exists() {
+                closed.push((hooks.strip_prefix(root).map_err(io::Error::other)?.to_owned(), Closed::ReadOnly));
+            }
         }
         let how = if entry.depth() == 0 || entry.path_is_symlink() {
             continue;

@@ -4,9 +4,10 @@ mod file_changes;
 mod grants;
 #[cfg(target_os = "linux")]
 mod linux;
+mod plain;
 mod python;
 mod seatbelt;
-mod staged;
+mod staging;
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -14,6 +15,8 @@ use std::time::Duration;
 
 pub(crate) use python::Interpreter;
 use python::Python;
+use staging::Changes;
+pub use staging::uses_database;
 use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use toolcrib_format::{CallError, Permission, PermissionKind, Runtime, Skill};
@@ -22,6 +25,7 @@ use crate::host::Host;
 use crate::protocol::{self, MAX_REQUEST, MAX_RESULT, Reply};
 use crate::{Sandbox, World, failed};
 
+const UNCONFINED: &str = "what it did outside its folders and on the network, since it ran unconfined";
 const MAX_PROCESSES: usize = 64;
 const WATCH_EVERY: Duration = Duration::from_millis(20);
 
@@ -132,41 +136,40 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
         Ok::<_, CallError>(ProcessFiles { python: sandbox.native.python(&sandbox.cache).await?, packages })
     };
     let needed = host.job.control.unless_stopped(prepare).await??;
-    let started = start(sandbox, host, &needed).await;
-    let Started { stdin, stdout, stderr, job, tree, files } =
-        started.map_err(|error| failed(format!("the process could not be started: {error}")))?;
-
-    let has_own_root = matches!(sandbox.confinement(), Confinement::Namespaces);
-    let files_watch = file_changes::Watch::start(host, tree.root().filter(|_| has_own_root).as_deref());
+    let (started, staging) = staging::start(sandbox, host, &needed).await?;
+    let Started { stdin, stdout, stderr, job, tree, files } = started;
+    let own_root = tree.root().filter(|_| matches!(sandbox.confinement(), Confinement::Namespaces));
+    let mut changes = staging.unwrap_or_else(|| Changes::Listed(file_changes::Watch::start(host, own_root.as_deref())));
     if sandbox.cannot_confine().is_some() {
-        host.journal.effects.unseen("what it did outside its folders and on the network, since it ran unconfined");
+        host.journal.effects.unseen(UNCONFINED);
     }
     let printing = tokio::spawn(relay_output(host.clone(), stderr));
     let work = async {
         tokio::select! {
-            reply = converse(host, job, stdin, stdout) => reply,
+            reply = converse(host, job, (stdin, stdout), &*tree, &mut changes) => reply,
             error = watch(host, &*tree) => Err(error),
         }
     };
     let reply = host.timed(work, |paused| tree.pause(paused)).await.flatten();
     host.journal.memory(tree.usage().1);
     tree.pause(true);
-    files_watch.finish(host);
+    let finished = changes.finish(host);
     drop((tree, files));
     let _ = tokio::time::timeout(Duration::from_secs(1), printing).await;
-    reply
+ reply.and_then(|reply| finished.map(|()| reply))
 }
 
-async fn start(sandbox: &Sandbox, host: &Host, needed: &ProcessFiles<'_>) -> std::io::Result<Started> {
+/// Starts the process on the real folders themselves, or on fixtures.
+async fn start_directly(sandbox: &Sandbox, host: &Host, needed: &ProcessFiles<'_>) -> std::io::Result<Started> {
     let cache = &sandbox.cache;
     match sandbox.confinement() {
         #[cfg(target_os = "linux")]
-        Confinement::Namespaces => linux::start_in_namespaces(cache, host, needed).await,
+        Confinement::Namespaces => linux::start_in_namespaces(cache, host, needed, None).await,
         #[cfg(target_os = "linux")]
         Confinement::Landlock { .. } => linux::start_under_landlock(cache, host, needed).await,
         other => {
-            let layout = staged::Layout::new(cache, host, needed)?;
-            staged::start(layout, needed, matches!(other, Confinement::Seatbelt))
+            let layout = plain::Layout::new(cache, host, needed)?;
+            plain::start(layout, needed, matches!(other, Confinement::Seatbelt))
         }
     }
 }
@@ -182,8 +185,9 @@ const ENVIRONMENT: [(&str, &str); 4] = [
 async fn converse(
     host: &Arc<Host>,
     job: Value,
-    mut stdin: impl AsyncWrite + Unpin,
-    stdout: impl AsyncRead + Unpin,
+    (mut stdin, stdout): (impl AsyncWrite + Unpin, impl AsyncRead + Unpin),
+ tree: &dyn ProcessTree,
+ changes: &mut Changes,
 ) -> Result<Reply, CallError> {
     let ended = || failed("the tool's process ended with no result").suggest("Its logs may say why.");
     let (mut stdout, mut message) = (BufReader::new(stdout), job.to_string());
@@ -195,6 +199,11 @@ async fn converse(
         let line = String::from_utf8_lossy(&line);
         let inner = |key| line.strip_prefix(key)?.trim_end().strip_suffix('}');
         match (inner("{\"request\":"), inner("{\"outcome\":")) {
+            (Some(request), _) if !host.job.permissions.tools.is_empty() && crate::guest::is_call(request) => {
+                changes.before_call(host, tree)?;
+                message = crate::guest::answer(host, request).await;
+                changes.after_call(host, tree).await?;
+            }
             (Some(request), _) => message = crate::guest::answer(host, request).await,
             (_, Some(outcome)) => return protocol::reply(outcome),
             _ if line.len() > MAX_RESULT => return Err(protocol::too_large()),

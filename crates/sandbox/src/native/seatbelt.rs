@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use super::grants::Closed;
-use super::staged::Layout;
+use super::plain::Layout;
 
 pub(super) const PROGRAM: &str = "/usr/bin/sandbox-exec";
 

@@ -38,14 +38,13 @@ pub(crate) fn host_text(address: IpAddr) -> String {
 }
 
 /// The rule that names this address itself, or `localhost` for the loopback.
-pub(crate) fn naming(rules: &[HostRule], address: IpAddr, port: u16) -> Option<&HostRule> {
-    rules
-        .iter()
-        .find(|rule| rule.covers(&host_text(address), port) || address.is_loopback() && rule.covers("localhost", port))
+pub(crate) fn naming<R: AsRef<HostRule>>(rules: &[R], address: IpAddr, port: u16) -> Option<&R> {
+    let names_it = |rule: &HostRule| rule.covers(&host_text(address), port) || address.is_loopback() && rule.covers("localhost", port);
+    rules.iter().find(|rule| names_it(rule.as_ref()))
 }
 
 /// A granted name may lead to any public address, but to a private one only if that is granted too.
-pub(crate) fn reachable(rules: &[HostRule], address: IpAddr, port: u16) -> bool {
+pub(crate) fn reachable(rules: &[impl AsRef<HostRule>], address: IpAddr, port: u16) -> bool {
     !is_private(address) || naming(rules, address, port).is_some()
 }
 

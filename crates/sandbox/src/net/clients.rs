@@ -1,5 +1,7 @@
 //! One exchange with a real server, at addresses that were already checked.
 
+use toolcrib_http::causes;
+use toolcrib_format::effect::CONNECTION_HEADERS;
 use std::collections::HashMap;
 use std::io::Read;
 use std::net::SocketAddr;
@@ -9,17 +11,12 @@ use reqwest::Client;
 
 use super::{MAX_BODY, Request, Response, header};
 
-/// Headers that belong to the connection. `Host` would reach another site at the same address.
-pub(super) const NOT_THE_TOOLS: [&str; 7] =
-    ["host", "content-length", "transfer-encoding", "connection", "accept-encoding", "upgrade", "te"];
+
 
 /// A client for each name and its addresses, so that a second look-up cannot lead elsewhere.
 #[derive(Default)]
 pub(crate) struct Clients(Mutex<HashMap<(String, Vec<SocketAddr>), Client>>);
 
-pub(crate) fn causes(error: &dyn std::error::Error) -> String {
-    std::iter::successors(Some(error), |error| error.source()).map(ToString::to_string).collect::<Vec<_>>().join(": ")
-}
 
 impl Clients {
     pub(crate) fn client(&self, host: &str, addresses: Vec<SocketAddr>) -> reqwest::Result<Client> {
@@ -54,7 +51,7 @@ impl Clients {
         let method = request.method.parse().map_err(|_| format!("{:?} is not an HTTP method", request.method))?;
         let mut sending = self.client(host, addresses).map_err(failure)?.request(method, &request.url);
         for (name, value) in
-            request.headers.iter().filter(|(name, _)| !NOT_THE_TOOLS.contains(&name.to_lowercase().as_str()))
+            request.headers.iter().filter(|(name, _)| !CONNECTION_HEADERS.contains(&name.to_lowercase().as_str()))
         {
             sending = sending.header(name, value.as_bytes());
         }

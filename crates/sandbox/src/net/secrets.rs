@@ -1,5 +1,6 @@
 //! Swaps secrets in on the way out, and masks them on the way back. Their values never enter a sandbox.
 
+use toolcrib_format::effect::replace_bytes;
 use base64::prelude::*;
 
 use super::Request;
@@ -9,15 +10,6 @@ pub(crate) fn placeholder(name: &str) -> String {
     format!("toolcrib-secret-{name}-placeholder")
 }
 
-fn replace(bytes: &[u8], from: &[u8], to: &[u8]) -> Vec<u8> {
-    let (mut replaced, mut done) = (Vec::with_capacity(bytes.len()), 0);
-    for at in memchr::memmem::find_iter(bytes, from).filter(|_| !from.is_empty()) {
-        replaced.extend([&bytes[done..at], to].concat());
-        done = at + from.len();
-    }
-    replaced.extend(&bytes[done..]);
-    replaced
-}
 
 fn url_encoded(value: &str) -> String {
     url::form_urlencoded::byte_serialize(value.as_bytes()).collect::<String>().replace('+', "%20")
@@ -89,11 +81,11 @@ impl Masks {
             kind if kind.contains("x-www-form-urlencoded") => url_encoded(value),
             _ => value.to_owned(),
         };
-        request.body = replace(&request.body, placeholder.as_bytes(), encoded.as_bytes());
+        request.body = replace_bytes(&request.body, placeholder.as_bytes(), encoded.as_bytes());
     }
 
     pub fn bytes(&self, bytes: Vec<u8>) -> Vec<u8> {
-        self.0.iter().fold(bytes, |bytes, (form, mask)| replace(&bytes, form.as_bytes(), mask.as_bytes()))
+        self.0.iter().fold(bytes, |bytes, (form, mask)| replace_bytes(&bytes, form.as_bytes(), mask.as_bytes()))
     }
 
     pub fn text(&self, text: &str) -> String {

@@ -1,5 +1,7 @@
 //! A job's open WebSockets. What comes back is masked.
 
+use toolcrib_http::causes;
+use toolcrib_format::effect::CONNECTION_HEADERS;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,7 +18,7 @@ use tokio_tungstenite::tungstenite::protocol::{Message, Role, WebSocketConfig};
 use toolcrib_format::{CallError, codes};
 use url::Url;
 
-use super::clients::{Clients, NOT_THE_TOOLS, causes};
+use super::clients::Clients;
 use super::secrets::Masks;
 use super::{MAX_BODY, Request};
 
@@ -54,7 +56,7 @@ async fn connect(
     let url = Url::parse(&request.url).map_err(broken)?;
     let mut sending = clients.client(url.host_str().unwrap_or_default(), addresses).map_err(failure)?.get(url);
     for (name, value) in
-        request.headers.iter().filter(|(name, _)| !NOT_THE_TOOLS.contains(&name.to_lowercase().as_str()))
+        request.headers.iter().filter(|(name, _)| !CONNECTION_HEADERS.contains(&name.to_lowercase().as_str()))
     {
         sending = sending.header(name, value);
     }

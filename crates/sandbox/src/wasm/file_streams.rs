@@ -8,9 +8,22 @@ use crate::disk::Handle;
 pub(super) const CHUNK: usize = 1 << 20;
 
 pub(super) struct FileStream {
-    pub file: Handle,
+    file: Handle,
     /// None appends.
-    pub offset: Option<u64>,
+    offset: Option<u64>,
+    writes: bool,
+    /// Why the file could not be made ready for a write.
+    refusal: Option<std::io::Error>,
+}
+
+impl FileStream {
+    pub fn reading(file: Handle, offset: u64) -> Self {
+        Self { file, offset: Some(offset), writes: false, refusal: None }
+    }
+
+    pub fn writing(file: Handle, offset: Option<u64>) -> Self {
+        Self { file, offset, writes: true, refusal: None }
+    }
 }
 
 fn failure(error: std::io::Error) -> StreamError {
@@ -19,7 +32,11 @@ fn failure(error: std::io::Error) -> StreamError {
 
 #[async_trait::async_trait]
 impl Pollable for FileStream {
-    async fn ready(&mut self) {}
+    async fn ready(&mut self) {
+ if self.writes {
+ self.refusal = self.file.prepare_write().await.err();
+ }
+ }
 }
 
 impl InputStream for FileStream {
@@ -43,6 +60,9 @@ impl OutputStream for FileStream {
     }
 
     fn check_write(&mut self) -> StreamResult<usize> {
-        Ok(CHUNK)
+        match self.refusal.take() {
+ Some(error) => Err(failure(error)),
+ None => Ok(if self.file.needs_preparing() { 0 } else { CHUNK }),
+ }
     }
 }

@@ -108,7 +108,7 @@ impl Files<'_> {
     }
 
     fn writer(&mut self, fd: &Fd, offset: Option<u64>) -> FsResult<Resource<DynOutputStream>> {
-        let stream: DynOutputStream = Box::new(FileStream { file: self.file(fd, DescriptorFlags::WRITE)?, offset });
+        let stream: DynOutputStream = Box::new(FileStream::writing(self.file(fd, DescriptorFlags::WRITE)?, offset));
         self.keep(stream)
     }
 }
@@ -153,7 +153,9 @@ impl HostDescriptor for Files<'_> {
             exclusive: how.contains(OpenFlags::EXCLUSIVE),
             truncate: how.contains(OpenFlags::TRUNCATE),
         };
-        let file = match how.contains(OpenFlags::DIRECTORY) {
+        let disk = self.0.host.disk.clone();
+ wasi(disk.prepare_open(&path, opening).await)?;
+ let file = match how.contains(OpenFlags::DIRECTORY) {
             true if wasi(self.disk().stat_folder(&path))?.directory => None,
             true => return Err(ErrorCode::NotDirectory.into()),
             false => match self.disk().open(&path, opening) {
@@ -171,7 +173,7 @@ impl HostDescriptor for Files<'_> {
 
     fn read_via_stream(&mut self, fd: Fd, offset: u64) -> FsResult<Resource<DynInputStream>> {
         let stream: DynInputStream =
-            Box::new(FileStream { file: self.file(&fd, DescriptorFlags::READ)?, offset: Some(offset) });
+            Box::new(FileStream::reading(self.file(&fd, DescriptorFlags::READ)?, offset));
         self.keep(stream)
     }
 
@@ -189,11 +191,13 @@ impl HostDescriptor for Files<'_> {
     }
 
     async fn write(&mut self, fd: Fd, bytes: Vec<u8>, offset: u64) -> FsResult<u64> {
-        wasi(self.file(&fd, DescriptorFlags::WRITE)?.write_at(Some(offset), &bytes)).map(|()| bytes.len() as u64)
+        let file = self.file(&fd, DescriptorFlags::WRITE)?;
+ wasi(file.prepare_write().await.and_then(|()| file.write_at(Some(offset), &bytes))).map(|()| bytes.len() as u64)
     }
 
     async fn set_size(&mut self, fd: Fd, size: u64) -> FsResult<()> {
-        wasi(self.file(&fd, DescriptorFlags::WRITE)?.resize(size))
+        let file = self.file(&fd, DescriptorFlags::WRITE)?;
+ wasi(file.prepare_write().await.and_then(|()| file.resize(size)))
     }
 
     async fn get_flags(&mut self, fd: Fd) -> FsResult<DescriptorFlags> {
@@ -256,10 +260,7 @@ impl HostDescriptor for Files<'_> {
     }
 
     async fn sync(&mut self, fd: Fd) -> FsResult<()> {
-        match &self.open(&fd)?.file {
-            Some(Handle::Real(file)) => wasi(file.sync_all()),
-            _ => Ok(()),
-        }
+        wasi(self.open(&fd)?.file.as_ref().map_or(Ok(()), Handle::sync))
     }
 
     async fn sync_data(&mut self, fd: Fd) -> FsResult<()> {

@@ -11,7 +11,7 @@ use wasmtime::component::{InstancePre, Linker, ResourceTable, TypedFunc};
 use wasmtime::{Engine, ResourceLimiter, Store, StoreContextMut, Trap};
 use wasmtime_wasi::cli::{IsTerminal, StdoutStream};
 use wasmtime_wasi::p2::{OutputStream, Pollable, StreamError, StreamResult};
-use wasmtime_wasi::{Deterministic, HostWallClock, WasiCtx, WasiCtxView, WasiView};
+use wasmtime_wasi::{Deterministic, HostMonotonicClock, HostWallClock, WasiCtx, WasiCtxView, WasiView};
 
 use super::filesystem;
 use crate::failed;
@@ -56,8 +56,8 @@ pub(super) fn linker(engine: &Engine) -> wasmtime::Result<Linker<State>> {
 fn wasi(host: &Host, output: &Output) -> WasiCtx {
     let mut builder = WasiCtx::builder();
     builder.stdout(output.clone()).stderr(output.clone()).allow_tcp(false).allow_udp(false).allow_ip_name_lookup(false);
-    if let Some(fixed_clock) = host.job.fixed_clock {
-        builder
+    builder.monotonic_clock(RunningClock(output.clone(), std::time::Instant::now()));
+ if let Some(fixed_clock) = host.job.fixed_clock { builder
             .secure_random(Deterministic::new(fixed_clock.random_bytes()))
             .wall_clock(FixedWallClock(fixed_clock.epoch_seconds, std::time::Instant::now()));
     }
@@ -170,6 +170,21 @@ impl HostWallClock for FixedWallClock {
 
     fn now(&self) -> Duration {
         Duration::from_secs(self.0 + self.1.elapsed().as_secs())
+    }
+}
+
+/// Stands still while the job waits for a person, so that no timeout in the tool's code runs out meanwhile.
+struct RunningClock(Output, std::time::Instant);
+
+impl HostMonotonicClock for RunningClock {
+    fn resolution(&self) -> u64 {
+        1
+    }
+
+    fn now(&self) -> u64 {
+        // The job's control may have been held before this instance was made, so the clock starts a year in.
+        let elapsed = Duration::from_secs(365 * 86_400) + self.1.elapsed();
+        elapsed.saturating_sub(self.0.0.lock().job.control.time_held()).as_nanos() as u64
     }
 }
 

@@ -10,13 +10,13 @@ use serde::Deserialize;
 use serde_json::Value;
 use toolcrib_agent::Transcript;
 use toolcrib_format::{
-    AuditEntry, AuditVerdict, Conversation, Dialect, Digest, Gap, GapReport, LineComment, Permission, Permissions,
+    Ask, AuditEntry, AuditVerdict, HeldAnswer, HeldCall, Conversation, Dialect, Digest, Gap, GapReport, LineComment, Permission, Permissions,
     Profile, Proposal, ProposalId, ProposalState, ProposalSummary, Rating, RunControl, RunDetail, RunId, RunKind,
     RunState, RunSummary, Runtime, ScheduledTask, Token, Version,
 };
-use toolcrib_library::{Error, ErrorCode, ItemOutcome, NewToken, ProfileView, Result, StoredSecret};
-use toolcrib_review::{Comparison, Erased, FileDiff, Review, SimilarTool};
-use toolcrib_runner::{Benchmark, CallOutcome};
+use toolcrib_library::{Error, ErrorCode, ItemOutcome, NewToken, ProfileView, Result, Revert, StoredSecret};
+use toolcrib_review::{Comparison, Erased, FileDiff, RealTrial, Review, SimilarTool};
+use toolcrib_runner::{Benchmark, CallOutcome, Mode};
 use toolcrib_search::knowledge::Filter as KnowledgeFilter;
 use toolcrib_store::{AuditFilter, RunFilter};
 use ts_rs::TS;
@@ -78,7 +78,8 @@ methods! { w, person;
     review(id: ProposalId, against_revision: Option<u32>) -> Review = w.reviews().review(id, against_revision);
     mark_seen(id: ProposalId, revision: u32) -> () = w.reviews().mark_seen(id, revision);
     /// Refuses with `DIGEST_MISMATCH` unless `digest` is the newest revision's.
-    approve(id: ProposalId, digest: Digest) -> Proposal = w.reviews().approve(person, id, Some(&digest)).await;
+    /// With `ask`, also sets whether its calls wait for a person.
+    approve(id: ProposalId, digest: Digest, ask: Option<Ask>) -> Proposal = w.reviews().approve_and_ask(person, id, Some(&digest), ask).await;
     /// Refuses each one that has any permission.
     approve_many(items: Vec<Seen>) -> Vec<ItemOutcome> = w.reviews().approve_many(person, items.into_iter().map(|seen| (seen.id, seen.digest))).await;
     /// Also refuses an idea that has no code.
@@ -94,7 +95,11 @@ methods! { w, person;
     revise(id: ProposalId, digest: Digest, files: BTreeMap<String, String>, permissions: Option<Permissions>) -> Proposal = w.reviews().revise(person, id, &digest, files, permissions).await;
     recheck(id: ProposalId) -> Proposal = w.reviews().recheck(id).await;
     /// Runs on the examples' fixtures; or, with `permissions` (some of those declared), once for real.
-    try_proposal(id: ProposalId, digest: Digest, function: String, args: Value, permissions: Option<Permissions>) -> CallOutcome = w.reviews().try_proposal(id, &digest, &function, args, permissions.map(|ticked| (person, ticked))).await;
+    /// A real trial waits for a person before it changes anything, unless `ask` is false.
+    try_proposal(id: ProposalId, digest: Digest, function: String, args: Value, permissions: Option<Permissions>, ask: Option<bool>) -> CallOutcome = {
+        let real = |permissions| RealTrial { authority: person, permissions, asks: ask != Some(false), control: Default::default(), listener: None };
+        w.reviews().try_proposal(id, &digest, &function, args, permissions.map(real)).await
+    };
 
     /// Has the configured model write a proposal that has no code, or has failed. It can take minutes.
     generate(id: ProposalId) -> Proposal = w.generator().generate(id).await;
@@ -146,11 +151,22 @@ methods! { w, person;
     erase_tool(name: String, confirmed: Option<bool>) -> Erased = w.confirm(RiskyStep::EraseTool { tool: &name }, confirmed).and_then(|()| w.reviews().erase_tool(person, &name));
     /// Refuses one that became a version.
     erase_proposal(id: ProposalId, confirmed: Option<bool>) -> Erased = w.confirm(RiskyStep::EraseProposal { id }, confirmed).and_then(|()| w.reviews().erase_proposal(person, id));
-    /// For `read`, `write` and `net`.
+    /// For `read`, `write`, `create`, `net` and `tcp`.
     grant(name: String, permissions: Vec<Permission>) -> Permissions = w.library().grant(person, &name, &permissions);
     revoke(name: String, permissions: Vec<Permission>) -> Permissions = w.library().revoke(person, &name, &permissions);
     /// `name` is a function's served name.
-    call(name: String, args: Value) -> CallOutcome = Ok(w.runner().call_as_person(&name, args).await);
+    call(name: String, args: Value, dry_run: Option<bool>) -> CallOutcome =
+        Ok(w.runner().call_as_person(&name, args, if dry_run == Some(true) { Mode::DryRun } else { Mode::Real }).await);
+    set_ask(name: String, ask: Ask) -> () = w.library().set_ask(person, &name, ask);
+    /// The calls that wait for a person, oldest first.
+    held() -> Vec<HeldCall> = w.library().held(person);
+    /// With `always`, its tool is no longer asked about. Refuses with `WRONG_STATE` a call that no longer waits.
+    allow(id: i64, always: Option<bool>) -> () =
+        w.library().answer_held(person, id, if always == Some(true) { HeldAnswer::Always } else { HeldAnswer::Allow }, None).map(drop);
+    deny(id: i64, message: String) -> () = w.library().answer_held(person, id, HeldAnswer::Deny { reason: message }, None).map(drop);
+    preview_revert(run: RunId) -> Revert = w.library().preview_revert(person, run);
+    /// Puts back all the files that a run changed. Refuses with `WRONG_STATE` if any has changed since.
+    revert(run: RunId) -> Revert = w.library().revert(person, run);
     /// All that would enter the skill if this recorded call were kept as an example.
     preview_example(run: RunId) -> toolcrib_review::ExamplePreview = w.reviews().preview_example(person, run).await;
     /// Proposes a version that has that example. `digest` is the preview's.

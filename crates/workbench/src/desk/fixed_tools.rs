@@ -1,18 +1,19 @@
 //! Every request of an agent by name: one of the tools that are always listed, or a call.
 
+use std::time::Duration;
 use std::sync::LazyLock;
 
 use futures::future::BoxFuture;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use toolcrib_format::schema::{Integer, Validator};
-use toolcrib_format::{CallError, CallResult, ProposalId, codes, document, forgiving};
+use toolcrib_format::{CallError, CallResult, ProposalId, RunId, codes, document, forgiving};
 use toolcrib_library::{Error, ErrorCode, Result};
-use toolcrib_runner::{CallOutcome, Listener, Request};
+use toolcrib_runner::{CallOutcome, Listener, Mode, Request};
 use toolcrib_sandbox::Control;
 
 use super::describe::describe_tool;
-use crate::{AgentDesk, SearchFilter};
+use crate::{AgentDesk, Patience, SearchFilter};
 
 /// Some clients never ask for the list again, and reach new tools through these.
 pub(crate) static FIXED_TOOLS: LazyLock<Vec<Value>> = LazyLock::new(|| {
@@ -46,8 +47,8 @@ enum FixedCall {
         #[serde(default)]
         wait_s: f64,
     },
-    RateTool {
-        name: String,
+    GetRun { id: Integer, #[serde(default)] wait_s: f64 },
+ RateTool { name: String,
         rating: Integer,
         comment: Option<String>,
     },
@@ -94,24 +95,29 @@ fn unquote(args: &mut Value, schema: &Value) {
 }
 
 impl AgentDesk {
-    async fn call(&self, name: &str, args: Value, control: Control, listener: Option<Listener>) -> Answer {
-        Answer::Called(Box::new(self.0.runner.call(Request { name, args, control, listener, depth: 0 }).await))
+    async fn call(&self, name: &str, args: Value, control: Control, listener: Option<Listener>, patience: Option<Patience>) -> Answer {
+        Answer::Called(Box::new(match patience {
+            Some(patience) => self.call_patiently(name, args, control, listener, patience).await,
+            None => self.0.runner.call(Request { name, args, control, listener, mode: Mode::Real }).await,
+        }))
     }
 
-    /// Boxed, so that callers' compilers need not look through every layer of a call.
+    /// With no `patience`, it waits for a held call for as long as that takes.
+ /// Boxed, so that callers' compilers need not look through every layer of a call.
     pub fn ask<'a>(
         &'a self,
         name: &'a str,
         args: Value,
         control: Control,
         listener: Option<Listener>,
-    ) -> BoxFuture<'a, Answer> {
+ patience: Option<Patience>,
+ ) -> BoxFuture<'a, Answer> {
         Box::pin(async move {
             match FIXED_TOOLS.iter().find(|definition| definition["name"] == name) {
-                Some(fixed) => Box::pin(self.fixed(name, &fixed["inputSchema"], args, control, listener))
+                Some(fixed) => Box::pin(self.fixed(name, &fixed["inputSchema"], args, control, listener, patience))
                     .await
                     .unwrap_or_else(Answer::from),
-                None => self.call(name, args, control, listener).await,
+                None => self.call(name, args, control, listener, patience).await,
             }
         })
     }
@@ -123,7 +129,8 @@ impl AgentDesk {
         mut args: Value,
         control: Control,
         listener: Option<Listener>,
-    ) -> std::result::Result<Answer, CallError> {
+ patience: Option<Patience>,
+ ) -> std::result::Result<Answer, CallError> {
         if let Some(profile) = self.0.library().rules()?.forbidding(&[name], true) {
             return Err(CallError::new(
                 codes::PERMISSION_DENIED,
@@ -138,7 +145,13 @@ impl AgentDesk {
         let call = serde_json::from_value(json!({"name": name, "arguments": args}))
             .map_err(|error| CallError::new(codes::INVALID_INPUT, error.to_string()))?;
         Ok(Answer::Fixed(match call {
-            FixedCall::CallTool { name, arguments } => return Ok(self.call(&name, arguments, control, listener).await),
+            FixedCall::CallTool { name, arguments } => return Ok(self.call(&name, arguments, control, listener, patience).await),
+            FixedCall::GetRun { id, wait_s } => {
+                let patience = patience.unwrap_or(Patience { longest: Duration::ZERO, until_asked: false });
+                let wait = Duration::try_from_secs_f64(wait_s).unwrap_or(Duration::MAX);
+                let outcome = control.until_stopped(self.get_run(RunId(id.get()), wait, listener, patience)).await?;
+                return Ok(Answer::Called(Box::new(outcome)));
+            }
             FixedCall::SearchTools { query, limit, filter } => {
                 self.search(&query, &filter, limit.get() as usize).await.map(|answer| json!(answer))
             }
@@ -165,7 +178,7 @@ impl AgentDesk {
                 .into()
         };
         match forgiving::tool_call(text) {
-            Ok(Some(call)) => CallOutcome::from(self.ask(&call.name, call.args, control, None).await).result,
+            Ok(Some(call)) => CallOutcome::from(self.ask(&call.name, call.args, control, None, None).await).result,
             Ok(None) => unreadable("the text holds no tool call".to_owned()),
             Err(problem) => unreadable(problem.what().to_string()),
         }

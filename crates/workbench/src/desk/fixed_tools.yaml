@@ -106,7 +106,8 @@
         properties:
           read: {type: array, items: {type: string}, description: "Folders, such as $PROJECT or ~/Documents/reports."}
           write: {type: array, items: {type: string}}
-          net: {type: array, items: {type: string}, description: "Hosts for HTTP, such as api.example.com."}
+          create: {type: array, items: {type: string}, description: Folders in which it only makes new files.}
+          net: {type: array, items: {type: string}, description: "For HTTP: api.example.com, or narrower, GET api.example.com/repos/*."}
           secrets:
             type: object
             description: 'Such as {"API_TOKEN": ["api.example.com"]}. Read it from the environment; never put a secret in the code.'
@@ -136,6 +137,16 @@
     properties:
       id: {type: integer, description: The id that propose_tool gave.}
       wait_s: {type: number, default: 0, minimum: 0, description: "Seconds to wait for the checks or for the reviewer, up to 300."}
+
+- name: get_run
+  description: Get the outcome of a call that gave WAITING because a person has to allow it first. It gives WAITING again until they have.
+  annotations: {readOnlyHint: true, openWorldHint: false}
+  inputSchema:
+    type: object
+    required: [id]
+    properties:
+      id: {type: integer, description: The `details.run` of that answer.}
+      wait_s: {type: number, default: 0, minimum: 0, description: "Seconds to wait for the outcome, up to 45."}
 
 - name: rate_tool
   description: Say how well a tool did its job. Ratings move it up or down in searches, and its reviewer reads your comment.

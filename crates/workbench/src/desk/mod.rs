@@ -3,6 +3,7 @@
 pub(crate) mod describe;
 pub(crate) mod fixed_tools;
 pub(crate) mod resources;
+pub(crate) mod waiting;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -47,7 +48,9 @@ impl AgentDesk {
 
     /// The same desk for another connection, which shares no state and no session with this one.
     pub fn fresh(&self) -> Self {
-        Self(self.0.with_runner(self.0.runner.for_new_connection()))
+        let mut context = self.0.with_runner(self.0.runner.for_new_connection());
+ context.connection = context.connection.renewed();
+ Self(context)
     }
 
     /// The token that has this value, if one has.
@@ -58,7 +61,9 @@ impl AgentDesk {
     /// The desk for a client that sent this token.
     pub fn for_token(&self, token: &Token) -> Result<Self> {
         let library = self.0.library().in_profile(token.profile.as_deref())?;
-        Ok(Self(self.0.with_runner(self.0.runner.with_library(library))).named(&token.name).fresh())
+        let mut context = self.0.with_runner(self.0.runner.with_library(library));
+ context.connection = waiting::Connection::Token(token.digest.clone());
+ Ok(Self(context).named(&token.name).fresh())
     }
 
     /// MCP definitions: the fixed tools, the built-in ones that are offered, and with `live` the library's.
@@ -66,7 +71,9 @@ impl AgentDesk {
         let rules = self.0.library().rules()?;
         let fixed = FIXED_TOOLS
             .iter()
-            .filter(|fixed| rules.all(|profile| !profile.denies(&[fixed["name"].as_str().unwrap_or_default()])));
+            // Toolcrib's own agent waits for its held calls.
+ .filter(|fixed| fixed["name"] != "get_run" || self.0.library().scope().conversation.is_none())
+ .filter(|fixed| rules.all(|profile| !profile.denies(&[fixed["name"].as_str().unwrap_or_default()])));
         let mut own: Vec<Value> =
             fixed.cloned().chain(self.0.runner.built_ins().definitions(&self.0.runner, &rules)?).collect();
         let live = if live { self.0.library().definitions()? } else { Vec::new() };

@@ -274,6 +274,10 @@ unsafe fn take(step: &Step) -> Result<(), Failure> {
                 let flags = libc::MS_RDONLY | libc::MS_NOSUID | libc::MS_NODEV | libc::MS_NOEXEC;
                 libc::mount(c"proc".as_ptr(), at.as_ptr(), c"proc".as_ptr(), flags, c"subset=pid".as_ptr().cast());
             }
+            Step::Overlay { at, options } => {
+                let kind = c"overlay".as_ptr();
+                check("mounting an overlay", libc::mount(kind, at.as_ptr(), kind, libc::MS_NOSUID, options.as_ptr().cast()))?;
+            }
             Step::Empty { at, options } => {
                 check(
                     "mounting tmpfs",

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use super::child::Rights;
 use super::root::{DEVICES, SYSTEM, c_path};
 use crate::native::grants::{Closed, RealGrant};
-use crate::native::staged::Layout;
+use crate::native::plain::Layout;
 
 pub(super) fn allowed_paths(layout: &Layout) -> io::Result<Vec<(CString, Rights)>> {
     let mut allowed: Vec<(PathBuf, Rights)> = Vec::new();

@@ -6,19 +6,24 @@ mod child;
 mod filter;
 mod git_config;
 mod landlock_only;
+mod overlays;
 mod root;
 mod tree;
 
+use std::os::unix::fs::MetadataExt;
+use toolcrib_format::{Permissions, Places};
 use std::io;
 use std::path::Path;
 
 use child::{Isolation, Plan, Work};
+pub(super) use overlays::Overlays;
 use root::{DEVICES, Root, SYSTEM, c_path};
 use serde_json::{Value, json};
 use tokio::net::unix::pipe;
 
-use super::staged::Layout;
+use super::plain::Layout;
 use super::{Confinement, ProcessFiles, Started};
+use crate::World;
 use crate::cache::Cache;
 use crate::host::Host;
 
@@ -40,9 +45,54 @@ pub(super) fn probe(cache: &Cache) -> Confinement {
     }
 }
 
-pub(super) async fn start_in_namespaces(cache: &Cache, host: &Host, needed: &ProcessFiles<'_>) -> io::Result<Started> {
+/// Mounts an overlay whose upper folder is where a call's would be.
+fn probe_overlay(cache: &Cache, transaction: &toolcrib_staging::Transaction) -> io::Result<()> {
+    let lower = cache.folder("root")?.canonicalize()?;
+    let overlay = toolcrib_staging::Overlay::new(&toolcrib_staging::Folder::open(&lower, false, transaction)?, true)?;
+    let mut root = Root::new(lower, 1 << 20)?;
+    root.file(Path::new("/probe"), Default::default())?;
+    root.overlay(&overlay)?;
+    let plan = Plan::new(Isolation::Namespaces(root), Work::Probe(c"/probe".to_owned()), Default::default())?;
+    child::spawn(&plan, None).map(|id| drop(tree::Owned(id)))
+}
+
+/// Why the folders that a tool may write cannot be overlaid, if that is known before it starts.
+pub(super) fn overlay_obstacle(cache: &Cache, permissions: &Permissions, world: &World) -> Option<String> {
+    static PROBED: std::sync::OnceLock<Option<String>> = std::sync::OnceLock::new();
+    let World::Real { places, protected, changes, .. } = world else { return None };
+    let probe = || probe_overlay(cache, changes.begin().transaction()).err();
+    if let Some(why) = PROBED.get_or_init(|| probe().map(|error| format!("this machine mounts no overlay ({error})"))) {
+        return Some(why.clone());
+    }
+    let own = Path::new("/proc/self").metadata().ok()?;
+    let mounts = std::fs::read_to_string("/proc/self/mounts").unwrap_or_default();
+    let mount_points: Vec<&Path> = mounts.lines().filter_map(|line| line.split(' ').nth(1)).map(Path::new).collect();
+    let real = |rule: &toolcrib_format::FolderRule| Places::on_host(&places.expand(rule.as_str()));
+    let written: Vec<_> = permissions.write.iter().chain(&permissions.create).map(real).collect();
+    permissions.folders().find_map(|rule| {
+        let folder = real(rule).canonicalize().ok().filter(|folder| folder.is_dir())?;
+        let meta = folder.metadata().ok().filter(|_| written.iter().any(|inner| inner.starts_with(real(rule))))?;
+        if protected.first().is_some_and(|home| home.starts_with(&folder)) {
+            Some(format!("the library lies within {rule}"))
+        } else if (meta.uid(), meta.gid()) != (own.uid(), own.gid()) {
+            Some(format!("{rule} belongs to another user or group"))
+        } else {
+            let has_mount = mount_points.iter().any(|point| point.starts_with(&folder) && **point != folder);
+            has_mount.then(|| format!("another file system is mounted within {rule}"))
+        }
+    })
+}
+
+pub(super) async fn start_staged(cache: &Cache, host: &Host, needed: &ProcessFiles<'_>) -> io::Result<(Started, Overlays)> {
+    let mut overlays = Overlays::default();
+    let started = start_in_namespaces(cache, host, needed, Some(&mut overlays)).await?;
+    overlays.export(&started.tree.root().unwrap_or_default())?;
+    Ok((started, overlays))
+}
+
+pub(super) async fn start_in_namespaces(cache: &Cache, host: &Host, needed: &ProcessFiles<'_>, staged: Option<&mut Overlays>) -> io::Result<Started> {
     let mut root = Root::new(cache.folder("root")?, host.job.limits.memory_bytes())?;
-    root.populate(host, needed)?;
+    root.populate(host, needed, staged)?;
     let mut job = crate::guest::job(host);
     job["ungoverned"] = json!(root.ungoverned);
     let work = Work::python(needed.python, Path::new("/runner"))?;

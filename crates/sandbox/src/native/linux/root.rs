@@ -1,5 +1,6 @@
 //! The root folder that a confined process gets, as a list of steps for the child to take.
 
+use toolcrib_staging::Overlay;
 use std::collections::BTreeSet;
 use std::ffi::CString;
 use std::io;
@@ -10,7 +11,7 @@ use bytes::Bytes;
 use toolcrib_format::credentials::{is_credential, is_guarded_folder};
 
 use super::child::Rights;
-use super::git_config;
+use super::{Overlays, git_config};
 use crate::World;
 use crate::disk::SCRATCH;
 use crate::host::Host;
@@ -55,7 +56,9 @@ pub(super) enum Step {
         at: CString,
         writable: bool,
     },
-    /// `/proc`, with the tool's own processes and nothing of the system.
+    /// An overlay file system, with these mount options.
+ Overlay { at: CString, options: CString },
+ /// `/proc`, with the tool's own processes and nothing of the system.
     Processes(CString),
     /// An empty folder in memory, with these mount options.
     Empty {
@@ -108,7 +111,7 @@ impl Root {
         Ok(Self { stage, steps, allowed: Vec::new(), ungoverned, folders: BTreeSet::new() })
     }
 
-    pub fn populate(&mut self, host: &Host, needed: &ProcessFiles) -> io::Result<()> {
+    pub fn populate(&mut self, host: &Host, needed: &ProcessFiles, staged: Option<&mut Overlays>) -> io::Result<()> {
         for path in SYSTEM.map(Path::new) {
             match path.read_link() {
                 Ok(target) if path.parent() == Some(Path::new("/")) => {
@@ -133,7 +136,15 @@ impl Root {
         self.folder(Path::new(&host.places.project))?;
         match &host.job.world {
             World::Fixtures(_) => self.add_fixtures(host)?,
-            World::Real { .. } => grants::resolve(&host.disk)?.iter().try_for_each(|grant| self.add_grant(grant))?,
+            World::Real { .. } => match staged {
+                Some(overlays) => *overlays = self.add_staged_grants(host)?,
+                None => {
+                    for grant in grants::resolve(&host.disk, false)? {
+                        self.bind(&grant.canonical, &grant.path, grant.writable)?;
+                        self.close_within(&grant)?;
+                    }
+                }
+            },
         }
         let python = needed.python;
         let own = [
@@ -184,8 +195,45 @@ impl Root {
         Ok(())
     }
 
-    fn add_grant(&mut self, grant: &RealGrant) -> io::Result<()> {
-        self.bind(&grant.canonical, &grant.path, grant.writable)?;
+    pub fn overlay(&mut self, overlay: &Overlay) -> io::Result<()> {
+        let mut options = Vec::new();
+        for (name, path) in [("lowerdir=", &overlay.lower), (",upperdir=", &overlay.upper), (",workdir=", &overlay.work)] {
+            options.extend(name.as_bytes());
+            for byte in path.as_os_str().as_bytes() {
+                options.extend(b",:\\".contains(byte).then_some(b'\\'));
+                options.push(*byte);
+            }
+        }
+        // Without `volatile`, unmounting it would wait for the whole disk to be written.
+        options.extend(b",userxattr,volatile");
+        self.steps.push(Step::Overlay { at: c_path(&overlay.mount_point)?, options: CString::new(options)? });
+        Ok(())
+    }
+
+    fn add_staged_grants(&mut self, host: &Host) -> io::Result<Overlays> {
+        let grants = grants::resolve(&host.disk, true)?;
+        let (overlays, sources) = Overlays::new(host, &grants)?;
+        for mount in &overlays.mounts {
+            self.overlay(&mount.overlay)?;
+            for (inner, is_file) in &mount.placeholders {
+                let at = c_path(&mount.overlay.mount_point.join(inner))?;
+                self.steps.push(if *is_file { Step::FileToCover(at) } else { Step::Folder(at) });
+            }
+        }
+        for (grant, source) in grants.iter().zip(&sources) {
+            if grant.is_file { self.file_to_cover(&grant.path) } else { self.folder(&grant.path) }?;
+            // The host writes staged changes through an overlay. Landlock still keeps the process from doing so.
+            let writable = grant.writable || overlays.mounts.iter().any(|mount| source.starts_with(&mount.overlay.mount_point));
+            self.steps.push(Step::Bind { from: c_path(source)?, at: self.staged(&grant.path)?, writable });
+            self.allowed.push((c_path(&grant.path)?, rights(grant.writable)));
+            if !overlays.is_hidden(grant, source) {
+                self.close_within(grant)?;
+            }
+        }
+        Ok(overlays)
+    }
+
+    fn close_within(&mut self, grant: &RealGrant) -> io::Result<()> {
         // A mount point cannot be renamed, so no folder that a rule depends on can be swapped for another.
         let mut pinned = BTreeSet::new();
         for (inner, how) in &grant.closed {
@@ -196,7 +244,7 @@ impl Root {
         }
         for folder in pinned {
             let at = self.staged(&grant.path.join(folder))?;
-            self.steps.push(Step::Bind { from: at.clone(), at, writable: grant.writable });
+            self.steps.push(Step::Bind { from: at.clone(), at, writable: true });
         }
         for (inner, how) in &grant.closed {
             self.close(&grant.canonical.join(inner), &grant.path.join(inner), *how)?;

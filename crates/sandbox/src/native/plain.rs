@@ -34,18 +34,18 @@ pub(super) struct Layout {
 impl Layout {
     pub fn new(cache: &Cache, host: &Host, needed: &ProcessFiles) -> io::Result<Self> {
         let files = tempfile::tempdir_in(cache.folder("work")?.canonicalize()?)?;
-        let staged = |path: &str| files.path().join(path.trim_start_matches('/'));
+        let copied = |path: &str| files.path().join(path.trim_start_matches('/'));
         for (path, bytes) in host.job.program.sources().files() {
-            std::fs::create_dir_all(staged(crate::disk::parent(path)))?;
-            std::fs::write(staged(path), bytes)?;
+            std::fs::create_dir_all(copied(crate::disk::parent(path)))?;
+            std::fs::write(copied(path), bytes)?;
         }
-        let scratch = staged(crate::disk::SCRATCH);
+        let scratch = copied(crate::disk::SCRATCH);
         std::fs::create_dir(&scratch)?;
 
         let mut job = crate::guest::job(host);
         let place =
-            |path: &String| needed.packages.clone().filter(|_| path == "/packages").unwrap_or_else(|| staged(path));
-        job["root"] = json!(staged("/tool"));
+            |path: &String| needed.packages.clone().filter(|_| path == "/packages").unwrap_or_else(|| copied(path));
+        job["root"] = json!(copied("/tool"));
         job["paths"] = json!(host.job.program.import_paths().iter().map(place).collect::<Vec<_>>());
         job["env"]["TMPDIR"] = json!(scratch);
         let grants = match &host.job.world {
@@ -55,7 +55,7 @@ impl Layout {
             }
             World::Real { .. } => {
                 job["cwd"] = json!(Places::on_host(&host.places.project));
-                grants::resolve(&host.disk)?
+                grants::resolve(&host.disk, false)?
             }
         };
         let mut readable = vec![needed.python.prefix.clone(), needed.python.runner.clone(), files.path().to_owned()];
