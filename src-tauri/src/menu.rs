@@ -31,7 +31,7 @@ pub fn bar(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
         go = go.item(&item(&format!("go:{}", screen.to_lowercase()), screen, &number.to_string())?);
     }
     go = go.separator().text(HELD, "Held Calls");
- let edit = SubmenuBuilder::new(app, "&Edit").undo().redo().separator().cut().copy().paste().select_all();
+    let edit = SubmenuBuilder::new(app, "&Edit").undo().redo().separator().cut().copy().paste().select_all();
     let mut help = SubmenuBuilder::new(app, "&Help").text("shortcuts", "Keyboard Shortcuts").text(LOG, "Open the Log");
     let menu = Menu::new(app)?;
     if cfg!(target_os = "macos") {

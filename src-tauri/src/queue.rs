@@ -54,7 +54,8 @@ impl Announcer {
             revisions: queue.iter().map(|proposal| (proposal.id, proposal.revision)).collect(),
             calls: held.iter().map(|call| call.id).collect(),
         });
-        if before.as_ref().map(|before| (before.revisions.len(), before.calls.len())) != Some((queue.len(), held.len())) {
+        if before.as_ref().map(|before| (before.revisions.len(), before.calls.len())) != Some((queue.len(), held.len()))
+        {
             let _ = window.set_badge_count(Some((queue.len() + held.len()) as i64).filter(|count| *count > 0));
             let _ = show_count(app, queue.len(), held.len());
         }

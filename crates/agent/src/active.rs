@@ -111,7 +111,10 @@ impl Agent {
                 .rfind(|message| message.role == Role::User)
                 .into_iter()
                 .for_each(|said| _ = active.said.send_replace(said.id));
-            if active.control.state() == RunControl::Resume && active.spent.waiting.load(Relaxed) == 0 && !active.control.is_held() {
+            if active.control.state() == RunControl::Resume
+                && active.spent.waiting.load(Relaxed) == 0
+                && !active.control.is_held()
+            {
                 used += since.elapsed();
             }
             since = Instant::now();

@@ -7,8 +7,16 @@ use crate::document::clip;
 use crate::{Digest, Problem};
 
 /// The MCP tools of Toolcrib itself, whose names no skill may take.
-pub const FIXED_TOOLS: [&str; 8] =
-    ["search_tools", "describe_tool", "call_tool", "detect_gap", "propose_tool", "get_proposal", "get_run", "rate_tool"];
+pub const FIXED_TOOLS: [&str; 8] = [
+    "search_tools",
+    "describe_tool",
+    "call_tool",
+    "detect_gap",
+    "propose_tool",
+    "get_proposal",
+    "get_run",
+    "rate_tool",
+];
 const MAX_LENGTH: usize = 64;
 
 /// A skill's name in the Agent Skills form: lower-case words joined by single hyphens.

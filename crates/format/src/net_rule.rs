@@ -57,7 +57,8 @@ impl TryFrom<String> for NetRule {
             return HostRule::try_from(text.clone()).map(Self::from).map_err(|_| refuse("is not a host"));
         };
         let mut methods: Vec<String> = methods.split(',').map(|method| method.trim().to_ascii_uppercase()).collect();
-        if methods.iter().any(|method| method.is_empty() || !method.bytes().all(|letter| letter.is_ascii_alphabetic())) {
+        if methods.iter().any(|method| method.is_empty() || !method.bytes().all(|letter| letter.is_ascii_alphabetic()))
+        {
             return Err(refuse("does not start with HTTP methods"));
         }
         methods.dedup();
@@ -101,9 +102,11 @@ impl std::fmt::Display for NetRule {
 impl NetRule {
     /// Servers differ in how they read a path, so it has to fit both as the standard reads it and as the most lenient do.
     pub fn allows(&self, method: &str, url: &url::Url) -> bool {
-        let host_fits = url.host_str().zip(url.port_or_known_default()).is_some_and(|(name, port)| self.host.covers(name, port));
+        let host_fits =
+            url.host_str().zip(url.port_or_known_default()).is_some_and(|(name, port)| self.host.covers(name, port));
         let path_fits = |pattern: &String| {
-            glob_matches(pattern, &normalised(url.path())) && glob_matches(&loosely_read(pattern), &loosely_read(url.path()))
+            glob_matches(pattern, &normalised(url.path()))
+                && glob_matches(&loosely_read(pattern), &loosely_read(url.path()))
         };
         host_fits
             && (self.methods.is_empty() || self.methods.iter().any(|own| own == method))
@@ -119,7 +122,9 @@ impl NetRule {
     pub fn includes(&self, other: &Self) -> bool {
         let has_methods = !other.methods.is_empty() && other.methods.iter().all(|method| self.methods.contains(method));
         let has_paths = |pattern: &String| other.path.as_ref().is_some_and(|path| glob_matches(pattern, path));
-        self.host.includes(&other.host) && (self.methods.is_empty() || has_methods) && self.path.as_ref().is_none_or(has_paths)
+        self.host.includes(&other.host)
+            && (self.methods.is_empty() || has_methods)
+            && self.path.as_ref().is_none_or(has_paths)
     }
 }
 
@@ -133,20 +138,29 @@ mod tests {
 
     #[test]
     fn a_path_has_to_fit_however_a_server_reads_it() {
-        let allows = |path: &str| rule("GET example.com/repos/*").allows("GET", &format!("https://example.com{path}").parse().unwrap());
+        let allows = |path: &str| {
+            rule("GET example.com/repos/*").allows("GET", &format!("https://example.com{path}").parse().unwrap())
+        };
         for path in ["/repos/a/b", "/repos/", "/%72epos/a", "/repos/group%2Fproject", "/x/../repos/a?q=/../b"] {
             assert!(allows(path), "{path}");
         }
         let escapes = ["/repos/../admin", "/repos/%2e%2e/admin", "/repos/..%2Fadmin", "/repos/%252e%252e/admin"];
-        for path in escapes.into_iter().chain(["/repos/..;/admin", "/repos/..%5Cadmin", "/repos", "/REPOS/a", "//repos/a"]) {
+        for path in
+            escapes.into_iter().chain(["/repos/..;/admin", "/repos/..%5Cadmin", "/repos", "/REPOS/a", "//repos/a"])
+        {
             assert!(!allows(path), "{path}");
         }
     }
 
     #[test]
     fn a_rule_is_written_in_one_way() {
-        assert_eq!(rule("get, post  API.example.com:8443/caf\u{e9}/%7eme").to_string(), "GET,POST api.example.com:8443/caf%C3%A9/~me");
-        for text in ["example.com/a", "GET https://example.com/a", "GET example.com/a?b", "GET example.com/a/../b", "G3T a.com"] {
+        assert_eq!(
+            rule("get, post  API.example.com:8443/caf\u{e9}/%7eme").to_string(),
+            "GET,POST api.example.com:8443/caf%C3%A9/~me"
+        );
+        for text in
+            ["example.com/a", "GET https://example.com/a", "GET example.com/a?b", "GET example.com/a/../b", "G3T a.com"]
+        {
             assert!(NetRule::try_from(text.to_owned()).is_err(), "{text}");
         }
     }

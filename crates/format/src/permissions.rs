@@ -44,11 +44,11 @@ pub enum SafetyLevel {
 pub enum PermissionKind {
     Read,
     Write,
- Create,
- Net,
- Tcp,
- Secrets,
- Reveal,
+    Create,
+    Net,
+    Tcp,
+    Secrets,
+    Reveal,
     Tools,
     Knowledge,
     Model,
@@ -122,7 +122,7 @@ impl Permissions {
             entries.extend(hosts.iter().map(|host| Permission::new(Secrets, format!("{name} to {host}"))));
         }
         entries.extend(self.reveal.iter().map(|name| Permission::new(Reveal, name)));
- entries.extend(self.tools.iter().map(|name| Permission::new(Tools, name)));
+        entries.extend(self.tools.iter().map(|name| Permission::new(Tools, name)));
         entries.extend(self.knowledge.iter().map(|name| Permission::new(Knowledge, name)));
         entries.extend(self.model.then(|| Permission::new(Model, true)));
         entries.extend(self.native.then(|| Permission::new(Native, true)));
@@ -138,9 +138,9 @@ impl Permissions {
                 PermissionKind::Read => set.read.push(value.try_into()?),
                 PermissionKind::Write => set.write.push(value.try_into()?),
                 PermissionKind::Create => set.create.push(value.try_into()?),
- PermissionKind::Net => set.net.push(value.try_into()?),
- PermissionKind::Tcp => set.tcp.push(value.try_into()?),
- PermissionKind::Reveal => set.reveal.push(value),
+                PermissionKind::Net => set.net.push(value.try_into()?),
+                PermissionKind::Tcp => set.tcp.push(value.try_into()?),
+                PermissionKind::Reveal => set.reveal.push(value),
                 PermissionKind::Secrets => {
                     let (name, host) = value.split_once(" to ").unwrap_or((&value, ""));
                     set.secrets.entry(name.to_owned()).or_default().push(host.to_owned().try_into()?);
@@ -173,7 +173,9 @@ impl Permissions {
             _ => false,
         };
         // A credential file is opened only by an entry that names it.
-        is_narrower && !crate::credentials::is_credential(&entry.value) && !crate::credentials::is_git_hook(&entry.value)
+        is_narrower
+            && !crate::credentials::is_credential(&entry.value)
+            && !crate::credentials::is_git_hook(&entry.value)
             || self.entries().contains(entry)
     }
 
@@ -226,7 +228,9 @@ impl Permissions {
         if let Some(rule) = self.tcp.iter().find(|rule| rule.port().is_none()) {
             return Err(Problem::new(format!("{rule} has no port"), format!("Write it like {rule}:5432.")).under("tcp"));
         }
-        self.reveal.iter().try_for_each(|name| Self::check_secret_name(name).map_err(|problem| problem.under("reveal")))?;
+        self.reveal
+            .iter()
+            .try_for_each(|name| Self::check_secret_name(name).map_err(|problem| problem.under("reveal")))?;
         self.tools.iter().try_for_each(|name| CallName::parse(name).map(drop).map_err(|problem| problem.under("tools")))
     }
 }

@@ -28,7 +28,7 @@ pub mod codes {
     pub const STATE_CONFLICT: &str = "STATE_CONFLICT";
     pub const TIMEOUT: &str = "TIMEOUT";
     pub const TLS_ERROR: &str = "TLS_ERROR";
- pub const UNKNOWN_TOOL: &str = "UNKNOWN_TOOL";
+    pub const UNKNOWN_TOOL: &str = "UNKNOWN_TOOL";
     pub const VALIDATION_FAILED: &str = "VALIDATION_FAILED";
     /// The call waits for a person, and goes on. `details.run` is for `get_run`.
     pub const WAITING: &str = "WAITING";

@@ -15,8 +15,8 @@ pub enum RunKind {
     /// A call of the live version.
     Call,
     /// A call of the live version that changes nothing.
- DryRun,
- /// A proposal's checks.
+    DryRun,
+    /// A proposal's checks.
     Check,
     /// A live tool's checks, run again.
     Test,
@@ -28,9 +28,9 @@ pub enum RunKind {
 #[serde(rename_all = "snake_case")]
 pub enum RunState {
     Running,
- Paused,
- /// For a person to allow or deny what it is about to do.
- Waiting,
+    Paused,
+    /// For a person to allow or deny what it is about to do.
+    Waiting,
     Succeeded,
     Failed,
     Stopped,
@@ -140,9 +140,14 @@ pub enum RunEvent {
     Effect {
         effect: Effect,
     },
-    Memory { bytes: u64, },
- /// The run waits for a person. Only a listener hears this.
- Held { id: i64, run: RunId },
+    Memory {
+        bytes: u64,
+    },
+    /// The run waits for a person. Only a listener hears this.
+    Held {
+        id: i64,
+        run: RunId,
+    },
 }
 
 /// Something that a tool asked the host for, and the host's answer.
@@ -250,7 +255,7 @@ pub enum ChangeKind {
     /// A scheduled task.
     Task,
     /// A call began to wait for a person, or ceased to.
- Held,
- /// An agent has something to tell the user; the key is its text.
+    Held,
+    /// An agent has something to tell the user; the key is its text.
     Notice,
 }

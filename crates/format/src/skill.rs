@@ -58,7 +58,10 @@ pub struct FunctionCard {
 impl FunctionCard {
     /// Its MCP definition, in a form that every client takes.
     pub fn definition(&self, permissions: &Permissions) -> Value {
-        let reaches_out = !permissions.net.is_empty() || !permissions.tcp.is_empty() || !permissions.tools.is_empty() || permissions.native;
+        let reaches_out = !permissions.net.is_empty()
+            || !permissions.tcp.is_empty()
+            || !permissions.tools.is_empty()
+            || permissions.native;
         let mut definition = json!({
             "name": self.served_as,
             "description": self.description,

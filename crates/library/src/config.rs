@@ -115,9 +115,9 @@ impl Default for Config {
         Self {
             policy: Policy::Review,
             trust_agent_shells: false,
- ask_timeout_s: positive(3600),
- ask_in_chat: false,
- proxy: String::new(),
+            ask_timeout_s: positive(3600),
+            ask_in_chat: false,
+            proxy: String::new(),
             memory_budget_mb: positive(toolcrib_format::Limits::SHARED_MEMORY_MB),
             retention_days: 30,
             retention_runs: 1000,

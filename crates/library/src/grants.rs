@@ -50,8 +50,8 @@ impl Library {
             }
         }
         let alone = Permissions::from_entries([permission])?;
- alone.validate()?;
- Ok(alone.entries().remove(0))
+        alone.validate()?;
+        Ok(alone.entries().remove(0))
     }
 
     fn change_grants(

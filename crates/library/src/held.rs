@@ -63,7 +63,8 @@ impl Library {
         if ask == Ask::Calls(0) {
             return Err(Error::new(ErrorCode::InvalidInput, "the number of calls to ask about is 1 or more"));
         }
-        let mut tool = tx.live(skill)?.ok_or_else(|| Error::new(ErrorCode::NotFound, format!("{skill} is no longer live")))?;
+        let mut tool =
+            tx.live(skill)?.ok_or_else(|| Error::new(ErrorCode::NotFound, format!("{skill} is no longer live")))?;
         tool.overrides.ask = ask;
         tx.configure_tool(skill, &tool)?;
         self.audit_in(tx, AuditAction::Setting, skill.as_str(), json!({"ask": ask}))
@@ -130,7 +131,8 @@ impl Library {
         }
         self.waiting(Some(id))?;
         self.write(|tx| {
-            let HeldRow { skill, call, .. } = tx.held(Some(id))?.pop().filter(|row| row.answer.is_none()).ok_or_else(gone)?;
+            let HeldRow { skill, call, .. } =
+                tx.held(Some(id))?.pop().filter(|row| row.answer.is_none()).ok_or_else(gone)?;
             tx.answer_held(id, &answer)?;
             let mut detail = json!({"held": id, "run": call.run, "caller": call.caller});
             if let Some(chat) = chat {
@@ -139,7 +141,8 @@ impl Library {
             if let HeldAnswer::Deny { reason } = &answer {
                 detail["reason"] = reason.as_str().into();
             }
-            let action = if matches!(answer, HeldAnswer::Deny { .. }) { AuditAction::DenyCall } else { AuditAction::AllowCall };
+            let action =
+                if matches!(answer, HeldAnswer::Deny { .. }) { AuditAction::DenyCall } else { AuditAction::AllowCall };
             self.audit_in(tx, action, skill.as_str(), detail)?;
             if answer == HeldAnswer::Always && !call.is_trial && tx.live(&skill)?.is_some() {
                 self.set_ask_in(tx, &skill, Ask::Off)?;

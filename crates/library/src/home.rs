@@ -133,7 +133,7 @@ impl Home {
             "displaced",
             "before-restore-",
             "logs",
-"changes",
+            "changes",
         ];
         let is_own =
             |entry: &std::fs::DirEntry| NAMES.iter().any(|name| entry.file_name().to_string_lossy().starts_with(name));

@@ -31,7 +31,7 @@ pub fn percentile(sorted: &[f64], share: f64) -> Option<f64> {
 
 /// The first few of `names`, for a message.
 pub fn listed(names: &[String]) -> String {
- const NAMED: usize = 10;
+    const NAMED: usize = 10;
     let more = names.len().saturating_sub(NAMED);
     let start = names[..names.len() - more].join(", ");
     if more == 0 { start } else { format!("{start} and {more} more") }

@@ -47,13 +47,17 @@ impl Library {
             }
             None => Ok(false),
         })?;
-        if is_due { self.write(|tx| self.delete_expired(tx, [])).and_then(|()| self.sweep_kept_changes()) } else { Ok(()) }
+        if is_due {
+            self.write(|tx| self.delete_expired(tx, [])).and_then(|()| self.sweep_kept_changes())
+        } else {
+            Ok(())
+        }
     }
 
     pub(crate) fn apply_retention(&self) -> Result<()> {
         let catalog = self.catalog()?;
         self.write(|tx| self.delete_expired(tx, catalog.keys()))?;
- self.sweep_kept_changes()
+        self.sweep_kept_changes()
     }
 }
 

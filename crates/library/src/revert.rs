@@ -17,7 +17,6 @@ const MAX_KEPT_IN_ALL: u64 = 1 << 30;
 /// Runs are deleted in passing, so their old files are looked for once in so many runs.
 const SWEEP_EVERY: i64 = 50;
 
-
 /// What reverting a run puts back, and what it cannot.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Revert {
@@ -27,7 +26,6 @@ pub struct Revert {
     pub changed_since: Vec<String>,
     pub irreversible: Vec<Effect>,
 }
-
 
 impl From<toolcrib_staging::Error> for Error {
     fn from(error: toolcrib_staging::Error) -> Self {
@@ -40,7 +38,6 @@ impl Library {
     pub fn shown_paths(&self, paths: &[PathBuf]) -> Vec<String> {
         paths.iter().map(|path| self.places().contract(&crate::home::as_tools_see(path))).collect()
     }
-
 
     /// Keeps a run's old files, if its calls are recorded and they are within the limits.
     pub fn keep_old_files(&self, run: RunId, applied: Option<Applied>, is_recorded: bool) -> Result<()> {
@@ -64,7 +61,8 @@ impl Library {
     pub fn sweep_kept_changes(&self) -> Result<()> {
         let store = self.home().changes();
         let names = store.kept_names()?;
-        let wanted: HashSet<String> = self.read(|db| Ok(db.kept_folders()?))?.into_iter().map(|(name, _)| name).collect();
+        let wanted: HashSet<String> =
+            self.read(|db| Ok(db.kept_folders()?))?.into_iter().map(|(name, _)| name).collect();
         Ok(names.iter().filter(|name| !wanted.contains(*name)).try_for_each(|name| store.forget(name))?)
     }
 
@@ -92,7 +90,8 @@ impl Library {
     fn revertible(&self, run: RunId) -> Result<(String, Revert)> {
         let (detail, folder) = self.read(|db| Ok((db.run(run)?, db.kept_folder(run)?)))?;
         let detail = detail.ok_or_else(|| {
-            Error::new(ErrorCode::NotFound, format!("there is no run {}", run.0)).hint("Runs are deleted at the retention limit.")
+            Error::new(ErrorCode::NotFound, format!("there is no run {}", run.0))
+                .hint("Runs are deleted at the retention limit.")
         })?;
         let irreversible = effect::irreversible(detail.effects.as_deref().unwrap_or_default());
         let store = self.home().changes();
@@ -108,7 +107,11 @@ impl Library {
             };
             let error = Error::new(ErrorCode::WrongState, format!("run {} {why}", run.0));
             let others: Vec<String> = irreversible.iter().map(ToString::to_string).collect();
-            return Err(if others.is_empty() { error } else { error.hint(format!("These cannot be taken back: {}.", listed(&others))) });
+            return Err(if others.is_empty() {
+                error
+            } else {
+                error.hint(format!("These cannot be taken back: {}.", listed(&others)))
+            });
         };
         let reversal = store.reversal(&folder)?;
         let (files, changed_since) = (self.shown_paths(&reversal.paths), self.shown_paths(&reversal.changed_since));
@@ -126,8 +129,11 @@ impl Library {
             Ok(()) => self.note_reverted(run, Some(revert.files.len())).map(|()| revert),
             Err(toolcrib_staging::Error::Conflict(paths)) => {
                 let (files, names) = (count(paths.len(), "file"), listed(&self.shown_paths(&paths)));
-                Err(Error::new(ErrorCode::WrongState, format!("nothing was reverted, since {files} changed after run {}: {names}", run.0))
-                    .hint("Revert the later runs first, or put those files back as this run left them."))
+                Err(Error::new(
+                    ErrorCode::WrongState,
+                    format!("nothing was reverted, since {files} changed after run {}: {names}", run.0),
+                )
+                .hint("Revert the later runs first, or put those files back as this run left them."))
             }
             Err(error) => Err(error.into()),
         }

@@ -101,7 +101,7 @@ impl Library {
             self.audit_in(tx, AuditAction::Setting, skill.as_str(), json!({"recording": recording}))
         })?;
         self.sweep_kept_changes()?;
- if recording || self.shared.store.scrub()? {
+        if recording || self.shared.store.scrub()? {
             return Ok(());
         }
         Err(Error::new(

@@ -5,7 +5,9 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use rmcp::RoleServer;
-use rmcp::model::{CallToolResponse, CallToolResult, LoggingLevel, LoggingMessageNotificationParam, ProgressNotificationParam};
+use rmcp::model::{
+    CallToolResponse, CallToolResult, LoggingLevel, LoggingMessageNotificationParam, ProgressNotificationParam,
+};
 use rmcp::service::RequestContext;
 use serde_json::{Value, json};
 use toolcrib_format::{RunControl, RunEvent, content};
@@ -25,23 +27,28 @@ static WAITING_AFTER: LazyLock<Duration> = LazyLock::new(|| {
 /// `level` is the least that the client wants logged. With none, nothing is.
 pub(crate) async fn call(
     desk: &AgentDesk,
- chat: &ChatAnswers,
- name: &str,
+    chat: &ChatAnswers,
+    name: &str,
     args: Value,
     level: Option<LoggingLevel>,
     context: &RequestContext<RoleServer>,
 ) -> CallToolResponse {
     let revision = context.protocol_version().unwrap_or_default();
-    let has_forms = |offered: rmcp::model::ClientCapabilities| json!(offered)["elicitation"].as_object().is_some_and(|modes| modes.is_empty() || modes.contains_key("form"));
+    let has_forms = |offered: rmcp::model::ClientCapabilities| {
+        json!(offered)["elicitation"].as_object().is_some_and(|modes| modes.is_empty() || modes.contains_key("form"))
+    };
     let elicits = context.client_capabilities().is_some_and(has_forms) && chat.is_on();
-    let patience = Patience { longest: *WAITING_AFTER, until_asked: elicits && revision.as_str() >= elicitation::INPUT_REQUIRED_SINCE };
+    let patience = Patience {
+        longest: *WAITING_AFTER,
+        until_asked: elicits && revision.as_str() >= elicitation::INPUT_REQUIRED_SINCE,
+    };
     let (asked, mut questions) = tokio::sync::mpsc::unbounded_channel();
     let (control, token) = (Control::default(), context.meta.get_progress_token());
     let (sender, mut events) = tokio::sync::mpsc::channel(WAITING_REPORTS);
     let listener: Listener = Arc::new(move |event| {
- if let RunEvent::Held { id, .. } = event {
- let _ = asked.send(*id);
- } else if matches!(
+        if let RunEvent::Held { id, .. } = event {
+            let _ = asked.send(*id);
+        } else if matches!(
             event,
             RunEvent::Progress { .. } | RunEvent::Partial { .. } | RunEvent::Output { .. } | RunEvent::Warning { .. }
         ) {
@@ -101,15 +108,16 @@ pub(crate) async fn call(
         }
     };
     let answer = {
- let mut both = std::pin::pin!(async { tokio::join!(calling, reporting).0 });
- tokio::select! {
-        biased;
-        answer = &mut both => answer,
-        () = context.ct.cancelled() => {
-            control.set(RunControl::Stop);
-            both.await
+        let mut both = std::pin::pin!(async { tokio::join!(calling, reporting).0 });
+        tokio::select! {
+            biased;
+            answer = &mut both => answer,
+            () = context.ct.cancelled() => {
+                control.set(RunControl::Stop);
+                both.await
+            }
         }
-    }};
+    };
     let question = questions.try_recv().ok().filter(|_| patience.until_asked);
     match question.and_then(|id| elicitation::input_required(chat, desk, id)) {
         Some(required) => CallToolResponse::InputRequired(required),

@@ -35,7 +35,11 @@ fn described(effect: &Effect) -> String {
 /// The request that asks about a call. A client may accept a form that requires nothing by itself, so this one requires the answer.
 fn request(call: &HeldCall) -> Value {
     let effects = revealed(&call.effects.iter().map(described).collect::<Vec<_>>().join("\n"));
-    let rest = if effects.len() > LONGEST_MESSAGE { "\n\nThat is not all of it. Toolcrib's window shows the rest." } else { "" };
+    let rest = if effects.len() > LONGEST_MESSAGE {
+        "\n\nThat is not all of it. Toolcrib's window shows the rest."
+    } else {
+        ""
+    };
     let answer = json!({
         "type": "string",
         "title": "Your answer",
@@ -92,7 +96,10 @@ pub(crate) async fn ask(chat: ChatAnswers, desk: AgentDesk, peer: Peer<RoleServe
 /// For the others: the answer that has the client ask, and send its request again.
 pub(crate) fn input_required(chat: &ChatAnswers, desk: &AgentDesk, id: i64) -> Option<InputRequiredResult> {
     let requests = json!({KEY: request(&chat.question(desk, id)?)});
-    serde_json::from_value(json!({"resultType": "input_required", "inputRequests": requests, "requestState": id.to_string()})).ok()
+    serde_json::from_value(
+        json!({"resultType": "input_required", "inputRequests": requests, "requestState": id.to_string()}),
+    )
+    .ok()
 }
 
 /// Takes the answer that came with such a second request.

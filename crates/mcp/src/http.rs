@@ -39,7 +39,7 @@ pub struct HttpServer {
 struct Endpoints {
     desk: AgentDesk,
     options: crate::Options,
- /// A request with no token is let in.
+    /// A request with no token is let in.
     is_open: bool,
     origins: Origins,
     /// By the token's digest.
@@ -83,7 +83,7 @@ impl HttpServer {
         address: &str,
         origins: Vec<String>,
         options: crate::Options,
- is_open: bool,
+        is_open: bool,
     ) -> Result<Self> {
         let origins = Origins::parse(&origins)?;
         let unusable = |error| {

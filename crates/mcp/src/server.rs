@@ -48,7 +48,7 @@ impl Server {
             desk,
             in_session: OnceLock::new(),
             input_open: Arc::new(Semaphore::new(0)),
- options,
+            options,
             trusts_name: true,
             log_level: Mutex::default(),
         }
@@ -115,7 +115,12 @@ impl ServerHandler for Server {
         let level = context.meta.log_level().or(*self.log_level.lock());
         let args = Value::Object(request.arguments.unwrap_or_default());
         if let Some(responses) = &request.input_responses {
-            crate::elicitation::take_input(&self.options.chat, &desk, request.request_state.as_deref(), &json!(responses));
+            crate::elicitation::take_input(
+                &self.options.chat,
+                &desk,
+                request.request_state.as_deref(),
+                &json!(responses),
+            );
         }
         Ok(calls::call(&desk, &self.options.chat, &request.name, args, level, &context).await)
     }

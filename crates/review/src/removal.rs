@@ -170,7 +170,7 @@ impl Reviews {
     /// Gives the space back, and leaves nothing of what was erased in the database's files.
     fn reclaim(&self, proposals: usize, runs: usize, size_before: u64) -> Result<Erased> {
         self.library().sweep_kept_changes()?;
- self.library().store().compact()?;
+        self.library().store().compact()?;
         let mut copies = entries(self.library().home().path(), |name| {
             name.ends_with(".backup") || name.starts_with("before-restore-") || name == "team"
         });

@@ -33,7 +33,9 @@ impl Reviews {
         for_real: Option<RealTrial<'_>>,
     ) -> Result<CallOutcome> {
         let (ticked, asks, control, listener) = match for_real {
-            Some(RealTrial { permissions, asks, control, listener, .. }) => (Some(permissions), asks, control, listener),
+            Some(RealTrial { permissions, asks, control, listener, .. }) => {
+                (Some(permissions), asks, control, listener)
+            }
             None => (None, false, Control::default(), None),
         };
         let proposal = self.library().read(|db| row(db, id))?;
@@ -45,7 +47,9 @@ impl Reviews {
             .function(Some(function).filter(|name| !name.is_empty()))
             .or_else(served)
             .map_or(function, |function| &function.name);
-        if let Some(extra) = ticked.iter().flat_map(Permissions::entries).find(|entry| !skill.permissions().includes(entry)) {
+        if let Some(extra) =
+            ticked.iter().flat_map(Permissions::entries).find(|entry| !skill.permissions().includes(entry))
+        {
             return Err(Error::new(ErrorCode::Refused, format!("the proposal does not ask for {extra}")));
         }
         if let Some(why) = self.runner.sandbox().cannot_confine().filter(|_| skill.permissions().native) {
@@ -57,7 +61,9 @@ impl Reviews {
             ..self.runner.new_run(RunKind::Trial, skill)
         };
         let recorder = Arc::new(
-            Recorder::new(&self.runner, skill.name.clone(), summary, control)?.keeping(Some(&args)).with_listener(listener),
+            Recorder::new(&self.runner, skill.name.clone(), summary, control)?
+                .keeping(Some(&args))
+                .with_listener(listener),
         );
         let mut options = RunOptions::watched(&loaded, &recorder);
         options.world = World::Fixtures(all_fixtures(skill));
@@ -84,6 +90,6 @@ impl Reviews {
             recorder.audit_denials(tx, run, if real { &executed.accesses } else { &[] })
         })?;
         self.runner.keep_old_files(&recorder, run, executed.file_changes);
- Ok(CallOutcome::new(Some(run), result))
+        Ok(CallOutcome::new(Some(run), result))
     }
 }

@@ -27,10 +27,10 @@ pub struct Benchmark {
     pub min: f64,
     pub max: f64,
     pub memory: u64,
- /// They were dry runs, since the tool can change something.
- pub dry: bool,
- /// What each of those stopped before, if it stopped.
- pub stopped_before: Option<Effect>,
+    /// They were dry runs, since the tool can change something.
+    pub dry: bool,
+    /// What each of those stopped before, if it stopped.
+    pub stopped_before: Option<Effect>,
 }
 
 impl Runner {
@@ -49,8 +49,8 @@ impl Runner {
         let fixtures = Arc::new(example.map(|example| example.fixtures.clone()).unwrap_or_default());
         let options = RunOptions::on_fixtures(&resolved.loaded, fixtures, Control::default());
         self.shared.sandbox.keep_warm();
- let permissions = effective_permissions(&resolved.loaded.program.skill.permissions(), &resolved.tool.overrides);
- let mut stopped_before = None;
+        let permissions = effective_permissions(&resolved.loaded.program.skill.permissions(), &resolved.tool.overrides);
+        let mut stopped_before = None;
         let (mut seconds, mut memory, begun) = (Vec::new(), 0, Instant::now());
         for run in 0..runs + BENCH_WARM_UP {
             let started = Instant::now();
@@ -83,9 +83,9 @@ impl Runner {
             p99: at(0.99),
             min: at(0.0),
             max: at(1.0),
- memory,
- dry: args.is_some() && permissions.can_change(),
- stopped_before,
+            memory,
+            dry: args.is_some() && permissions.can_change(),
+            stopped_before,
         })
     }
 }

@@ -1,8 +1,8 @@
 //! The one call path: resolve, hooks, validate, run, validate the result, record.
 
-use toolcrib_staging::Transaction;
 use std::sync::Arc;
 use std::time::Duration;
+use toolcrib_staging::Transaction;
 
 use serde::Serialize;
 use serde_json::Value;
@@ -34,7 +34,8 @@ pub struct CallOutcome {
 
 impl CallOutcome {
     pub fn new(run: Option<RunId>, result: CallResult) -> Self {
-        Self { run, result, effects: Vec::new(), stopped_before: None } }
+        Self { run, result, effects: Vec::new(), stopped_before: None }
+    }
 }
 
 /// A call to make.
@@ -52,7 +53,11 @@ pub enum Mode {
     /// Real reads and no changes.
     DryRun,
     /// A tool or a hook makes it, with `depth` tools calling above it.
-    Within { depth: u32, gate: Option<Gate>, transaction: Option<Transaction> },
+    Within {
+        depth: u32,
+        gate: Option<Gate>,
+        transaction: Option<Transaction>,
+    },
 }
 
 impl Mode {
@@ -74,8 +79,8 @@ struct EndedCall {
     result: CallResult,
     accesses: Vec<Access>,
     teaches_search: bool,
- is_dry: bool,
- file_changes: Option<FileChanges>,
+    is_dry: bool,
+    file_changes: Option<FileChanges>,
 }
 
 impl Runner {
@@ -83,11 +88,10 @@ impl Runner {
         self.call(Request { name, args, control: Control::default(), listener: None, mode }).await
     }
 
-
     pub async fn call(&self, mut request: Request<'_>) -> CallOutcome {
- if !matches!(request.mode, Mode::Within { gate: Some(_), .. }) {
- request.control = request.control.for_call();
- }
+        if !matches!(request.mode, Mode::Within { gate: Some(_), .. }) {
+            request.control = request.control.for_call();
+        }
         let prepared = self
             .resolve_at(request.name, request.mode.depth())
             .and_then(|resolved| Ok((self.call_recorder(&resolved, &request)?, resolved)));
@@ -107,8 +111,10 @@ impl Runner {
     }
 
     pub fn start_call(&self, name: &str, args: Value) -> Result<RunId> {
-        let (resolved, request) =
-            (self.resolve(name)?, Request { name, args, control: Control::default(), listener: None, mode: Mode::Real });
+        let (resolved, request) = (
+            self.resolve(name)?,
+            Request { name, args, control: Control::default(), listener: None, mode: Mode::Real },
+        );
         let (recorder, runner, args) = (self.call_recorder(&resolved, &request)?, self.clone(), request.args);
         let id = recorder.show()?;
         tokio::spawn(async move { runner.run_call(resolved, args, Mode::Real, recorder).await });
@@ -132,7 +138,12 @@ impl Runner {
     pub fn real_world(&self, unconfined: bool) -> Result<World> {
         let mut protected = vec![self.library.home().path().to_owned(), self.library.cache().to_owned()];
         protected.extend(self.library.own_folders()?);
-        Ok(World::Real { places: self.library.places().clone(), protected, unconfined, changes: self.library.home().changes() })
+        Ok(World::Real {
+            places: self.library.places().clone(),
+            protected,
+            unconfined,
+            changes: self.library.home().changes(),
+        })
     }
 
     #[tracing::instrument(name = "call", skip_all, fields(
@@ -151,7 +162,7 @@ impl Runner {
         let attended = recorder.supervise(async {
             let served = skill.name.served(function);
             self.before_call(rules, &served, &mut args, control, &outer).await?;
- let gate = outer.within(&skill.name, &served, &args, tool.overrides.ask, false);
+            let gate = outer.within(&skill.name, &served, &args, tool.overrides.ask, false);
             let permissions = effective_permissions(&skill.permissions(), &tool.overrides);
             let options = RunOptions {
                 permissions,
@@ -159,16 +170,16 @@ impl Runner {
                 depth,
                 approved: true,
                 record: recorder.keeps_args() && !is_dry,
- asks: gate.asks() && !outer.asks(),
- gate: Some(gate),
- transaction,
+                asks: gate.asks() && !outer.asks(),
+                gate: Some(gate),
+                transaction,
                 ..RunOptions::watched(loaded, &recorder)
             };
             let mut executed = self.execute_or_recall(&resolved, &args, options).await;
             executed.result = recorder.secrets.masked(executed.result);
             if outer.stopped_before().is_empty() {
- self.after_call(rules, &served, &args, &mut executed.result, control, &outer).await;
- }
+                self.after_call(rules, &served, &args, &mut executed.result, control, &outer).await;
+            }
             Ok::<_, CallError>(executed)
         });
         let mut executed = attended.await.unwrap_or_else(|error| recorder.secrets.masked(error).into());
@@ -196,9 +207,20 @@ impl Runner {
         }
         tracing::info!(status = ?result.status, seconds = result.execution_time, "ended");
         let teaches_search = result.error.is_none() && tool.recording && depth == 0 && !loaded.built_in && !is_dry;
-        let ended =
-            EndedCall { recorder, skill: skill.name.clone(), result, accesses: executed.accesses, teaches_search, is_dry, file_changes: executed.file_changes };
- CallOutcome { effects: for_caller, stopped_before: stopped_before.into_iter().next(), ..self.record_call(ended) }
+        let ended = EndedCall {
+            recorder,
+            skill: skill.name.clone(),
+            result,
+            accesses: executed.accesses,
+            teaches_search,
+            is_dry,
+            file_changes: executed.file_changes,
+        };
+        CallOutcome {
+            effects: for_caller,
+            stopped_before: stopped_before.into_iter().next(),
+            ..self.record_call(ended)
+        }
     }
 
     /// The tool has run, so its answer is given even if the record has to wait, or is lost. The audit's entry is in the journal either way.
@@ -209,9 +231,9 @@ impl Runner {
         };
         match recorded {
             Ok(run) => {
- self.keep_old_files(&call.recorder, run, call.file_changes);
- CallOutcome::new(Some(run), call.result)
- }
+                self.keep_old_files(&call.recorder, run, call.file_changes);
+                CallOutcome::new(Some(run), call.result)
+            }
             Err(error) if error.is_busy() && self.library.is_long_lived() => {
                 let result = call.result.clone();
                 tokio::spawn(self.clone().record_when_unlocked(call));
@@ -230,7 +252,12 @@ impl Runner {
             tokio::time::sleep(RETRY_RECORD_EVERY).await;
             match with_lock_timeout(RETRY_RECORD_EVERY, || self.write_call_record(&call)) {
                 Err(error) if error.is_busy() => {}
-                done => return log_failure("recording a call", done.map(|run| self.keep_old_files(&call.recorder, run, call.file_changes))),
+                done => {
+                    return log_failure(
+                        "recording a call",
+                        done.map(|run| self.keep_old_files(&call.recorder, run, call.file_changes)),
+                    );
+                }
             }
         }
     }
@@ -242,9 +269,9 @@ impl Runner {
                 self.learn_from_call(tx, &call.skill)?;
             }
             if call.is_dry {
- return Ok(());
- }
- let calls = tx.count_call(&call.skill, call.result.error.is_some(), call.result.execution_time)?;
+                return Ok(());
+            }
+            let calls = tx.count_call(&call.skill, call.result.error.is_some(), call.result.execution_time)?;
             self.library.trim_after_call(tx, &call.skill, calls)
         })
     }

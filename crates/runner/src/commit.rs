@@ -24,7 +24,8 @@ impl Executed {
         let mut paths = effect::remove_staged_changes(&mut self.effects);
         paths.dedup();
         if !paths.is_empty() {
-            let warning = format!("Its changes to {} were not applied: {}.", count(paths.len(), "file"), listed(&paths));
+            let warning =
+                format!("Its changes to {} were not applied: {}.", count(paths.len(), "file"), listed(&paths));
             self.result.warnings.push(warning);
         }
     }
@@ -32,7 +33,8 @@ impl Executed {
     fn fail(&mut self, error: CallError) {
         let result = std::mem::replace(&mut self.result, error.clone().into());
         let (status, error) = (Status::Error, Some(error));
-        self.result = CallResult { status, error, result: Default::default(), additional: None, break_loop: None, ..result };
+        self.result =
+            CallResult { status, error, result: Default::default(), additional: None, break_loop: None, ..result };
         self.is_tool_error = true;
     }
 }
@@ -64,7 +66,9 @@ impl Runner {
                 executed.file_changes = changes;
                 executed.effects.extend(undo_effects);
             }
-            Err(error) if has_failed => executed.result.warnings.push(format!("What its undo steps wrote was not applied: {error}")),
+            Err(error) if has_failed => {
+                executed.result.warnings.push(format!("What its undo steps wrote was not applied: {error}"))
+            }
             Err(error) => {
                 executed.fail(error);
                 executed.forget_file_changes();
@@ -93,12 +97,16 @@ impl Runner {
             gate.write_deferred_state()?;
         }
         let was_flushed = unit.is_outermost() && unit.transaction().was_flushed();
-        let committed = if unit.transaction().is_empty() { unit.commit() } else { toolcrib_store::blocking(|| unit.commit()) };
+        let committed =
+            if unit.transaction().is_empty() { unit.commit() } else { toolcrib_store::blocking(|| unit.commit()) };
         let applied = committed.map_err(|error| match error {
             toolcrib_staging::Error::Conflict(paths) => {
                 let names = listed(&self.library.shown_paths(&paths));
-                CallError::new(codes::FILE_CONFLICT, format!("someone else changed {names} while the tool ran, so no file was written"))
-                    .suggest("Call it again.")
+                CallError::new(
+                    codes::FILE_CONFLICT,
+                    format!("someone else changed {names} while the tool ran, so no file was written"),
+                )
+                .suggest("Call it again.")
             }
             error => CallError::new(codes::FILE_ERROR, format!("no file was written, because of {error}")),
         })?;

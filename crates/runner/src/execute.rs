@@ -1,15 +1,15 @@
 //! The middle of the call path, which real calls and checks share: validate, run, validate the result.
 
-use toolcrib_staging::Transaction;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use toolcrib_staging::Transaction;
 
 use serde_json::{Map, Value};
 use toolcrib_format::{Access, CallError, CallResult, Effect, Fixtures, Limits, Permissions, Places, Recording, codes};
 use toolcrib_sandbox::{Control, FileLines, FixedClock, Job, Outcome, Task, World};
 
-use crate::services::ToolServices;
 use crate::commit::Ending;
+use crate::services::ToolServices;
 use crate::{FileChanges, Gate, Listener, Loaded, Recorder, Runner};
 
 /// The circumstances of one run.
@@ -48,7 +48,7 @@ pub struct Executed {
     pub recording: Option<Recording>,
     pub missing_fixture: Option<String>,
     pub coverage: BTreeMap<String, FileLines>,
- pub file_changes: Option<FileChanges>,
+    pub file_changes: Option<FileChanges>,
 }
 
 impl RunOptions {
@@ -66,10 +66,10 @@ impl RunOptions {
             record: false,
             control,
             listener: None,
- depth: 0,
- gate: None,
- asks: false,
- transaction: None,
+            depth: 0,
+            gate: None,
+            asks: false,
+            transaction: None,
         }
     }
 
@@ -113,7 +113,7 @@ impl From<Outcome> for Executed {
             recording: outcome.recording,
             missing_fixture: outcome.missing_fixture,
             coverage: outcome.coverage,
- file_changes: None,
+            file_changes: None,
         }
     }
 }
@@ -183,17 +183,30 @@ impl Runner {
                 self.end_changes(ending, &mut executed).await;
             }
             // A call that only lacks a fixture may well go on to succeed.
-            None if executed.result.error.is_some() && executed.missing_fixture.is_none() => executed.forget_file_changes(),
+            None if executed.result.error.is_some() && executed.missing_fixture.is_none() => {
+                executed.forget_file_changes()
+            }
             None => {}
         }
         executed
     }
 
     /// What a built-in tool does is not seen, so the call itself passes the gate.
-    async fn run_built_in(&self, loaded: &Loaded, function: &str, args: Map<String, Value>, options: RunOptions) -> Outcome {
+    async fn run_built_in(
+        &self,
+        loaded: &Loaded,
+        function: &str,
+        args: Map<String, Value>,
+        options: RunOptions,
+    ) -> Outcome {
         if let Some(gate) = options.gate.as_ref().filter(|gate| gate.is_guarded()) {
-            let call = Effect::Call { tool: loaded.program.skill.name.served(function), args: args.clone().into(), effects: Vec::new() };
-            if let Err(error) = options.control.until_stopped(gate.permit(vec![call], &options.control)).await.flatten() {
+            let call = Effect::Call {
+                tool: loaded.program.skill.name.served(function),
+                args: args.clone().into(),
+                effects: Vec::new(),
+            };
+            if let Err(error) = options.control.until_stopped(gate.permit(vec![call], &options.control)).await.flatten()
+            {
                 return error.into();
             }
         }
@@ -212,7 +225,8 @@ impl Runner {
             (Err(_), World::Fixtures(_)) => {}
         }
         let services = Arc::new(ToolServices::new(self, &loaded.program.skill.name, &options, variables));
-        let RunOptions { permissions, world, limits, fixed_clock, coverage, record, control, transaction, .. } = options;
+        let RunOptions { permissions, world, limits, fixed_clock, coverage, record, control, transaction, .. } =
+            options;
         let own_services = services.clone();
         let is_cut_short = limits.timeout_s < loaded.program.skill.limits().timeout_s;
         let job = Job {
@@ -221,8 +235,11 @@ impl Runner {
             limits,
             permissions,
             world,
- transaction,
- coverage, record, fixed_clock, services,
+            transaction,
+            coverage,
+            record,
+            fixed_clock,
+            services,
             control,
             nested: 0,
         };

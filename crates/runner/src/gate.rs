@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 use serde_json::Value;
-use toolcrib_format::effect::{shown_value, short_digest};
+use toolcrib_format::effect::{short_digest, shown_value};
 use toolcrib_format::{Ask, CallError, Effect, HeldAnswer, HeldCall, RunEvent, SkillName, codes};
 use toolcrib_library::{Library, log_failure};
 use toolcrib_sandbox::Control;
@@ -173,7 +173,8 @@ impl Gate {
         match question.answer().await? {
             None => {
                 let message = format!("nobody answered within {seconds} s, so this was not done: {what}");
-                Err(CallError::new(codes::TIMEOUT, message).suggest("Ask the user to answer in Toolcrib, and call it again."))
+                Err(CallError::new(codes::TIMEOUT, message)
+                    .suggest("Ask the user to answer in Toolcrib, and call it again."))
             }
             Some(HeldAnswer::Deny { reason }) => {
                 let reason = if reason.is_empty() { String::new() } else { format!(" Their reason: {reason}") };

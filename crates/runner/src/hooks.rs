@@ -21,19 +21,18 @@ impl Runner {
         hook: &'a str,
         mut offered: Value,
         control: &Control,
- gate: Option<&Gate>,
- ) -> BoxFuture<'a, Result<Value, CallError>> {
+        gate: Option<&Gate>,
+    ) -> BoxFuture<'a, Result<Value, CallError>> {
         let (runner, control) = (Self { in_hook: true, ..self.acting_as(Actor::Hook) }, control.clone());
         let mode = Mode::Within { depth: 1, gate: gate.map(Gate::without_marks), transaction: None };
- Box::pin(async move {
+        Box::pin(async move {
             let resolved = runner.resolve(hook)?;
             if let (Some((function, ..)), Some(offered)) =
                 (resolved.loaded.function(&resolved.function), offered.as_object_mut())
             {
                 offered.retain(|key, _| schema::properties(&function.parameters).any(|(name, _)| name == key));
             }
-            let result =
-                runner.call(Request { name: hook, args: offered, control, listener: None, mode }).await.result;
+            let result = runner.call(Request { name: hook, args: offered, control, listener: None, mode }).await.result;
             match result.result {
                 _ if result.error.is_some() => Err(result.error.unwrap_or_else(Control::cancelled)),
                 answer @ (Value::Null | Value::Object(_)) => Ok(answer),
@@ -51,8 +50,8 @@ impl Runner {
         rules: &Rules,
         tool: &str,
         args: &mut Value,
- control: &Control,
- gate: &Gate,
+        control: &Control,
+        gate: &Gate,
     ) -> Result<(), CallError> {
         for hook in self.hooks(rules, |hooks| &hooks.tool_execute_before) {
             let blocked = |why: String| {
@@ -80,8 +79,8 @@ impl Runner {
         tool: &str,
         args: &Value,
         result: &mut CallResult,
- control: &Control,
- gate: &Gate,
+        control: &Control,
+        gate: &Gate,
     ) {
         for hook in self.hooks(rules, |hooks| &hooks.tool_execute_after) {
             let offered = json!({"tool": tool, "args": args, "result": result.result, "error": result.error});

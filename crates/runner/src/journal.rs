@@ -39,8 +39,8 @@ struct Entry {
     function: String,
     version: Version,
     started_at: Millis,
- #[serde(default)]
- dry_run: bool,
+    #[serde(default)]
+    dry_run: bool,
     status: Status,
     error: Option<String>,
 }
@@ -140,7 +140,13 @@ impl PendingCall {
 
 impl Runner {
     /// Fails if the call could not be audited later, and so must not run.
-    pub(crate) fn begin_call(&self, skill: &SkillName, function: &str, version: Version, dry_run: bool) -> Result<PendingCall> {
+    pub(crate) fn begin_call(
+        &self,
+        skill: &SkillName,
+        function: &str,
+        version: Version,
+        dry_run: bool,
+    ) -> Result<PendingCall> {
         let entry = Entry {
             id: getrandom::u64().map_err(|error| io::Error::other(error.to_string()))? as i64,
             actor: self.library.actor().to_string(),
@@ -148,7 +154,7 @@ impl Runner {
             function: function.to_owned(),
             version,
             started_at: toolcrib_store::now(),
- dry_run,
+            dry_run,
             status: Status::Error,
             error: Some(codes::INTERRUPTED.to_owned()),
         };
@@ -174,9 +180,9 @@ impl Runner {
             "error": entry.error,
         });
         if entry.dry_run {
- detail["dry_run"] = true.into();
- }
- if run.is_none() {
+            detail["dry_run"] = true.into();
+        }
+        if run.is_none() {
             detail["started_at"] = entry.started_at.into();
         }
         self.library.audit_as(tx, &Actor::parse(&entry.actor), AuditAction::Call, entry.skill.as_str(), detail)?;

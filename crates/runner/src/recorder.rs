@@ -46,10 +46,10 @@ struct Progress {
     saved_at: Instant,
     obeyed: Option<RunControl>,
     ended: bool,
- /// How many questions to a person are open.
- questions: u32,
- /// Its state has changed since it was written.
- is_unsaved: bool,
+    /// How many questions to a person are open.
+    questions: u32,
+    /// Its state has changed since it was written.
+    is_unsaved: bool,
     /// For a call, until it is in the audit.
     pending: Option<PendingCall>,
     /// Once a call has ended: what it did, and what it read.
@@ -106,8 +106,8 @@ impl Recorder {
             saved_at: started,
             obeyed: None,
             ended: false,
- questions: 0,
- is_unsaved: false,
+            questions: 0,
+            is_unsaved: false,
             pending: None,
             effects: None,
         });
@@ -243,7 +243,7 @@ impl Recorder {
         let id = saved?;
         (progress.id, progress.saved_at) = (Some(id), Instant::now());
         progress.unsaved.clear();
- progress.is_unsaved = false;
+        progress.is_unsaved = false;
         Ok(id)
     }
 
@@ -264,7 +264,12 @@ impl Recorder {
                 _ => RunState::Waiting,
             };
         }
-        if is_news || progress.is_unsaved || progress.id.is_none() || !progress.unsaved.is_empty() || progress.saved_at.elapsed() > HEARTBEAT {
+        if is_news
+            || progress.is_unsaved
+            || progress.id.is_none()
+            || !progress.unsaved.is_empty()
+            || progress.saved_at.elapsed() > HEARTBEAT
+        {
             // The run is not polled meanwhile, so it does not wait for a lock. The next heartbeat tries again.
             let saved = with_lock_timeout(Duration::ZERO, || self.save(&mut progress, None, |_, _| Ok(())));
             return saved.map(drop).or_else(|error| if error.is_busy() { Ok(()) } else { Err(error) });

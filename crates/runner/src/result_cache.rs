@@ -38,11 +38,11 @@ impl Runner {
             return Executed { result, ..Outcome::of(Ok(Value::Null)).into() };
         }
         let callers = options.transaction.clone();
- let executed = self.execute(loaded, function, args.clone(), options).await;
+        let executed = self.execute(loaded, function, args.clone(), options).await;
         if let Some(seconds) =
             executed.keep_s.filter(|seconds| *seconds > 0.0 && executed.result.error.is_none() && tool.recording)
             && callers.is_none_or(|staged| staged.is_empty())
- && serde_json::to_vec(&executed.result).is_ok_and(|bytes| bytes.len() <= MAX_BYTES)
+            && serde_json::to_vec(&executed.result).is_ok_and(|bytes| bytes.len() <= MAX_BYTES)
         {
             let expires = toolcrib_store::now() + (seconds.min(LONGEST_S) * 1000.0) as i64;
             let keep = |result| {

@@ -1,7 +1,7 @@
 //! What a running tool gets from the library: other tools, secrets, its state, knowledge and the model.
 
-use toolcrib_staging::Transaction;
 use std::sync::Arc;
+use toolcrib_staging::Transaction;
 
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
@@ -27,8 +27,8 @@ pub(super) struct ToolServices {
     /// What a tool that this one called found no fixture for.
     pub missing_fixture: Arc<Mutex<Option<String>>>,
     approved: bool,
- gate: Option<Gate>,
- transaction: Option<Transaction>,
+    gate: Option<Gate>,
+    transaction: Option<Transaction>,
     variables: Vec<(String, String)>,
     own_state: Arc<State>,
     shared_state: Arc<State>,
@@ -42,19 +42,22 @@ impl ToolServices {
             Some(id) => (Storage::Tool(skill.to_string()), Storage::Conversation(toolcrib_store::state_owner(id))),
             None => (Storage::Tool(skill.to_string()), Storage::Memory(runner.shared_state.clone())),
         };
-        let open = |owner: String, storage| match options.gate.as_ref().filter(|gate| gate.is_guarded() && options.approved) {
-            Some(gate) => gate.deferred_state(owner, || State::new(runner.library(), storage)),
-            None => Arc::new(State::new(runner.library(), storage)),
-        };
-        Self { runner: runner.clone(), skill: skill.clone(),
+        let open =
+            |owner: String, storage| match options.gate.as_ref().filter(|gate| gate.is_guarded() && options.approved) {
+                Some(gate) => gate.deferred_state(owner, || State::new(runner.library(), storage)),
+                None => Arc::new(State::new(runner.library(), storage)),
+            };
+        Self {
+            runner: runner.clone(),
+            skill: skill.clone(),
             world: options.world.clone(),
             fixed_clock: options.fixed_clock,
             depth: options.depth,
             listener: options.listener.clone(),
             missing_fixture: Arc::default(),
             approved: options.approved,
- gate: options.gate.clone(),
- transaction: options.transaction.clone(),
+            gate: options.gate.clone(),
+            transaction: options.transaction.clone(),
             variables,
             own_state: open(skill.to_string(), own),
             shared_state: open(String::new(), shared),
@@ -84,7 +87,7 @@ impl ToolServices {
         let (runner, depth) = (self.runner.acting_as(Actor::Tool(self.skill.clone())), self.depth + 1);
         let World::Fixtures(fixtures) = &self.world else {
             let mode = Mode::Within { depth, gate: self.gate.clone(), transaction: self.transaction.clone() };
- let outcome = runner.call(Request { name, args, control, listener: None, mode }).await;
+            let outcome = runner.call(Request { name, args, control, listener: None, mode }).await;
             return Ok((outcome.result, outcome.effects));
         };
         // What unapproved code calls sees fixtures too, and leaves no record.

@@ -33,8 +33,8 @@ pub(crate) struct State {
     library: Library,
     storage: Storage,
     reads: Mutex<Reads>,
- /// The writes that wait at a gate, if they are to.
- deferred: Option<Mutex<BTreeMap<String, Option<Value>>>>,
+    /// The writes that wait at a gate, if they are to.
+    deferred: Option<Mutex<BTreeMap<String, Option<Value>>>>,
 }
 
 #[derive(Default)]
@@ -94,7 +94,9 @@ impl State {
         if let Some(waiting) = self.deferred.as_ref().and_then(|deferred| deferred.lock().get(key).cloned()) {
             return Ok(waiting);
         }
-        if let Storage::Tool(owner) = &self.storage && self.deferred.is_none() && self.reads.lock().open.is_empty()
+        if let Storage::Tool(owner) = &self.storage
+            && self.deferred.is_none()
+            && self.reads.lock().open.is_empty()
         {
             let lock = self.lock(owner).await?;
             self.reads.lock().lock = lock;
@@ -172,8 +174,8 @@ impl State {
     /// Lets other calls go on, at this one's end.
     pub fn release(&self) {
         if self.deferred.is_none() {
- *self.reads.lock() = Reads::default();
- }
+            *self.reads.lock() = Reads::default();
+        }
     }
 }
 

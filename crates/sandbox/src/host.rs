@@ -95,7 +95,7 @@ impl Host {
         let (started, held_before) = (Instant::now(), self.job.control.time_held());
         let done = self.job.control.supervise(self.job.limits.timeout_s, work, on_pause).await;
         let held = self.job.control.time_held().saturating_sub(held_before);
- self.journal.notes.lock().seconds = started.elapsed().saturating_sub(held).as_secs_f64();
+        self.journal.notes.lock().seconds = started.elapsed().saturating_sub(held).as_secs_f64();
         done
     }
 

@@ -22,8 +22,8 @@ pub struct Job {
     pub limits: Limits,
     pub permissions: Permissions,
     pub world: World,
- /// Where a real call's changes to files wait. With none, only a native tool can write, and does so directly.
- pub transaction: Option<toolcrib_staging::Transaction>,
+    /// Where a real call's changes to files wait. With none, only a native tool can write, and does so directly.
+    pub transaction: Option<toolcrib_staging::Transaction>,
     pub coverage: bool,
     /// Keeps what a real call reads, for replays.
     pub record: bool,
@@ -68,8 +68,8 @@ pub enum World {
         protected: Vec<PathBuf>,
         /// A person allowed this tool to run as a process even where it cannot be confined.
         unconfined: bool,
- /// Where changes to files wait.
- changes: toolcrib_staging::Store,
+        /// Where changes to files wait.
+        changes: toolcrib_staging::Store,
     },
 }
 

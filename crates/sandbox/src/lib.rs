@@ -87,11 +87,11 @@ impl Sandbox {
             Runtime::Upstream => Box::pin(upstream::run(&host)).await,
         };
         host.sockets.close_all();
- host.disk.close_databases();
+        host.disk.close_databases();
         host.note_file_changes(&host.disk.take_transitions());
         if !reply.as_ref().is_ok_and(|reply| reply.answer.is_ok()) {
             host.job.transaction.iter().for_each(toolcrib_staging::Transaction::mark_failed);
- capabilities::undo::run(&host).await;
+            capabilities::undo::run(&host).await;
         }
         host.outcome(reply)
     }

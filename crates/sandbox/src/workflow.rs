@@ -51,7 +51,7 @@ pub(crate) async fn run(host: &Host) -> Result<Reply, CallError> {
         Err(error) => error,
     };
     host.job.transaction.iter().for_each(toolcrib_staging::Transaction::mark_failed);
- let undone = undo(host, &progress).await;
+    let undone = undo(host, &progress).await;
     if !undone.is_empty() {
         error.details = Some(json!({"undo": undone, "cause": error.details}));
     }

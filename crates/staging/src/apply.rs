@@ -51,7 +51,8 @@ impl Plan {
     /// Each slot that belongs on a shelf: its place in the workspace, and its place there.
     fn shelved(&self, workspace: &Path) -> Vec<(PathBuf, PathBuf)> {
         let steps = self.steps.iter().filter(|step| step.shelf.is_some());
-        let places = steps.flat_map(|step| step.slots().into_iter().map(|name| (workspace.join(name), step.slot(workspace, name))));
+        let places = steps
+            .flat_map(|step| step.slots().into_iter().map(|name| (workspace.join(name), step.slot(workspace, name))));
         places.collect()
     }
 
@@ -102,8 +103,10 @@ impl Plan {
         self.fill_shelves(workspace)?;
         // Another file system may keep dates more coarsely.
         for step in &mut self.steps {
-            if let (Some(shelf), Action::PutIn { slot, stamp: Some(stamp) } | Action::Replace { new: slot, stamp, .. }) =
-                (&step.shelf, &mut step.action)
+            if let (
+                Some(shelf),
+                Action::PutIn { slot, stamp: Some(stamp) } | Action::Replace { new: slot, stamp, .. },
+            ) = (&step.shelf, &mut step.action)
             {
                 *stamp = Stamp::at(&shelf.join(slot))?.ok_or(io::ErrorKind::NotFound)?;
             }
@@ -131,7 +134,8 @@ impl Plan {
 
     /// Runs every step, or none.
     pub fn apply(&mut self, workspace: &Path) -> Result<(), Error> {
-        let progress = self.prepare(workspace).and_then(|()| Progress::start(workspace, 0)).map_err(Error::at(workspace))?;
+        let progress =
+            self.prepare(workspace).and_then(|()| Progress::start(workspace, 0)).map_err(Error::at(workspace))?;
         let ran = self.run_from(0, workspace, &progress);
         if let Err((begun, _)) = ran {
             self.undo_from(begun, workspace, &progress).map_err(|(_, error)| error)?;

@@ -78,7 +78,8 @@ impl Folder {
     /// Whether anything is staged in it, or above it.
     pub fn has_changes(&self) -> bool {
         let nodes = self.transaction.nodes();
-        nodes.below(&self.canonical).next().is_some() || self.canonical.ancestors().any(|path| nodes.get(path).is_some())
+        nodes.below(&self.canonical).next().is_some()
+            || self.canonical.ancestors().any(|path| nodes.get(path).is_some())
     }
 
     /// Follows the links in a path, the last one only if asked to. The last name need not be there.
@@ -404,7 +405,8 @@ impl Folder {
             Found::Link(target) => Node::Link(target),
             Found::Absent => Node::Deleted,
         };
-        let inner: Vec<(PathBuf, Node)> = nodes.below(&from).map(|(path, (node, _))| (path.clone(), node.clone())).collect();
+        let inner: Vec<(PathBuf, Node)> =
+            nodes.below(&from).map(|(path, (node, _))| (path.clone(), node.clone())).collect();
         other.expect_unchanged(nodes, &to)?;
         self.delete(nodes, &from)?;
         other.put(nodes, &to, Some(node));

@@ -32,16 +32,16 @@ pub struct Overlay {
     started: i128,
     /// The number of the last change that its view has.
     exported: u64,
- /// The process may have written to it.
- has_run: bool,
+    /// The process may have written to it.
+    has_run: bool,
 }
 
 /// One reading of the upper folder.
 struct Import<'a> {
     overlay: &'a Overlay,
     is_last: bool,
- placeholders: &'a [PathBuf],
- before_change: &'a dyn Fn(&Path),
+    placeholders: &'a [PathBuf],
+    before_change: &'a dyn Fn(&Path),
     is_written_in_place: &'a dyn Fn(&Path) -> bool,
 }
 
@@ -114,7 +114,17 @@ impl Overlay {
             }
             _ => empty,
         };
-        Ok(Self { folder: folder.clone(), lower, upper, work, mount_point, hides_existing, started, exported: 0, has_run: false })
+        Ok(Self {
+            folder: folder.clone(),
+            lower,
+            upper,
+            work,
+            mount_point,
+            hides_existing,
+            started,
+            exported: 0,
+            has_run: false,
+        })
     }
 
     /// Brings the process's view, which the host reaches at `view`, up to the staged changes.
@@ -122,7 +132,8 @@ impl Overlay {
         let Folder { canonical, transaction, .. } = &self.folder;
         let nodes = &mut *transaction.nodes();
         let is_new = |(_, (_, number)): &(&PathBuf, &(Node, u64))| *number > self.exported && !self.hides_existing;
-        let changed: Vec<_> = nodes.below(canonical).filter(is_new).map(|(path, (node, _))| (path.clone(), node.clone())).collect();
+        let changed: Vec<_> =
+            nodes.below(canonical).filter(is_new).map(|(path, (node, _))| (path.clone(), node.clone())).collect();
         if nodes.changes == self.exported {
             return Ok(());
         }
@@ -180,15 +191,16 @@ impl Overlay {
 
     /// Stages what the process has changed. It must not be running. `before_change` hears of each path, relative to the
     /// folder. With `is_last`, files are moved out of the upper folder, and not copied. `placeholders` were
- /// made to be mounted on, and count only if something was put in them.
+    /// made to be mounted on, and count only if something was put in them.
     pub fn import(
         &mut self,
         is_last: bool,
- placeholders: &[PathBuf],
- before_change: &dyn Fn(&Path),
+        placeholders: &[PathBuf],
+        before_change: &dyn Fn(&Path),
         is_written_in_place: &dyn Fn(&Path) -> bool,
     ) -> io::Result<()> {
-        Import { overlay: self, is_last, placeholders, before_change, is_written_in_place }.folder(Path::new(""), false)?;
+        Import { overlay: self, is_last, placeholders, before_change, is_written_in_place }
+            .folder(Path::new(""), false)?;
         (self.exported, self.has_run) = (self.folder.transaction.nodes().changes, true);
         Ok(())
     }
@@ -259,8 +271,9 @@ impl Import<'_> {
             let entry = entry?;
             let (inner, meta) = (inner.join(entry.file_name()), entry.metadata()?);
             if self.is_unused_placeholder(&inner)? {
- // It stays as it is.
- } else if meta.is_dir() { self.subfolder(&inner, &meta, opaque)?;
+                // It stays as it is.
+            } else if meta.is_dir() {
+                self.subfolder(&inner, &meta, opaque)?;
             } else if meta.is_file() {
                 self.file(&inner, &meta)?;
             } else if meta.is_symlink() {

@@ -22,17 +22,37 @@ pub(crate) struct Step {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Action {
-    TakeOut { slot: String },
+    TakeOut {
+        slot: String,
+    },
     /// `stamp` is of new content. What was only moved has none.
-    PutIn { slot: String, stamp: Option<Stamp> },
+    PutIn {
+        slot: String,
+        stamp: Option<Stamp>,
+    },
     /// In one rename, so that a reader finds the old file or the new one.
-    Replace { new: String, old: String, stamp: Stamp },
+    Replace {
+        new: String,
+        old: String,
+        stamp: Stamp,
+    },
     /// In place, for a file that would lose something in a rename.
-    Overwrite { new: String, old: String },
+    Overwrite {
+        new: String,
+        old: String,
+    },
     /// The slot's bytes from `from` on, to a file that had `size` and `modified`.
-    Append { slot: String, from: u64, size: u64, modified: SystemTime },
+    Append {
+        slot: String,
+        from: u64,
+        size: u64,
+        modified: SystemTime,
+    },
     MakeFolder,
-    SetMode { from: u32, to: u32 },
+    SetMode {
+        from: u32,
+        to: u32,
+    },
 }
 
 fn rename_to_free_name(from: &Path, to: &Path) -> io::Result<()> {

@@ -136,7 +136,8 @@ impl Store {
         nodes: &Nodes,
         next_number: &dyn Fn() -> u64,
     ) -> Result<Option<Applied>, Error> {
-        let _lock = self.lock().and_then(|lock| self.recover_locked().map(|_| lock)).map_err(Error::at(&self.folder))?;
+        let _lock =
+            self.lock().and_then(|lock| self.recover_locked().map(|_| lock)).map_err(Error::at(&self.folder))?;
         let changed = conflicts(nodes)?;
         if !changed.is_empty() {
             return Err(Error::Conflict(changed));
@@ -170,7 +171,10 @@ impl Store {
 
     pub fn reversal(&self, name: &str) -> io::Result<Reversal> {
         let plan = Plan::read(&self.kept().join(name))?;
-        Ok(Reversal { changed_since: plan.changed_since()?, paths: plan.after.into_iter().map(|(path, _)| path).collect() })
+        Ok(Reversal {
+            changed_since: plan.changed_since()?,
+            paths: plan.after.into_iter().map(|(path, _)| path).collect(),
+        })
     }
 
     /// Puts back all that a call changed, unless any of it has changed since.

@@ -103,7 +103,11 @@ mod windows {
 
     pub fn check_writable(path: &Path) -> io::Result<()> {
         let meta = path.metadata()?;
-        if meta.is_file() && meta.permissions().readonly() { Err(io::ErrorKind::PermissionDenied.into()) } else { Ok(()) }
+        if meta.is_file() && meta.permissions().readonly() {
+            Err(io::ErrorKind::PermissionDenied.into())
+        } else {
+            Ok(())
+        }
     }
 
     pub fn make_link(target: &Path, at: &Path) -> io::Result<()> {

@@ -154,7 +154,8 @@ impl Transaction {
         if let Some(scope) = self.scope.as_ref().filter(|scope| scope.id != file.creator) {
             let contents = &mut scope.log.lock().contents;
             let size = file.slot.metadata()?.len();
-            let found = || SavedContent { file: file.clone(), size, appending: file.appending.lock().clone(), copy: None };
+            let found =
+                || SavedContent { file: file.clone(), size, appending: file.appending.lock().clone(), copy: None };
             let saved = contents.entry(file.slot.clone()).or_insert_with(found);
             if !appends && saved.copy.is_none() {
                 let copy = self.new_slot()?;
@@ -186,7 +187,8 @@ impl Transaction {
         for (path, (node, _)) in &nodes.by_path {
             let is_own = self.scope.as_ref().is_none_or(|scope| {
                 let log = scope.log.lock();
-                log.nodes.contains_key(path) || matches!(node, Node::File(file) if log.contents.contains_key(&file.slot))
+                log.nodes.contains_key(path)
+                    || matches!(node, Node::File(file) if log.contents.contains_key(&file.slot))
             });
             let is_change = match node {
                 Node::File(file) => !file.is_unwritten()?,
@@ -199,7 +201,12 @@ impl Transaction {
                     Node::Existing(real, _) if real.path != *path => Some(real.path.clone()),
                     _ => None,
                 };
-                touched.push(Touched { path: path.clone(), after: view(self.clone()), before: view(Self::default()), moved_from });
+                touched.push(Touched {
+                    path: path.clone(),
+                    after: view(self.clone()),
+                    before: view(Self::default()),
+                    moved_from,
+                });
             }
         }
         Ok(touched)
@@ -319,7 +326,9 @@ impl Unit {
 impl Drop for Unit {
     fn drop(&mut self) {
         if let Err(error) = self.roll_back() {
-            tracing::warn!("a failed call's changes could not be dropped, so its caller's will not be applied: {error}");
+            tracing::warn!(
+                "a failed call's changes could not be dropped, so its caller's will not be applied: {error}"
+            );
             // No real path is like this, so the commit fails.
             let nodes = &mut *self.transaction.nodes();
             let roots: Vec<PathBuf> = nodes.roots.keys().cloned().collect();

@@ -15,7 +15,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("migrations/002-search.sql")),
     M::up(include_str!("migrations/003-agent.sql")),
     M::up(include_str!("migrations/004-defaults.sql")),
- M::up(include_str!("migrations/005-control.sql")),
+    M::up(include_str!("migrations/005-control.sql")),
 ];
 
 pub struct Store {

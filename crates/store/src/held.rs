@@ -17,7 +17,11 @@ impl Db<'_> {
     pub fn held(&self, only: Option<i64>) -> Result<Vec<HeldRow>> {
         let sql = "SELECT id, skill, entry, answer FROM held WHERE ?1 IS NULL OR id = ?1 ORDER BY id";
         self.all(sql, [only], |row| {
-            Ok(HeldRow { skill: row.word(1)?, call: HeldCall { id: row.get(0)?, ..row.json(2)? }, answer: row.json(3)? })
+            Ok(HeldRow {
+                skill: row.word(1)?,
+                call: HeldCall { id: row.get(0)?, ..row.json(2)? },
+                answer: row.json(3)?,
+            })
         })
     }
 }

@@ -13,7 +13,9 @@ impl Db<'_> {
 
     /// Each such folder, with its run.
     pub fn kept_folders(&self) -> Result<Vec<(String, RunId)>> {
-        self.all("SELECT folder, run FROM run_changes WHERE folder IS NOT NULL", [], |row| Ok((row.get(0)?, RunId(row.get(1)?))))
+        self.all("SELECT folder, run FROM run_changes WHERE folder IS NOT NULL", [], |row| {
+            Ok((row.get(0)?, RunId(row.get(1)?)))
+        })
     }
 
     pub(crate) fn revert_state(&self, run: RunId) -> Result<Option<RevertState>> {

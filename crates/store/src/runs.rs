@@ -69,7 +69,7 @@ impl Db<'_> {
         let batches: Vec<Vec<TimedEvent>> =
             self.all("SELECT events FROM run_events WHERE run = ? ORDER BY id", [id.0], |row| row.json(0))?;
         let events = batches.concat();
- let revert = self.revert_state(id)?;
+        let revert = self.revert_state(id)?;
         let sql = "SELECT id, state, summary, args, result, effects, recording_digest IS NOT NULL FROM runs
             LEFT JOIN run_effects ON run = id WHERE id = ?";
         self.one(sql, [id.0], |row| {
@@ -83,7 +83,7 @@ impl Db<'_> {
                 result: row.json(4)?,
                 effects,
                 has_recording: row.get(6)?,
- revert,
+                revert,
                 events,
             })
         })
@@ -241,7 +241,10 @@ impl Tx<'_> {
         self.execute(&format!("DELETE FROM run_events WHERE run IN (SELECT id FROM runs WHERE {condition})"), params)?;
         self.execute(&format!("DELETE FROM run_effects WHERE run IN (SELECT id FROM runs WHERE {condition})"), params)?;
         let unkept = "state = iif(folder IS NULL, state, 'not_kept'), folder = NULL";
-        self.execute(&format!("UPDATE run_changes SET {unkept} WHERE run IN (SELECT id FROM runs WHERE {condition})"), params)?;
+        self.execute(
+            &format!("UPDATE run_changes SET {unkept} WHERE run IN (SELECT id FROM runs WHERE {condition})"),
+            params,
+        )?;
         let emptied = "args = NULL, result = NULL, summary = json_set(summary, '$.recorded', json('false'))";
         self.execute(&format!("UPDATE runs SET {emptied} WHERE {condition}"), params)
     }

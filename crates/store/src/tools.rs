@@ -37,8 +37,8 @@ pub struct Overrides {
     pub revoked: Vec<Permission>,
     /// It may run as a process even where the machine cannot confine one.
     pub unconfined: bool,
- /// Whether its calls wait for a person before they change anything.
- pub ask: Ask,
+    /// Whether its calls wait for a person before they change anything.
+    pub ask: Ask,
 }
 
 fn live_tool(row: &Row) -> rusqlite::Result<LiveTool> {

@@ -94,8 +94,8 @@ async fn recover_work(reviews: &Reviews, mutation: bool) -> Result<()> {
     }
     reviews.runner().audit_interrupted_calls()?;
     library.recover_changes()?;
- library.count_held()?;
- library.expire_runs()?;
+    library.count_held()?;
+    library.expire_runs()?;
     for id in library.read(|db| Ok(db.unfinished_proposals()?))? {
         log_failure("checking a proposal", reviews.check_if_unattended(id).await);
         if mutation {

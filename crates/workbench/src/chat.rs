@@ -15,7 +15,10 @@ pub struct ChatAnswers {
 
 impl Workbench {
     pub fn chat_answers(&self) -> ChatAnswers {
-        ChatAnswers { library: self.library().acting_as(Actor::current_user()), authority: self.standing_authority.clone() }
+        ChatAnswers {
+            library: self.library().acting_as(Actor::current_user()),
+            authority: self.standing_authority.clone(),
+        }
     }
 }
 
@@ -31,7 +34,8 @@ impl ChatAnswers {
     }
 
     pub fn answer(&self, desk: &AgentDesk, id: i64, answer: HeldAnswer) -> Result<()> {
-        let call = self.question(desk, id).ok_or_else(|| Error::new(ErrorCode::WrongState, "that call no longer waits"))?;
+        let call =
+            self.question(desk, id).ok_or_else(|| Error::new(ErrorCode::WrongState, "that call no longer waits"))?;
         self.library.answer_held(&self.authority, id, answer, Some(&call.caller)).map(drop)
     }
 }

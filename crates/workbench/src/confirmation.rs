@@ -39,8 +39,12 @@ pub enum RiskyStep<'a> {
         real: bool,
         runs: u32,
     },
-    Revert { run: RunId },
- RemoveTool { tool: &'a str },
+    Revert {
+        run: RunId,
+    },
+    RemoveTool {
+        tool: &'a str,
+    },
     EraseTool {
         tool: &'a str,
     },
@@ -156,6 +160,8 @@ impl Workbench {
         let resolved = self.runner().resolve(tool)?;
         let permissions = effective_permissions(&resolved.loaded.program.skill.permissions(), &resolved.tool.overrides);
         let calls = count(runs.saturating_add(BENCH_WARM_UP) as usize, "call");
-        Ok(permissions.model.then(|| format!("This makes {calls} of {tool}, each of which may ask the model, at your cost.")))
+        Ok(permissions
+            .model
+            .then(|| format!("This makes {calls} of {tool}, each of which may ask the model, at your cost.")))
     }
 }

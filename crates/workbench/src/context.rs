@@ -22,8 +22,8 @@ use crate::{AgentDesk, Gaps, Generator, Importer, Knowledge, Search, SearchFilte
 pub(crate) struct Context {
     pub runner: Runner,
     shared: Shared,
- /// Whose held calls it may follow.
- pub connection: Connection,
+    /// Whose held calls it may follow.
+    pub connection: Connection,
 }
 
 /// What the services of one process have in common.
@@ -31,23 +31,27 @@ pub(crate) struct Context {
 struct Shared {
     search: Arc<SearchCache>,
     connections: Arc<toolcrib_upstream::Connections>,
- held_calls: Arc<HeldCalls>,
+    held_calls: Arc<HeldCalls>,
 }
 
 impl Context {
     pub fn new(library: Library, executor: Option<Arc<dyn Executor>>) -> Self {
         let shared = Shared::default();
         let built_ins = Arc::new(AgentTools::new(Arc::new(shared.clone())));
-        Self { runner: Runner::new(library, built_ins, Arc::new(shared.clone()), executor), shared, connection: Connection::default() }
+        Self {
+            runner: Runner::new(library, built_ins, Arc::new(shared.clone()), executor),
+            shared,
+            connection: Connection::default(),
+        }
     }
 
     pub fn with_runner(&self, runner: Runner) -> Self {
         Self { runner, shared: self.shared.clone(), connection: self.connection.clone() }
- }
+    }
 
- pub fn held_calls(&self) -> &Arc<HeldCalls> {
- &self.shared.held_calls
- }
+    pub fn held_calls(&self) -> &Arc<HeldCalls> {
+        &self.shared.held_calls
+    }
 
     pub fn acting_as(&self, actor: Actor) -> Self {
         self.with_runner(self.runner.acting_as(actor))

@@ -41,8 +41,8 @@ pub use crate::confirmation::RiskyStep;
 pub use crate::connect::{Clients, Connecting};
 pub use crate::desk::AgentDesk;
 pub use crate::desk::fixed_tools::Answer;
-pub use crate::desk::waiting::Patience;
 pub use crate::desk::resources::Resource;
+pub use crate::desk::waiting::Patience;
 pub use crate::doctor::Diagnosis;
 pub use crate::gaps::Gaps;
 pub use crate::gaps::creation_log::CreationLog;
@@ -93,7 +93,7 @@ impl Workbench {
         let recovered =
             toolcrib_store::with_lock_timeout(Duration::from_secs(1), || context.runner.audit_interrupted_calls());
         log_failure("auditing interrupted calls", recovered);
- log_failure("putting back the files of an interrupted call", context.library().recover_changes());
+        log_failure("putting back the files of an interrupted call", context.library().recover_changes());
         Ok(Self { context, authority: callers, standing_authority: standing })
     }
 

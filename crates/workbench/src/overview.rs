@@ -20,8 +20,8 @@ pub struct Overview {
     pub queue: u32,
     pub tools: u32,
     pub running: u32,
- /// Calls that wait for a person.
- pub held: u32,
+    /// Calls that wait for a person.
+    pub held: u32,
     /// The library is empty and the welcome has not been dismissed.
     pub first_run: bool,
     /// An interpreter is being compiled for this machine, which happens once.
@@ -46,7 +46,7 @@ impl Workbench {
     }
 
     pub fn overview(&self) -> Result<Overview> {
- let held = self.library().count_held()?;
+        let held = self.library().count_held()?;
         self.library().read(|db| {
             let tools = db.live_count()?;
             let queue =
@@ -59,7 +59,7 @@ impl Workbench {
                 queue,
                 tools,
                 running: db.unended_runs(i64::MAX)?,
- held,
+                held,
                 first_run: tools + queue == 0 && db.note(notes::WELCOMED)?.is_none(),
                 compiling: self.compiling(),
                 has_model: self.library().model().is_configured(),

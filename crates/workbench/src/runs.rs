@@ -52,7 +52,7 @@ impl Runs {
                 self.runner().start_call(&format!("{}::{function}", summary.tool), args)
             }
             (RunKind::DryRun, ..) => refuse("a dry run is started from its tool's call form"),
- (RunKind::Call, ..) => refuse("the arguments of that call were not kept"),
+            (RunKind::Call, ..) => refuse("the arguments of that call were not kept"),
             _ => self.reviews.start_test(&summary.tool),
         }
     }

@@ -84,8 +84,12 @@ fn check(subject: &Subject, notes: &mut Notes) {
 
 fn uncovered(subject: &Subject, source: &Source, used: &Use, writes: bool) -> Option<String> {
     let permissions = &subject.permissions;
- let folders: Vec<_> =
-        permissions.write.iter().chain(&permissions.create).chain(permissions.read.iter().filter(|_| !writes)).collect();
+    let folders: Vec<_> = permissions
+        .write
+        .iter()
+        .chain(&permissions.create)
+        .chain(permissions.read.iter().filter(|_| !writes))
+        .collect();
     let path = match source.language {
         Bash => Some(used.arguments.iter().find(|argument| !argument.known.starts_with('-'))?),
         _ => used.argument(0, "file").filter(|_| !used.name.starts_with('.')),

@@ -57,7 +57,9 @@ fn check(subject: &Subject, notes: &mut Notes) {
     let requests = clients.into_iter().flat_map(|(language, names)| subject.uses(language, names));
     for (source, used) in requests.filter(|(source, used)| used.called && subject.is_code(source)) {
         let what = match used.arguments.iter().find_map(host) {
-            Some((host, port)) if !rules.iter().any(|rule| rule.host.covers(&host, port)) => HostRule::text_for(&host, port),
+            Some((host, port)) if !rules.iter().any(|rule| rule.host.covers(&host, port)) => {
+                HostRule::text_for(&host, port)
+            }
             None if rules.is_empty() => "the network".to_owned(),
             _ => continue,
         };

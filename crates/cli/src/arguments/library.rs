@@ -16,10 +16,10 @@ pub enum LibraryCommand {
         /// JSON, @FILE, or - for standard input
         #[arg(long, default_value = "{}", allow_hyphen_values = true)]
         args: String,
- /// Read for real, change nothing, and list what would happen
- #[arg(long)]
- dry_run: bool,
- },
+        /// Read for real, change nothing, and list what would happen
+        #[arg(long)]
+        dry_run: bool,
+    },
     /// List the live tools and skills
     List,
     /// Show a tool

@@ -63,9 +63,9 @@ pub enum Command {
     #[command(flatten)]
     Library(LibraryCommand),
     #[command(flatten)]
- Control(ControlCommand),
- #[command(flatten)]
- Discovery(DiscoveryCommand),
+    Control(ControlCommand),
+    #[command(flatten)]
+    Discovery(DiscoveryCommand),
     /// Collections of text that tools can search
     #[command(subcommand)]
     Knowledge(KnowledgeCommand),

@@ -7,7 +7,7 @@ const GROUPS: [(&str, &str); 10] = [
     ("Review", "try request-changes waive accept generate reopen undo"),
     ("Library", "list show history diff rollback enable disable remove erase export docs"),
     ("Stay in control", "ask held allow deny revert"),
- ("Permissions and records", "grant revoke unconfined secret profile token recording runs keep stats audit"),
+    ("Permissions and records", "grant revoke unconfined secret profile token recording runs keep stats audit"),
     ("Find tools", "search similar index rate gap gaps knowledge"),
     ("Write tools", "new create check test dev bench"),
     ("Share and import", "import script pack upstream mirror definitions sync team"),

@@ -38,7 +38,8 @@ pub async fn tour(output: Output) -> Result<Report> {
 
     let approved = workbench.reviews().approve(workbench.authority()?, clean.id, Some(&clean.digest)).await?;
     let args = json!({"text": "Hello, Toolcrib!"});
-    let call = async || workbench.runner().call_as_person(&clean.tool, args.clone()).await.result;
+    let call =
+        async || workbench.runner().call_as_person(&clean.tool, args.clone(), toolcrib_runner::Mode::Real).await.result;
     let answer = |result: toolcrib_format::CallResult| {
         let text = format!(
             "{} {args} → {} (version {})",

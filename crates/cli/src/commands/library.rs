@@ -1,11 +1,7 @@
 //! Calling, reading and steering live tools.
 
-
-
 use serde_json::json;
-use toolcrib_format::{
-    CallError, Permission, PermissionKind, Permissions, ProposalId, RunId, codes,
-};
+use toolcrib_format::{CallError, Permission, PermissionKind, Permissions, ProposalId, RunId, codes};
 use toolcrib_library::{Error, ErrorCode, Result};
 use toolcrib_review::Erased;
 use toolcrib_runner::{CallOutcome, Mode, Request};
@@ -28,7 +24,9 @@ pub async fn run(workbench: &Workbench, command: LibraryCommand, output: Output)
     };
     Ok(match command {
         LibraryCommand::Call { name, given, args, dry_run } => {
-            let outcome = call(workbench, &name, &given.unwrap_or(args), if dry_run { Mode::DryRun } else { Mode::Real }, output).await;
+            let outcome =
+                call(workbench, &name, &given.unwrap_or(args), if dry_run { Mode::DryRun } else { Mode::Real }, output)
+                    .await;
             if dry_run { render::control::dry_run(&outcome) } else { render::tool::result(&outcome.result) }
         }
         LibraryCommand::List => {
@@ -155,7 +153,9 @@ fn erased(erased: &Erased) -> Report {
 async fn call(workbench: &Workbench, name: &str, args: &str, mode: Mode, output: Output) -> CallOutcome {
     let args = match input::arguments(args) {
         Ok(args) => args,
-        Err(error) => return CallOutcome::new(None, CallError { code: codes::INVALID_INPUT.to_owned(), ..error.into() }.into()),
+        Err(error) => {
+            return CallOutcome::new(None, CallError { code: codes::INVALID_INPUT.to_owned(), ..error.into() }.into());
+        }
     };
     let listener = Some(super::control::attending(workbench, output));
     workbench.runner().call(Request { name, args, control: input::stopped_by_ctrl_c(), listener, mode }).await
@@ -166,8 +166,8 @@ fn entries(grants: &Grants) -> Result<Vec<Permission>> {
         (PermissionKind::Read, &grants.read),
         (PermissionKind::Write, &grants.write),
         (PermissionKind::Create, &grants.create),
- (PermissionKind::Net, &grants.net),
- (PermissionKind::Tcp, &grants.tcp),
+        (PermissionKind::Net, &grants.net),
+        (PermissionKind::Tcp, &grants.tcp),
     ];
     let mut entries: Vec<_> =
         options.iter().flat_map(|(kind, values)| values.iter().map(|value| Permission::new(*kind, value))).collect();

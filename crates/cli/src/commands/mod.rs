@@ -55,7 +55,7 @@ async fn dispatch(arguments: Arguments, output: Output, opened: &OnceLock<Workbe
         Command::Demo { keep: false } => demo::tour(output).await,
         Command::Demo { keep: true } => demo::fill(&open(options)?).await,
         Command::Review(command) => review::run(&open(options)?, command, output).await,
- Command::Control(command) => control::run(&open(options)?, command, output),
+        Command::Control(command) => control::run(&open(options)?, command, output),
         Command::Library(command) => library::run(&open(options)?, command, output).await,
         Command::Discovery(command) => discovery::run(&open(options)?, command, output).await,
         Command::Knowledge(command) => knowledge::run(&open(options)?, command).await,

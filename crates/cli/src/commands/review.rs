@@ -43,13 +43,21 @@ pub fn proposed(workbench: &Workbench, proposal: &Proposal) -> Result<Report> {
 /// Those that it asks for, with only the folders and hosts that are named, if any is.
 fn trial_permissions(workbench: &Workbench, asked: Permissions, only: TrialGrants) -> Result<Permissions> {
     let places = workbench.library().places();
-    let folders = |paths: &[String]| -> Vec<String> { paths.iter().map(|path| places.contract(&places.expand(path))).collect() };
+    let folders =
+        |paths: &[String]| -> Vec<String> { paths.iter().map(|path| places.contract(&places.expand(path))).collect() };
     let named = json!({"read": folders(&only.read), "write": folders(&only.write), "create": folders(&only.create), "net": only.net});
     let named: Permissions = document::typed(named)?;
     if named.is_empty() {
         return Ok(asked);
     }
-    Ok(Permissions { read: named.read, write: named.write, create: named.create, net: named.net, tcp: Vec::new(), ..asked })
+    Ok(Permissions {
+        read: named.read,
+        write: named.write,
+        create: named.create,
+        net: named.net,
+        tcp: Vec::new(),
+        ..asked
+    })
 }
 
 pub async fn run(workbench: &Workbench, command: ReviewCommand, output: Output) -> Result<Report> {
@@ -76,8 +84,10 @@ pub async fn run(workbench: &Workbench, command: ReviewCommand, output: Output) 
             Report::new(render::without_markup(json!(review)), render::proposal::review(&review, code))
         }
         ReviewCommand::Approve { id, digest, ask, calls } => {
-            let (seen, ask) = (digest.as_deref().map(Digest::written), ask.then(|| calls.map_or(Ask::Always, Ask::Calls)));
-            let approved = workbench.reviews().approve_and_ask(workbench.authority()?, ProposalId(id), seen.as_ref(), ask).await?;
+            let (seen, ask) =
+                (digest.as_deref().map(Digest::written), ask.then(|| calls.map_or(Ask::Always, Ask::Calls)));
+            let approved =
+                workbench.reviews().approve_and_ask(workbench.authority()?, ProposalId(id), seen.as_ref(), ask).await?;
             let asking = ask.map(|ask| format!("\nIt {}.", render::control::asking(ask)));
             let report = decided(workbench, approved);
             Report { text: report.text + &asking.unwrap_or_default(), ..report }
@@ -121,7 +131,12 @@ pub async fn run(workbench: &Workbench, command: ReviewCommand, output: Output) 
                 })
             });
             let (args, reviews) = (input::arguments(&args)?, workbench.reviews());
-            render::tool::result(&reviews.try_proposal(ProposalId(id), &proposal.digest, &function, args, trial.transpose()?).await?.result)
+            render::tool::result(
+                &reviews
+                    .try_proposal(ProposalId(id), &proposal.digest, &function, args, trial.transpose()?)
+                    .await?
+                    .result,
+            )
         }
     })
 }

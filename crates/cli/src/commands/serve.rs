@@ -41,7 +41,7 @@ async fn serve(workbench: &Workbench, serving: Serving, output: Output) -> Resul
     serving.config.iter().try_for_each(|file| workbench.follow_context(file))?;
     workbench.start_background();
     let desk = workbench.agent_desk();
- let options = toolcrib_mcp::Options { fixed_only: serving.fixed_only, chat: workbench.chat_answers() };
+    let options = toolcrib_mcp::Options { fixed_only: serving.fixed_only, chat: workbench.chat_answers() };
     let Some(address) = serving.http else { return Ok(toolcrib_mcp::serve_stdio(desk, options).await?) };
     let server = HttpServer::bind(desk, &address, serving.allow_origin, options, serving.no_token).await?;
     let first_token =

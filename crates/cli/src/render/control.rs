@@ -30,7 +30,9 @@ fn in_full(effect: &Effect) -> String {
             Some(text) => format!("{effect}\n{text}"),
             None => format!("{effect}, {} bytes", content.size),
         },
-        Effect::Connect { sent, .. } => sent.iter().fold(effect.to_string(), |text, message| format!("{text}\n{message}")),
+        Effect::Connect { sent, .. } => {
+            sent.iter().fold(effect.to_string(), |text, message| format!("{text}\n{message}"))
+        }
         Effect::Call { tool, args, .. } => format!("calls {tool} {args}"),
         Effect::Knowledge { added, deleted: None, .. } => format!("{effect} {added}"),
         _ => effect.to_string(),
@@ -39,7 +41,14 @@ fn in_full(effect: &Effect) -> String {
 
 pub fn held(call: &HeldCall) -> String {
     let kind = if call.is_trial { "a trial" } else { "a call" };
-    let title = format!("{}: {kind} of {}, by {}, waits until {} (run {})", call.id, call.tool, call.caller, time(call.expires_at), call.run.0);
+    let title = format!(
+        "{}: {kind} of {}, by {}, waits until {} (run {})",
+        call.id,
+        call.tool,
+        call.caller,
+        time(call.expires_at),
+        call.run.0
+    );
     section(&title, [format!("with {}", call.args)].into_iter().chain(call.effects.iter().map(in_full)))
 }
 
@@ -52,6 +61,7 @@ pub fn dry_run(outcome: &CallOutcome) -> Report {
         report.text.clear();
     }
     let listed = if outcome.effects.is_empty() { "Nothing.".to_owned() } else { effects::list(&outcome.effects) };
-    report.text += &format!("\n{}", section("A real call would do this. Nothing was changed.", listed.lines().map(str::to_owned)));
+    report.text +=
+        &format!("\n{}", section("A real call would do this. Nothing was changed.", listed.lines().map(str::to_owned)));
     Report { json: Some(whole), text: report.text.trim_start_matches('\n').to_owned(), ..report }
 }

@@ -75,7 +75,7 @@ pub fn detail(tool: &ToolDetail) -> String {
         format!("does       {}", card.description),
         format!("may touch  {}", super::permissions(&tool.effective_permissions)),
         format!("asking     it {}", super::control::asking(tool.ask)),
- format!("digest     {}", tool.digest),
+        format!("digest     {}", tool.digest),
         format!("folder     {}", tool.folder),
     ];
     let mut text = section(&format!("{} {} ({state})", card.name, tool.version), facts).trim_start().to_owned();
@@ -157,11 +157,19 @@ pub fn run(run: &toolcrib_format::RunDetail) -> String {
         }
         _ => None,
     };
-    let title =
-        format!("Run {}, a {} of {}: {}.", summary.id.0, word(&summary.kind).replace('_', " "), summary.tool, word(&summary.state));
+    let title = format!(
+        "Run {}, a {} of {}: {}.",
+        summary.id.0,
+        word(&summary.kind).replace('_', " "),
+        summary.tool,
+        word(&summary.state)
+    );
     let sections = [
         super::section(&title, facts),
-        super::section(if summary.kind == toolcrib_format::RunKind::DryRun { "What it would do" } else { "What it did" }, [effects]),
+        super::section(
+            if summary.kind == toolcrib_format::RunKind::DryRun { "What it would do" } else { "What it did" },
+            [effects],
+        ),
         super::section("Log", run.events.iter().filter_map(event)),
     ];
     sections.concat().trim().to_owned()

@@ -77,7 +77,11 @@ pub fn is_safe_method(method: &str) -> bool {
 }
 
 /// A request's method, and each that it asks the server to take it for.
-pub fn stated_methods<'a>(method: &str, url: &str, headers: impl Iterator<Item = (&'a String, &'a String)>) -> Vec<String> {
+pub fn stated_methods<'a>(
+    method: &str,
+    url: &str,
+    headers: impl Iterator<Item = (&'a String, &'a String)>,
+) -> Vec<String> {
     const OVERRIDES: [&str; 3] = ["x-http-method-override", "x-http-method", "x-method-override"];
     let in_headers = headers.filter(|(name, _)| OVERRIDES.contains(&name.to_lowercase().replace('_', "-").as_str()));
     let query = url::form_urlencoded::parse(url.split_once('?').map_or("", |(_, query)| query).as_bytes());

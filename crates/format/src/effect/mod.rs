@@ -259,8 +259,10 @@ impl std::fmt::Display for Effect {
             Self::Change { path, .. } => write!(f, "changes {}", short(path)),
             Self::Delete { path, content } => write!(f, "deletes {}{}", short(path), slash(content)),
             Self::Rename { path, to } => write!(f, "renames {} to {}", short(path), short(to)),
-            Self::Connect { address, .. } if is_websocket(address) => write!(f, "opens a WebSocket to {}", clip(address, 200)),
- Self::Connect { address, .. } => write!(f, "connects to {}", clip(address, 200)),
+            Self::Connect { address, .. } if is_websocket(address) => {
+                write!(f, "opens a WebSocket to {}", clip(address, 200))
+            }
+            Self::Connect { address, .. } => write!(f, "connects to {}", clip(address, 200)),
             Self::Call { tool, args, .. } => write!(f, "calls {tool} {}", brief(args)),
             Self::State { key, deleted: true, .. } => write!(f, "deletes its state {}", clip(key, 100)),
             Self::State { key, .. } => write!(f, "sets its state {}", clip(key, 100)),
@@ -269,7 +271,7 @@ impl std::fmt::Display for Effect {
             Self::Model { .. } => f.write_str("asks the model"),
             Self::More { count, .. } => write!(f, "and {count} more, which are not listed"),
             Self::Unseen { what } if self.directly_written().is_some() => f.write_str(what),
- Self::Unseen { what } => write!(f, "not seen: {what}"),
+            Self::Unseen { what } => write!(f, "not seen: {what}"),
         }
     }
 }

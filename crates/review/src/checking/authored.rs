@@ -174,7 +174,7 @@ impl Checker {
             };
             self.tell(RunEvent::Test { test: test.clone() });
             self.evidence.tests.push(test);
- self.deeds.push((example.args.clone(), executed.effects));
+            self.deeds.push((example.args.clone(), executed.effects));
             self.accesses.extend(
                 executed
                     .accesses
@@ -229,7 +229,7 @@ impl Checker {
         }
         self.evidence.tests.extend(tests);
         self.accesses.extend(outcome.accesses);
- self.deeds.push((serde_json::Value::Null, outcome.effects));
+        self.deeds.push((serde_json::Value::Null, outcome.effects));
         lines.add(outcome.coverage);
     }
 

@@ -33,7 +33,9 @@ impl Checker {
         let effects: Vec<&Effect> = examples.flat_map(|call| &call.effects).collect();
         let sends = |effect: &&Effect| matches!(effect, Effect::Request { .. } | Effect::Connect { .. });
         let mut unshown = Vec::new();
-        if !(permissions.write.is_empty() && permissions.create.is_empty()) && effects.iter().all(|effect| effect.path().is_none()) {
+        if !(permissions.write.is_empty() && permissions.create.is_empty())
+            && effects.iter().all(|effect| effect.path().is_none())
+        {
             unshown.push("it may write files, and no example does");
         }
         if !permissions.net.is_empty() && !effects.iter().any(sends) {

@@ -186,7 +186,7 @@ impl Checker {
         }
         result.result = bounded(result.result);
         self.accesses.extend(executed.accesses);
- self.deeds.push((args.clone(), executed.effects));
+        self.deeds.push((args.clone(), executed.effects));
         self.evidence.request_call = Some(RequestCall { function: function.name.clone(), args: args.clone(), result });
     }
 }

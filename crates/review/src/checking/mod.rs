@@ -52,8 +52,8 @@ pub(crate) struct Checker {
     evidence: Evidence,
     /// What the author's own examples, tests and request reached for.
     accesses: Vec<Access>,
- /// What its examples and tests did, each with its arguments.
- deeds: Vec<(Value, Vec<toolcrib_format::Effect>)>,
+    /// What its examples and tests did, each with its arguments.
+    deeds: Vec<(Value, Vec<toolcrib_format::Effect>)>,
     oldest_replay: Option<toolcrib_format::Millis>,
 }
 
@@ -100,7 +100,7 @@ impl Checker {
             listener,
             evidence: Evidence::default(),
             accesses: Vec::new(),
- deeds: Vec::new(),
+            deeds: Vec::new(),
             oldest_replay: None,
         }
     }

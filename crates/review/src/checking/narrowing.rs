@@ -19,7 +19,6 @@ fn common_folder<'a>(one: &'a str, other: &str) -> &'a str {
     folders.find(|folder| Places::within(other, folder).is_some()).unwrap_or_default()
 }
 
-
 /// The least that would allow `uses`, all of which `declared` allowed.
 pub(super) fn narrowed(declared: &Permission, uses: &[&Access], deeds: &[Deed]) -> Vec<Permission> {
     match declared.kind {
@@ -32,7 +31,8 @@ pub(super) fn narrowed(declared: &Permission, uses: &[&Access], deeds: &[Deed]) 
 
 fn narrowed_folder(declared: &Permission, uses: &[&Access], deeds: &[Deed]) -> Vec<Permission> {
     let effects = || deeds.iter().flat_map(|(_, effects)| effects);
-    let is_within = |effect: &&Effect| effect.path().is_some_and(|path| Places::within(path, &declared.value).is_some());
+    let is_within =
+        |effect: &&Effect| effect.path().is_some_and(|path| Places::within(path, &declared.value).is_some());
     let changes: Vec<&Effect> = effects().filter(is_within).collect();
     let is_whole = effects().all(|effect| !matches!(effect, Effect::More { .. } | Effect::Unseen { .. }));
     let only_creates = declared.kind == PermissionKind::Create
@@ -47,14 +47,16 @@ fn narrowed_folder(declared: &Permission, uses: &[&Access], deeds: &[Deed]) -> V
     let is_covered = |target: &&str| match &written {
         // A `create` grant shows folders, and the files that the call itself writes.
         Some(folder) if only_creates => {
-            Places::within(target, folder).is_some() && targets(PermissionKind::Write).any(|own| Places::within(own, target).is_some())
+            Places::within(target, folder).is_some()
+                && targets(PermissionKind::Write).any(|own| Places::within(own, target).is_some())
         }
         Some(folder) => Places::within(target, folder).is_some(),
         None => false,
     };
     let read = folder(targets(PermissionKind::Read).filter(|target| !is_covered(target)).collect());
     let read_kind = if declared.kind == PermissionKind::Create { PermissionKind::Create } else { PermissionKind::Read };
-    let kinds = [(if only_creates { PermissionKind::Create } else { PermissionKind::Write }, written), (read_kind, read)];
+    let kinds =
+        [(if only_creates { PermissionKind::Create } else { PermissionKind::Write }, written), (read_kind, read)];
     kinds.into_iter().filter_map(|(kind, folder)| Some(Permission::new(kind, folder?))).collect()
 }
 
@@ -72,10 +74,14 @@ fn argument_texts(args: &Value) -> Vec<String> {
 /// A path with `*` for each part that another call would have otherwise: one from its arguments, or one that looks like an id.
 fn path_pattern(url: &Url, args: &Value) -> String {
     let texts = argument_texts(args);
-    let is_version = |part: &str| part.strip_prefix('v').is_some_and(|number| number.starts_with(|c: char| c.is_ascii_digit()));
+    let is_version =
+        |part: &str| part.strip_prefix('v').is_some_and(|number| number.starts_with(|c: char| c.is_ascii_digit()));
     let varies = |part: &str| {
-        let is_given = |text: &String| part.to_lowercase() == *text || text.len() > 2 && part.to_lowercase().contains(text);
-        part.contains(['%', '*']) || part.contains(|c: char| c.is_ascii_digit()) && !is_version(part) || texts.iter().any(is_given)
+        let is_given =
+            |text: &String| part.to_lowercase() == *text || text.len() > 2 && part.to_lowercase().contains(text);
+        part.contains(['%', '*'])
+            || part.contains(|c: char| c.is_ascii_digit()) && !is_version(part)
+            || texts.iter().any(is_given)
     };
     let mut parts: Vec<&str> = url.path().split('/').map(|part| if varies(part) { "*" } else { part }).collect();
     parts.dedup_by(|one, other| (*one, *other) == ("*", "*"));
@@ -85,11 +91,14 @@ fn path_pattern(url: &Url, args: &Value) -> String {
 /// The methods that an effect needs, with its address.
 fn requested(effect: &Effect) -> Option<(Vec<String>, Url)> {
     match effect {
-        Effect::Request { method, url, headers, .. } => Some((stated_methods(method, url, headers.iter()), url.parse().ok()?)),
-        // On fixtures none opens, so its messages are not seen.
-        Effect::Connect { address, .. } => {
-            Some((vec!["GET".to_owned(), "POST".to_owned()], format!("http{}", address.strip_prefix("ws")?).parse().ok()?))
+        Effect::Request { method, url, headers, .. } => {
+            Some((stated_methods(method, url, headers.iter()), url.parse().ok()?))
         }
+        // On fixtures none opens, so its messages are not seen.
+        Effect::Connect { address, .. } => Some((
+            vec!["GET".to_owned(), "POST".to_owned()],
+            format!("http{}", address.strip_prefix("ws")?).parse().ok()?,
+        )),
         _ => None,
     }
 }
@@ -99,7 +108,8 @@ fn narrowed_net(declared: &Permission, deeds: &[Deed]) -> Vec<Permission> {
     let mut hosts: BTreeMap<String, BTreeMap<String, BTreeSet<String>>> = BTreeMap::new();
     for (args, effects) in deeds {
         for (methods, url) in effects.iter().filter_map(requested) {
-            let host = HostRule::text_for(url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or_default());
+            let host =
+                HostRule::text_for(url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or_default());
             let host = if rule.host.name().starts_with('*') { host } else { rule.host.to_string() };
             for method in methods.into_iter().filter(|method| rule.allows(method, &url)) {
                 hosts.entry(host.clone()).or_default().entry(path_pattern(&url, args)).or_default().insert(method);
@@ -110,9 +120,11 @@ fn narrowed_net(declared: &Permission, deeds: &[Deed]) -> Vec<Permission> {
     for (host, mut paths) in hosts {
         if paths.len() > MOST_PATHS {
             let common = paths.keys().map(String::as_str).reduce(common_folder).unwrap_or_default();
-            paths = [(format!("{}*", common.trim_end_matches('*')), paths.values().flatten().cloned().collect())].into();
+            paths =
+                [(format!("{}*", common.trim_end_matches('*')), paths.values().flatten().cloned().collect())].into();
         }
-        let written = |(path, methods): (String, BTreeSet<String>)| format!("{} {host}{path}", Vec::from_iter(methods).join(","));
+        let written =
+            |(path, methods): (String, BTreeSet<String>)| format!("{} {host}{path}", Vec::from_iter(methods).join(","));
         rules.extend(paths.into_iter().map(written));
     }
     let is_narrower = |text: &String| NetRule::try_from(text.clone()).is_ok_and(|narrow| rule.includes(&narrow));

@@ -5,8 +5,6 @@ use toolcrib_format::{Access, CheckName, CheckStatus, Observed, Permissions};
 use super::Checker;
 use super::narrowing::narrowed;
 
-
-
 impl Checker {
     pub(super) fn observed(&mut self, declared: &Permissions) {
         let mut accesses: Vec<Access> = Vec::new();

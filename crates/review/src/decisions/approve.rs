@@ -32,7 +32,13 @@ impl Reviews {
     }
 
     /// The same, and with `ask` it sets whether the tool's calls wait for a person, before the first can be made.
-    pub async fn approve_and_ask(&self, _: &Authority, id: ProposalId, seen: Option<&Digest>, ask: Option<Ask>) -> Result<Proposal> {
+    pub async fn approve_and_ask(
+        &self,
+        _: &Authority,
+        id: ProposalId,
+        seen: Option<&Digest>,
+        ask: Option<Ask>,
+    ) -> Result<Proposal> {
         let asked = self.library().read(|db| row(db, id))?;
         check_digest(&asked, seen)?;
         if asked.state == ProposalState::Checking {
@@ -63,7 +69,13 @@ impl Reviews {
 
     /// The one way to go live. Outside this crate it is reached only through [`Reviews::approve`].
     #[tracing::instrument(name = "approve", skip_all, fields(proposal = %id))]
-    pub(crate) fn make_live(&self, id: ProposalId, seen: Option<&Digest>, reason: &str, ask: Option<Ask>) -> Result<()> {
+    pub(crate) fn make_live(
+        &self,
+        id: ProposalId,
+        seen: Option<&Digest>,
+        reason: &str,
+        ask: Option<Ask>,
+    ) -> Result<()> {
         self.write_with_checkout(|tx| {
             let proposal = row(tx, id)?;
             check_digest(&proposal, seen)?;
@@ -99,7 +111,7 @@ impl Reviews {
             }
             self.library().audit_in(tx, AuditAction::Approve, name.as_str(), detail)?;
             ask.map_or(Ok(()), |ask| self.library().set_ask_in(tx, name, ask))?;
- Ok(Some((name.clone(), proposal.newest.base.clone())))
+            Ok(Some((name.clone(), proposal.newest.base.clone())))
         })?;
         log_failure("closing its gaps", self.discovery.approved(&self.runner, id));
         Ok(())

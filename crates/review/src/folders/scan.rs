@@ -211,7 +211,8 @@ impl FolderWatcher {
                 id,
                 Some(&proposal.digest),
                 &reason,
-None,            )?;
+                None,
+            )?;
         }
         Ok(())
     }

@@ -31,9 +31,9 @@ pub struct Review {
     pub granted: Vec<Permission>,
     pub revoked: Vec<Permission>,
     /// Whether those let it change anything, so that asking first is of use.
- pub can_change: bool,
- pub ask: toolcrib_format::Ask,
- pub flags: Vec<toolcrib_format::Flag>,
+    pub can_change: bool,
+    pub ask: toolcrib_format::Ask,
+    pub flags: Vec<toolcrib_format::Flag>,
     pub functions: Vec<Function>,
     pub packages: Vec<LockedPackage>,
     /// Every file, against the live version or the revision that was asked for. The code comes first.
@@ -121,8 +121,8 @@ impl Reviews {
             flags: flags::flags(&headline, &overrides, is_hook, viewed.stale),
             effective_permissions: effective_permissions(&viewed.permissions, &overrides),
             can_change: effective_permissions(&viewed.permissions, &overrides).can_change(),
- ask: overrides.ask,
- granted: overrides.granted,
+            ask: overrides.ask,
+            granted: overrides.granted,
             revoked: overrides.revoked,
             similar: skill
                 .as_ref()

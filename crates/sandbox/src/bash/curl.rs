@@ -87,7 +87,11 @@ fn request(host: &Host, options: &Options, cwd: &Path, stdin: &[u8]) -> Result<R
         let unset = headers.iter().all(|(own, _)| own != name);
         headers.extend(value.filter(|_| unset).map(|value| (name.to_owned(), value)));
     }
-    let method = options.request.as_ref().map(|method| method.to_uppercase()).unwrap_or(if posts { "POST" } else { "GET" }.to_owned());
+    let method = options
+        .request
+        .as_ref()
+        .map(|method| method.to_uppercase())
+        .unwrap_or(if posts { "POST" } else { "GET" }.to_owned());
     Ok(Request { method, url, headers, body, timeout_s: options.max_time, follow_redirects: options.location })
 }
 

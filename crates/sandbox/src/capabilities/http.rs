@@ -1,8 +1,7 @@
 //! HTTP for tools: to granted hosts only, checked on each redirect and on the resolved address.
 
-use toolcrib_format::effect::stated_methods;
 use std::net::SocketAddr;
-
+use toolcrib_format::effect::stated_methods;
 
 use base64::prelude::*;
 
@@ -151,8 +150,10 @@ pub(super) async fn admit(
         carried.push(secret);
     }
     let allow = || {
- rules.iter().for_each(|rule| journal.allow(PermissionKind::Net, &target, &Permission::new(PermissionKind::Net, rule)));
-};
+        rules
+            .iter()
+            .for_each(|rule| journal.allow(PermissionKind::Net, &target, &Permission::new(PermissionKind::Net, rule)));
+    };
 
     if let World::Fixtures(_) = &host.job.world {
         allow();
@@ -194,9 +195,9 @@ async fn one_hop(host: &Host, url: &Url, mut request: Request, masks: &mut Masks
     let effect = Effect::request(&request.method, url.as_str(), &request.headers, &request.body);
     let addresses = admit(host, url, &mut request, masks).await?;
     if effect.changes_something() {
- host.job.permit(&effect).await?;
- }
- let noted = host.journal.effects.note(effect);
+        host.job.permit(&effect).await?;
+    }
+    let noted = host.journal.effects.note(effect);
     let method = request.method.clone();
     let response = match &host.job.world {
         World::Fixtures(fixtures) => from_fixtures(host, fixtures, &method, url)?,

@@ -59,7 +59,7 @@ pub(crate) async fn run(host: &Host, request: Request) -> Result<Value, CallErro
         permissions: Permissions { native: host.job.permissions.native, ..Permissions::default() },
         world: World::Fixtures(Arc::default()),
         transaction: None,
- coverage: false,
+        coverage: false,
         record: false,
         services: Arc::new(Reporting(host.job.services.clone())),
         nested: 1,

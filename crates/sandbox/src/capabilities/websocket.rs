@@ -31,7 +31,7 @@ pub(crate) async fn open(host: &Host, mut request: Request) -> Result<usize, Cal
     };
     let address = std::mem::replace(&mut request.url, url.to_string());
     request.method = "GET".to_owned();
- let mut masks = Masks::default();
+    let mut masks = Masks::default();
     let addresses = admit(host, &url, &mut request, &mut masks).await?;
     let effect = host.journal.effects.note(Effect::Connect { address: address.clone(), sent: Vec::new() });
     if addresses.is_empty() {

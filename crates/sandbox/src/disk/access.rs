@@ -1,13 +1,12 @@
 //! Decides whether a job may use a path, and finds where that path lies.
 
-use toolcrib_staging::{Folder, led_outside};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use toolcrib_staging::{Folder, led_outside};
 
 use toolcrib_format::credentials::{fold_name, is_credential, is_git_hook, is_guarded_folder};
 use toolcrib_format::{CallError, Permission, PermissionKind, Places};
-
 
 use super::{Disk, Grant, MAX_PATH, READ_ONLY, SCRATCH, Tree, parent};
 
@@ -118,7 +117,8 @@ impl Disk {
     }
 
     fn deny_existing(&self, grant: &Grant, path: &str, write: bool) -> CallError {
-        let (kind, verb) = if write { (PermissionKind::Write, "change or delete") } else { (PermissionKind::Read, "read") };
+        let (kind, verb) =
+            if write { (PermissionKind::Write, "change or delete") } else { (PermissionKind::Read, "read") };
         let shown = self.places.contract(path);
         let why = format!("the tool may only make new files in {}, and not {verb} {shown}", grant.permission.value);
         self.journal.deny(&shown, why, &Permission::new(kind, &grant.permission.value))
@@ -219,7 +219,7 @@ impl Disk {
         let done = if self.protected.is_none() {
             self.admit_to_fixtures(grant, path, intent)?;
             self.check_only_new(grant, path, intent, &Place::Memory)?;
- self.observe(path, intent, &Place::Memory);
+            self.observe(path, intent, &Place::Memory);
             work(Place::Memory).inspect_err(|error| {
                 if error.kind() == ErrorKind::NotFound && !write && !self.is_known_absent(path) {
                     self.journal.missing_fixture(&self.places.contract(path));
@@ -228,11 +228,9 @@ impl Disk {
         } else {
             let (real, rest) = self.admit_to_real_disk(grant, path, intent)?;
             self.check_only_new(grant, path, intent, &Place::Real(real, rest))?;
- self.observe(path, intent, &Place::Real(real, rest));
+            self.observe(path, intent, &Place::Real(real, rest));
             match work(Place::Real(real, rest)) {
-                Err(error)
-                    if led_outside(&error) && error.get_ref().is_none_or(|inner| !inner.is::<Refusal>()) =>
-                {
+                Err(error) if led_outside(&error) && error.get_ref().is_none_or(|inner| !inner.is::<Refusal>()) => {
                     let suggestion = "Use the path that it leads to, and have that folder granted.";
                     return Err(self.forbid(
                         path,
@@ -301,9 +299,9 @@ impl Disk {
             (true, true) => Intent::MakeFolder,
         };
         if write && self.existed_at_first(path).is_none_or(|existed| existed) {
- self.watched.lock().announced.insert(path.to_owned());
- }
- let looked = self.at(path, intent, |place| match place {
+            self.watched.lock().announced.insert(path.to_owned());
+        }
+        let looked = self.at(path, intent, |place| match place {
             Place::Real(real, rest) if intent == Intent::ReadFolder && self.journal.recorder.is_some() => {
                 real.list(rest).map(|entries| self.observe_listing(path, &place, &entries))
             }

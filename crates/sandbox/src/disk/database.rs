@@ -104,7 +104,11 @@ impl Database {
         let Some(shared) = &self.shared else { return Ok(()) };
         // The guest's SQLite takes no notice of an error here, and believes that it has committed.
         shared.unlock(state).inspect_err(|error| {
-            let why = if error.kind() == ErrorKind::AlreadyExists { "database is locked".to_owned() } else { error.to_string() };
+            let why = if error.kind() == ErrorKind::AlreadyExists {
+                "database is locked".to_owned()
+            } else {
+                error.to_string()
+            };
             let message = format!("its last transaction in {} was not committed: {why}", shared.shown);
             shared.job.control.halt(CallError::new(codes::FILE_CONFLICT, message));
         })
@@ -122,7 +126,8 @@ impl Database {
             return Ok(());
         }
         let content = FileContent { size: shared.file.metadata()?.len(), ..FileContent::default() };
-        let effects = [Effect::Change { path: shared.shown.clone(), content, diff: None }, Effect::direct_write(&shared.shown)];
+        let effects =
+            [Effect::Change { path: shared.shown.clone(), content, diff: None }, Effect::direct_write(&shared.shown)];
         let permitted = shared.job.services.permit(effects.to_vec(), &shared.job.control).await;
         permitted.map_err(|_| ErrorKind::PermissionDenied)?;
         self.state.lock().is_permitted = true;
@@ -161,7 +166,13 @@ impl Database {
     /// The handle that has its pages now.
     pub fn current(&self, file: &Handle) -> Handle {
         let state = self.state.lock();
-        state.hosted.as_ref().filter(|_| state.is_hosted && state.is_locked).and_then(Hosted::copy).unwrap_or(file).clone()
+        state
+            .hosted
+            .as_ref()
+            .filter(|_| state.is_hosted && state.is_locked)
+            .and_then(Hosted::copy)
+            .unwrap_or(file)
+            .clone()
     }
 
     pub fn for_writing(&self, file: &Handle) -> io::Result<Handle> {
@@ -219,7 +230,8 @@ impl Disk {
     /// Opens a file in a real folder: a database as it is, and any other through the staging.
     pub(super) fn open_real(&self, path: &str, folder: &Folder, rest: &str, how: Opening) -> io::Result<Handle> {
         let is_in_place = how.write && !how.truncate && !how.exclusive;
-        let handle = match is_in_place.then(|| real::open_unstaged(folder, rest)).flatten().map(|(file, _)| file.into()) {
+        let handle = match is_in_place.then(|| real::open_unstaged(folder, rest)).flatten().map(|(file, _)| file.into())
+        {
             Some(file) if is_database(&file) => file,
             _ => folder.open_file(rest, how)?.into(),
         };
@@ -227,7 +239,8 @@ impl Disk {
             self.databases.open.lock().remove(path);
             return Ok(handle);
         }
-        let Some((file, real_path)) = folder.open_unstaged(rest, Opening { write: how.write, ..Opening::default() })? else {
+        let Some((file, real_path)) = folder.open_unstaged(rest, Opening { write: how.write, ..Opening::default() })?
+        else {
             return Ok(self.as_private_database(path, handle));
         };
         if how.write {
@@ -343,7 +356,9 @@ impl Disk {
             return Some(owner.unlock());
         }
         Some(match self.journal_place(path)? {
-            Ok(real_path) if self.journal_owner(path)?.state.lock().is_opened_to_write => std::fs::remove_file(real_path),
+            Ok(real_path) if self.journal_owner(path)?.state.lock().is_opened_to_write => {
+                std::fs::remove_file(real_path)
+            }
             Ok(_) => Err(ErrorKind::PermissionDenied.into()),
             Err(scratch) => self.remove(&scratch, Some(false)),
         })

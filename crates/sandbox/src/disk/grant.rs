@@ -1,13 +1,11 @@
 //! One granted folder or file, and how it is opened on the real disk.
 
-use toolcrib_staging::{Folder, Transaction};
 use std::io;
 use std::path::Path;
 use std::sync::OnceLock;
+use toolcrib_staging::{Folder, Transaction};
 
 use toolcrib_format::{FolderRule, Permission, PermissionKind, Places, credentials};
-
-
 
 pub(crate) struct Grant {
     /// Absolute, as tools see it.
@@ -24,7 +22,12 @@ pub(crate) struct Grant {
 
 impl Grant {
     /// None for a rule that comes to `/` or the whole home folder here.
-    pub(super) fn new(kind: PermissionKind, rule: &FolderRule, places: &Places, transaction: &Transaction) -> Option<Self> {
+    pub(super) fn new(
+        kind: PermissionKind,
+        rule: &FolderRule,
+        places: &Places,
+        transaction: &Transaction,
+    ) -> Option<Self> {
         let path = places.expand(rule.as_str());
         if places.too_wide(&path) || rule.as_str().starts_with("$PROJECT") && places.too_wide(&places.project) {
             return None;
@@ -70,7 +73,9 @@ impl Grant {
             let path = Places::on_host(&self.path);
             let path = path.canonicalize().unwrap_or(path);
             let (folder, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
-            let _ = self.file.set((Folder::open(folder, self.writable, &self.transaction)?, name.to_string_lossy().into_owned()));
+            let _ = self
+                .file
+                .set((Folder::open(folder, self.writable, &self.transaction)?, name.to_string_lossy().into_owned()));
         }
         let (folder, name) = self.file.get().ok_or(io::ErrorKind::NotFound)?;
         Ok((folder, name))

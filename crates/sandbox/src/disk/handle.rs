@@ -56,7 +56,7 @@ impl Handle {
             Self::Fixed(bytes) => Stat::file(bytes.len() as u64),
             Self::Memory(buffer) => buffer.stat(),
             Self::Real(file) => file.stat()?,
- Self::Database(database, file) => database.current(file).stat()?,
+            Self::Database(database, file) => database.current(file).stat()?,
         })
     }
 
@@ -72,7 +72,9 @@ impl Handle {
                 Bytes::copy_from_slice(&bytes[range(bytes.len())])
             }
             Self::Real(file) => file.read_at(offset, most)?.into(),
- Self::Database(database, file) => database.as_guest_reads(offset, database.current(file).read_at(offset, most)?),
+            Self::Database(database, file) => {
+                database.as_guest_reads(offset, database.current(file).read_at(offset, most)?)
+            }
         })
     }
 
@@ -89,7 +91,7 @@ impl Handle {
                 Ok(())
             }
             Self::Real(file) => file.write_at(offset, data),
- Self::Database(database, file) => database.for_writing(file)?.write_at(offset, data),
+            Self::Database(database, file) => database.for_writing(file)?.write_at(offset, data),
         }
     }
 
@@ -98,7 +100,7 @@ impl Handle {
             Self::Fixed(_) => Err(ErrorKind::PermissionDenied.into()),
             Self::Memory(buffer) => buffer.resize(&mut buffer.bytes.lock(), size),
             Self::Real(file) => file.resize(size),
- Self::Database(database, file) => database.for_writing(file)?.resize(size),
+            Self::Database(database, file) => database.for_writing(file)?.resize(size),
         }
     }
 }

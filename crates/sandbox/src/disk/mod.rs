@@ -22,12 +22,12 @@ pub(crate) use access::{Refusal, with_slashes};
 pub(crate) use changes::{Describer, Snapshot, Transition};
 pub(crate) use grant::Grant;
 pub(crate) use handle::Handle;
-pub(crate) use toolcrib_staging::{Entry, Opening, Stat};
 pub(crate) use observe::{MAX_READ, READ_BUDGET};
 use parking_lot::Mutex;
 pub(crate) use real::snapshot;
 pub use real::{as_tools_see, staged_effects};
 use toolcrib_format::{PermissionKind, Places, Recording};
+pub(crate) use toolcrib_staging::{Entry, Opening, Stat};
 use tree::Quota;
 pub(crate) use tree::{Tree, parent};
 
@@ -57,13 +57,17 @@ pub(crate) struct Disk {
     watched: Mutex<observe::Watched>,
     /// The recorded call whose files these are.
     replayed: Option<Arc<Recording>>,
- databases: database::Databases,
- }
+    databases: database::Databases,
+}
 
 impl Disk {
     pub fn new(job: &Job, places: Places, journal: Arc<Journal>, reservation: Reservation) -> Self {
-        let declared = [(PermissionKind::Read, &job.permissions.read), (PermissionKind::Write, &job.permissions.write), (PermissionKind::Create, &job.permissions.create)];
- let transaction = job.transaction.clone().unwrap_or_default();
+        let declared = [
+            (PermissionKind::Read, &job.permissions.read),
+            (PermissionKind::Write, &job.permissions.write),
+            (PermissionKind::Create, &job.permissions.create),
+        ];
+        let transaction = job.transaction.clone().unwrap_or_default();
         let grants: Vec<Grant> = declared
             .iter()
             .flat_map(|(kind, rules)| rules.iter().map(|rule| (*kind, rule)))
@@ -101,8 +105,8 @@ impl Disk {
             unlocked: Mutex::default(),
             watched: Mutex::default(),
             replayed,
- databases: database::Databases::new(job),
- quota: Quota::new(
+            databases: database::Databases::new(job),
+            quota: Quota::new(
                 job.limits.memory_bytes().min(256 << 20),
                 job.fixed_clock.map_or_else(SystemTime::now, |set| {
                     SystemTime::UNIX_EPOCH + Duration::from_secs(set.epoch_seconds)
@@ -134,9 +138,9 @@ impl Disk {
 
     fn describe(&self, path: &str, intent: Intent) -> io::Result<Stat> {
         if let Some(found) = self.stat_beside_database(path) {
- return found;
- }
- // Entering the working folder is not a use of a permission.
+            return found;
+        }
+        // Entering the working folder is not a use of a permission.
         if self.is_passage(path) || path == self.places.project {
             return Ok(Stat::FOLDER);
         }
@@ -220,9 +224,9 @@ impl Disk {
     }
 
     pub fn make_folder(&self, path: &str) -> io::Result<()> {
- if let Some(locked) = self.lock_database(path) {
- return locked;
- }
+        if let Some(locked) = self.lock_database(path) {
+            return locked;
+        }
         if self.is_passage(path) || path == self.places.project {
             return Err(ErrorKind::AlreadyExists.into());
         }
@@ -234,10 +238,10 @@ impl Disk {
 
     /// Removes a file or an empty folder. `folder` says which it must be.
     pub fn remove(&self, path: &str, folder: Option<bool>) -> io::Result<()> {
- if let Some(removed) = self.remove_beside_database(path) {
- return removed;
- }
- self.at(path, Intent::Write, |place| match place {
+        if let Some(removed) = self.remove_beside_database(path) {
+            return removed;
+        }
+        self.at(path, Intent::Write, |place| match place {
             Place::Real(real, rest) => real.remove(rest, folder),
             _ => {
                 let mut memory = self.memory.lock();

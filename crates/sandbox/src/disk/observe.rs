@@ -1,8 +1,8 @@
 //! Watches a job's use of its granted folders: the state of each path before it is changed, and for a recording what is read.
 
-use toolcrib_staging::Folder;
 use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
+use toolcrib_staging::Folder;
 
 use toolcrib_format::credentials::is_credential;
 use toolcrib_format::{Effect, FileContent, Places, RecordedFile, Recording};
@@ -31,9 +31,9 @@ enum Location {
 pub(super) struct Watched {
     paths: BTreeMap<String, (Location, Transition)>,
     bytes_read: u64,
- /// Those that a native process said it would write.
- pub announced: std::collections::HashSet<String>,
- }
+    /// Those that a native process said it would write.
+    pub announced: std::collections::HashSet<String>,
+}
 
 impl Location {
     fn of(place: &Place) -> Self {

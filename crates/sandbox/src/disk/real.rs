@@ -70,7 +70,10 @@ pub fn staged_effects(
             // All that a deleted folder held goes with it.
             if transition.after.is_none() && !moved.contains(&path.as_path()) && before.link_target(&rest).is_none() {
                 let entries = before.list(&rest).into_iter().flatten();
-                left.extend(entries.map(|(name, _): (String, Entry)| (format!("{shown}/{name}"), format!("{rest}/{name}"), None)));
+                left.extend(
+                    entries
+                        .map(|(name, _): (String, Entry)| (format!("{shown}/{name}"), format!("{rest}/{name}"), None)),
+                );
             }
             transitions.insert(shown, transition);
         }

@@ -1,9 +1,9 @@
 //! A native tool's changes to files, on fixtures and where they cannot be staged.
 //! The host lists the folders that it may write, before and after, so what its child programs do counts too.
 
-use toolcrib_staging::Folder;
 use std::collections::BTreeMap;
 use std::path::Path;
+use toolcrib_staging::Folder;
 
 use toolcrib_format::{CallError, Places};
 
@@ -31,7 +31,7 @@ struct Found {
 pub(super) struct Watch {
     roots: Vec<Root>,
     /// None if there were too many files.
- before: Option<BTreeMap<String, Found>>,
+    before: Option<BTreeMap<String, Found>>,
 }
 
 fn real_root(path: &str) -> Option<Root> {
@@ -97,29 +97,27 @@ impl Watch {
                 }
             }
             found.insert(path, Found { root, identity: folder.identity(&rest).filter(|_| !is_link), rest, snapshot });
- }
- Some(found)
- }
+        }
+        Some(found)
+    }
 
     /// Call this while no process of the tool runs.
     pub fn finish(self, host: &Host) -> Result<(), CallError> {
         // For what the tool's Python said that it would write, the disk has the bytes from before.
         let mut announced = host.disk.take_first_states();
- let (Some(before), Some(after)) = (&self.before, self.list(host)) else { return Ok(()) };
+        let (Some(before), Some(after)) = (&self.before, self.list(host)) else { return Ok(()) };
         let first_paths: BTreeMap<_, _> =
             before.iter().filter_map(|(path, found)| Some((found.identity?, (path, found)))).collect();
         let mut changed: BTreeMap<String, Transition> = BTreeMap::new();
         let mut bytes_read = 0;
         for (path, now) in &after {
-            if before.get(path)
-                .is_some_and(|was| was.snapshot.is_same(&now.snapshot) && was.identity == now.identity)
-            {
+            if before.get(path).is_some_and(|was| was.snapshot.is_same(&now.snapshot) && was.identity == now.identity) {
                 continue;
             }
             let mut state = now.snapshot.clone();
- if state.bytes.is_none() && now.identity.is_some() && bytes_read < READ_BUDGET {
+            if state.bytes.is_none() && now.identity.is_some() && bytes_read < READ_BUDGET {
                 state = snapshot(&self.roots[now.root].folder, &now.rest, MAX_READ).unwrap_or(state);
- bytes_read += state.stat.size.min(MAX_READ);
+                bytes_read += state.stat.size.min(MAX_READ);
             }
             // A disk gives a deleted file's number to the next one, so the date has to agree too.
             let source = now
@@ -128,19 +126,12 @@ impl Watch {
                 .filter(|(_, was)| was.snapshot.stat.modified == now.snapshot.stat.modified);
             changed.insert(
                 path.clone(),
-                Transition {
-                    before: None,
-                    after: Some(state),
-                    moved_from: source.map(|(first, _)| (*first).clone()),
-                },
+                Transition { before: None, after: Some(state), moved_from: source.map(|(first, _)| (*first).clone()) },
             );
         }
         for (path, was) in before {
             if !after.contains_key(path) || changed.contains_key(path) {
-                let read = announced
-                    .remove(path)
-                    
-                    .filter(|read| read.is_same(&was.snapshot));
+                let read = announced.remove(path).filter(|read| read.is_same(&was.snapshot));
                 // The empty file that stands for a granted one that is yet to be made.
                 let is_placeholder = was.snapshot.stat.size == 0
                     && self.roots.iter().any(|root| root.path == *path)
@@ -150,6 +141,6 @@ impl Watch {
             }
         }
         host.note_file_changes(&changed);
- changed.iter().try_for_each(|(path, transition)| host.disk.check_change(path, transition.before.is_some()))
+        changed.iter().try_for_each(|(path, transition)| host.disk.check_change(path, transition.before.is_some()))
     }
 }

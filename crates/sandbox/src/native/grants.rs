@@ -12,7 +12,7 @@ pub(super) struct RealGrant {
     /// Where the tool sees it.
     pub path: PathBuf,
     pub canonical: PathBuf,
- pub is_file: bool,
+    pub is_file: bool,
     pub writable: bool,
     /// Relative to the grant.
     pub closed: Vec<(PathBuf, Closed)>,
@@ -42,7 +42,11 @@ pub(super) fn resolve(disk: &Disk, staged: bool) -> io::Result<Vec<RealGrant>> {
         }
         let is_file = grant.is_real_file();
         let staged_place = || match is_file {
-            true => grant.open_file().ok().filter(|(folder, name)| grant.writable || folder.stat(name).is_ok()).map(|(folder, name)| folder.canonical.join(name)),
+            true => grant
+                .open_file()
+                .ok()
+                .filter(|(folder, name)| grant.writable || folder.stat(name).is_ok())
+                .map(|(folder, name)| folder.canonical.join(name)),
             false => grant.open_folder(grant.writable).ok().map(|folder| folder.canonical.clone()),
         };
         let Some(canonical) = path.canonicalize().ok().or_else(|| staged.then(staged_place)?) else { continue };

@@ -15,9 +15,9 @@ use std::time::Duration;
 
 pub(crate) use python::Interpreter;
 use python::Python;
+use serde_json::Value;
 use staging::Changes;
 pub use staging::uses_database;
-use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use toolcrib_format::{CallError, Permission, PermissionKind, Runtime, Skill};
 
@@ -156,7 +156,7 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
     let finished = changes.finish(host);
     drop((tree, files));
     let _ = tokio::time::timeout(Duration::from_secs(1), printing).await;
- reply.and_then(|reply| finished.map(|()| reply))
+    reply.and_then(|reply| finished.map(|()| reply))
 }
 
 /// Starts the process on the real folders themselves, or on fixtures.
@@ -186,8 +186,8 @@ async fn converse(
     host: &Arc<Host>,
     job: Value,
     (mut stdin, stdout): (impl AsyncWrite + Unpin, impl AsyncRead + Unpin),
- tree: &dyn ProcessTree,
- changes: &mut Changes,
+    tree: &dyn ProcessTree,
+    changes: &mut Changes,
 ) -> Result<Reply, CallError> {
     let ended = || failed("the tool's process ended with no result").suggest("Its logs may say why.");
     let (mut stdout, mut message) = (BufReader::new(stdout), job.to_string());

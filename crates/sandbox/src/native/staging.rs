@@ -1,7 +1,7 @@
 //! Starts a native tool so that its changes to files are staged, where that can be done, and says why where it cannot.
 
-use toolcrib_staging::Transaction;
 use toolcrib_format::{CallError, Effect, Permissions, Runtime, Skill};
+use toolcrib_staging::Transaction;
 
 use super::file_changes::Watch;
 #[cfg(target_os = "linux")]
@@ -72,7 +72,8 @@ pub(super) async fn start(
     let job = &host.job;
     let is_unconfined = sandbox.cannot_confine().is_some();
     let writes = host.disk.grants.iter().any(|grant| grant.writable);
-    let reads_staged = job.transaction.as_ref().is_some_and(|staged| !staged.is_empty()) && !host.disk.grants.is_empty();
+    let reads_staged =
+        job.transaction.as_ref().is_some_and(|staged| !staged.is_empty()) && !host.disk.grants.is_empty();
     if job.transaction.is_some() && (writes || reads_staged || is_unconfined) {
         let why = match sandbox.obstacle(&job.program.skill, &job.permissions, &job.world) {
             Some(why) => why,
@@ -89,7 +90,8 @@ pub(super) async fn start(
             return Err(error.suggest("Use the python runtime, or have a person grant `write` in its place."));
         }
         let written = host.disk.grants.iter().filter(|grant| grant.writable);
-        let direct: Vec<Effect> = written.map(|grant| Effect::direct_write(&host.places.contract(&grant.path))).collect();
+        let direct: Vec<Effect> =
+            written.map(|grant| Effect::direct_write(&host.places.contract(&grant.path))).collect();
         let unconfined = is_unconfined.then(|| Effect::Unseen { what: UNCONFINED.to_owned() });
         flush(host, direct.iter().cloned().chain(unconfined).collect()).await?;
         direct.into_iter().for_each(|effect| _ = host.journal.effects.note(effect));

@@ -39,7 +39,9 @@ pub(crate) fn host_text(address: IpAddr) -> String {
 
 /// The rule that names this address itself, or `localhost` for the loopback.
 pub(crate) fn naming<R: AsRef<HostRule>>(rules: &[R], address: IpAddr, port: u16) -> Option<&R> {
-    let names_it = |rule: &HostRule| rule.covers(&host_text(address), port) || address.is_loopback() && rule.covers("localhost", port);
+    let names_it = |rule: &HostRule| {
+        rule.covers(&host_text(address), port) || address.is_loopback() && rule.covers("localhost", port)
+    };
     rules.iter().find(|rule| names_it(rule.as_ref()))
 }
 

@@ -1,22 +1,19 @@
 //! One exchange with a real server, at addresses that were already checked.
 
-use toolcrib_http::causes;
-use toolcrib_format::effect::CONNECTION_HEADERS;
 use std::collections::HashMap;
 use std::io::Read;
 use std::net::SocketAddr;
+use toolcrib_format::effect::CONNECTION_HEADERS;
+use toolcrib_http::causes;
 
 use parking_lot::Mutex;
 use reqwest::Client;
 
 use super::{MAX_BODY, Request, Response, header};
 
-
-
 /// A client for each name and its addresses, so that a second look-up cannot lead elsewhere.
 #[derive(Default)]
 pub(crate) struct Clients(Mutex<HashMap<(String, Vec<SocketAddr>), Client>>);
-
 
 impl Clients {
     pub(crate) fn client(&self, host: &str, addresses: Vec<SocketAddr>) -> reqwest::Result<Client> {

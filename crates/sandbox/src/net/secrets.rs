@@ -1,7 +1,7 @@
 //! Swaps secrets in on the way out, and masks them on the way back. Their values never enter a sandbox.
 
-use toolcrib_format::effect::replace_bytes;
 use base64::prelude::*;
+use toolcrib_format::effect::replace_bytes;
 
 use super::Request;
 
@@ -9,7 +9,6 @@ use super::Request;
 pub(crate) fn placeholder(name: &str) -> String {
     format!("toolcrib-secret-{name}-placeholder")
 }
-
 
 fn url_encoded(value: &str) -> String {
     url::form_urlencoded::byte_serialize(value.as_bytes()).collect::<String>().replace('+', "%20")

@@ -1,10 +1,10 @@
 //! A job's open WebSockets. What comes back is masked.
 
-use toolcrib_http::causes;
-use toolcrib_format::effect::CONNECTION_HEADERS;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
+use toolcrib_format::effect::CONNECTION_HEADERS;
+use toolcrib_http::causes;
 
 use base64::prelude::*;
 use futures::{SinkExt, StreamExt};

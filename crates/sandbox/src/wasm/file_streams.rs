@@ -33,10 +33,10 @@ fn failure(error: std::io::Error) -> StreamError {
 #[async_trait::async_trait]
 impl Pollable for FileStream {
     async fn ready(&mut self) {
- if self.writes {
- self.refusal = self.file.prepare_write().await.err();
- }
- }
+        if self.writes {
+            self.refusal = self.file.prepare_write().await.err();
+        }
+    }
 }
 
 impl InputStream for FileStream {
@@ -61,8 +61,8 @@ impl OutputStream for FileStream {
 
     fn check_write(&mut self) -> StreamResult<usize> {
         match self.refusal.take() {
- Some(error) => Err(failure(error)),
- None => Ok(if self.file.needs_preparing() { 0 } else { CHUNK }),
- }
+            Some(error) => Err(failure(error)),
+            None => Ok(if self.file.needs_preparing() { 0 } else { CHUNK }),
+        }
     }
 }

@@ -154,8 +154,8 @@ impl HostDescriptor for Files<'_> {
             truncate: how.contains(OpenFlags::TRUNCATE),
         };
         let disk = self.0.host.disk.clone();
- wasi(disk.prepare_open(&path, opening).await)?;
- let file = match how.contains(OpenFlags::DIRECTORY) {
+        wasi(disk.prepare_open(&path, opening).await)?;
+        let file = match how.contains(OpenFlags::DIRECTORY) {
             true if wasi(self.disk().stat_folder(&path))?.directory => None,
             true => return Err(ErrorCode::NotDirectory.into()),
             false => match self.disk().open(&path, opening) {
@@ -172,8 +172,7 @@ impl HostDescriptor for Files<'_> {
     }
 
     fn read_via_stream(&mut self, fd: Fd, offset: u64) -> FsResult<Resource<DynInputStream>> {
-        let stream: DynInputStream =
-            Box::new(FileStream::reading(self.file(&fd, DescriptorFlags::READ)?, offset));
+        let stream: DynInputStream = Box::new(FileStream::reading(self.file(&fd, DescriptorFlags::READ)?, offset));
         self.keep(stream)
     }
 
@@ -192,12 +191,12 @@ impl HostDescriptor for Files<'_> {
 
     async fn write(&mut self, fd: Fd, bytes: Vec<u8>, offset: u64) -> FsResult<u64> {
         let file = self.file(&fd, DescriptorFlags::WRITE)?;
- wasi(file.prepare_write().await.and_then(|()| file.write_at(Some(offset), &bytes))).map(|()| bytes.len() as u64)
+        wasi(file.prepare_write().await.and_then(|()| file.write_at(Some(offset), &bytes))).map(|()| bytes.len() as u64)
     }
 
     async fn set_size(&mut self, fd: Fd, size: u64) -> FsResult<()> {
         let file = self.file(&fd, DescriptorFlags::WRITE)?;
- wasi(file.prepare_write().await.and_then(|()| file.resize(size)))
+        wasi(file.prepare_write().await.and_then(|()| file.resize(size)))
     }
 
     async fn get_flags(&mut self, fd: Fd) -> FsResult<DescriptorFlags> {

@@ -57,7 +57,8 @@ fn wasi(host: &Host, output: &Output) -> WasiCtx {
     let mut builder = WasiCtx::builder();
     builder.stdout(output.clone()).stderr(output.clone()).allow_tcp(false).allow_udp(false).allow_ip_name_lookup(false);
     builder.monotonic_clock(RunningClock(output.clone(), std::time::Instant::now()));
- if let Some(fixed_clock) = host.job.fixed_clock { builder
+    if let Some(fixed_clock) = host.job.fixed_clock {
+        builder
             .secure_random(Deterministic::new(fixed_clock.random_bytes()))
             .wall_clock(FixedWallClock(fixed_clock.epoch_seconds, std::time::Instant::now()));
     }

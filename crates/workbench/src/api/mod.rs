@@ -10,9 +10,9 @@ use serde::Deserialize;
 use serde_json::Value;
 use toolcrib_agent::Transcript;
 use toolcrib_format::{
-    Ask, AuditEntry, AuditVerdict, HeldAnswer, HeldCall, Conversation, Dialect, Digest, Gap, GapReport, LineComment, Permission, Permissions,
-    Profile, Proposal, ProposalId, ProposalState, ProposalSummary, Rating, RunControl, RunDetail, RunId, RunKind,
-    RunState, RunSummary, Runtime, ScheduledTask, Token, Version,
+    Ask, AuditEntry, AuditVerdict, Conversation, Dialect, Digest, Gap, GapReport, HeldAnswer, HeldCall, LineComment,
+    Permission, Permissions, Profile, Proposal, ProposalId, ProposalState, ProposalSummary, Rating, RunControl,
+    RunDetail, RunId, RunKind, RunState, RunSummary, Runtime, ScheduledTask, Token, Version,
 };
 use toolcrib_library::{Error, ErrorCode, ItemOutcome, NewToken, ProfileView, Result, Revert, StoredSecret};
 use toolcrib_review::{Comparison, Erased, FileDiff, RealTrial, Review, SimilarTool};

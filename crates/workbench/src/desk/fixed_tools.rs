@@ -1,7 +1,7 @@
 //! Every request of an agent by name: one of the tools that are always listed, or a call.
 
-use std::time::Duration;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use futures::future::BoxFuture;
 use serde::Deserialize;
@@ -47,8 +47,13 @@ enum FixedCall {
         #[serde(default)]
         wait_s: f64,
     },
-    GetRun { id: Integer, #[serde(default)] wait_s: f64 },
- RateTool { name: String,
+    GetRun {
+        id: Integer,
+        #[serde(default)]
+        wait_s: f64,
+    },
+    RateTool {
+        name: String,
         rating: Integer,
         comment: Option<String>,
     },
@@ -95,7 +100,14 @@ fn unquote(args: &mut Value, schema: &Value) {
 }
 
 impl AgentDesk {
-    async fn call(&self, name: &str, args: Value, control: Control, listener: Option<Listener>, patience: Option<Patience>) -> Answer {
+    async fn call(
+        &self,
+        name: &str,
+        args: Value,
+        control: Control,
+        listener: Option<Listener>,
+        patience: Option<Patience>,
+    ) -> Answer {
         Answer::Called(Box::new(match patience {
             Some(patience) => self.call_patiently(name, args, control, listener, patience).await,
             None => self.0.runner.call(Request { name, args, control, listener, mode: Mode::Real }).await,
@@ -103,15 +115,15 @@ impl AgentDesk {
     }
 
     /// With no `patience`, it waits for a held call for as long as that takes.
- /// Boxed, so that callers' compilers need not look through every layer of a call.
+    /// Boxed, so that callers' compilers need not look through every layer of a call.
     pub fn ask<'a>(
         &'a self,
         name: &'a str,
         args: Value,
         control: Control,
         listener: Option<Listener>,
- patience: Option<Patience>,
- ) -> BoxFuture<'a, Answer> {
+        patience: Option<Patience>,
+    ) -> BoxFuture<'a, Answer> {
         Box::pin(async move {
             match FIXED_TOOLS.iter().find(|definition| definition["name"] == name) {
                 Some(fixed) => Box::pin(self.fixed(name, &fixed["inputSchema"], args, control, listener, patience))
@@ -129,8 +141,8 @@ impl AgentDesk {
         mut args: Value,
         control: Control,
         listener: Option<Listener>,
- patience: Option<Patience>,
- ) -> std::result::Result<Answer, CallError> {
+        patience: Option<Patience>,
+    ) -> std::result::Result<Answer, CallError> {
         if let Some(profile) = self.0.library().rules()?.forbidding(&[name], true) {
             return Err(CallError::new(
                 codes::PERMISSION_DENIED,
@@ -145,7 +157,9 @@ impl AgentDesk {
         let call = serde_json::from_value(json!({"name": name, "arguments": args}))
             .map_err(|error| CallError::new(codes::INVALID_INPUT, error.to_string()))?;
         Ok(Answer::Fixed(match call {
-            FixedCall::CallTool { name, arguments } => return Ok(self.call(&name, arguments, control, listener, patience).await),
+            FixedCall::CallTool { name, arguments } => {
+                return Ok(self.call(&name, arguments, control, listener, patience).await);
+            }
             FixedCall::GetRun { id, wait_s } => {
                 let patience = patience.unwrap_or(Patience { longest: Duration::ZERO, until_asked: false });
                 let wait = Duration::try_from_secs_f64(wait_s).unwrap_or(Duration::MAX);

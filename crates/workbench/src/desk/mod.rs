@@ -49,8 +49,8 @@ impl AgentDesk {
     /// The same desk for another connection, which shares no state and no session with this one.
     pub fn fresh(&self) -> Self {
         let mut context = self.0.with_runner(self.0.runner.for_new_connection());
- context.connection = context.connection.renewed();
- Self(context)
+        context.connection = context.connection.renewed();
+        Self(context)
     }
 
     /// The token that has this value, if one has.
@@ -62,8 +62,8 @@ impl AgentDesk {
     pub fn for_token(&self, token: &Token) -> Result<Self> {
         let library = self.0.library().in_profile(token.profile.as_deref())?;
         let mut context = self.0.with_runner(self.0.runner.with_library(library));
- context.connection = waiting::Connection::Token(token.digest.clone());
- Ok(Self(context).named(&token.name).fresh())
+        context.connection = waiting::Connection::Token(token.digest.clone());
+        Ok(Self(context).named(&token.name).fresh())
     }
 
     /// MCP definitions: the fixed tools, the built-in ones that are offered, and with `live` the library's.
@@ -72,8 +72,8 @@ impl AgentDesk {
         let fixed = FIXED_TOOLS
             .iter()
             // Toolcrib's own agent waits for its held calls.
- .filter(|fixed| fixed["name"] != "get_run" || self.0.library().scope().conversation.is_none())
- .filter(|fixed| rules.all(|profile| !profile.denies(&[fixed["name"].as_str().unwrap_or_default()])));
+            .filter(|fixed| fixed["name"] != "get_run" || self.0.library().scope().conversation.is_none())
+            .filter(|fixed| rules.all(|profile| !profile.denies(&[fixed["name"].as_str().unwrap_or_default()])));
         let mut own: Vec<Value> =
             fixed.cloned().chain(self.0.runner.built_ins().definitions(&self.0.runner, &rules)?).collect();
         let live = if live { self.0.library().definitions()? } else { Vec::new() };

@@ -91,7 +91,11 @@ impl HeldCalls {
 
 fn still_waiting(call: &Followed) -> CallOutcome {
     let run = call.run.0;
-    let state = if call.control.is_held() { "waits for a person to allow or deny it" } else { "was allowed, and is still running" };
+    let state = if call.control.is_held() {
+        "waits for a person to allow or deny it"
+    } else {
+        "was allowed, and is still running"
+    };
     let error = CallError::new(codes::WAITING, format!("the call {state}")).suggest(format!(
         "Tell the user that it waits in Toolcrib, and follow it with get_run {{\"id\": {run}, \"wait_s\": 45}}."
     ));
@@ -125,7 +129,9 @@ impl AgentDesk {
         let deadline = Instant::now() + patience.longest;
         let no_arguments = json!({});
         let hash = self.0.held_calls().hasher.hash_one((name, if args.is_null() { &no_arguments } else { &args }));
-        if let Some(call) = self.own_call(|call| call.hash == hash && !call.is_collected.load(Relaxed) && !call.control.stopped()) {
+        if let Some(call) =
+            self.own_call(|call| call.hash == hash && !call.is_collected.load(Relaxed) && !call.control.stopped())
+        {
             let followed = control.until_stopped(follow(&call, deadline, patience, listener)).await;
             return followed.unwrap_or_else(|stopped| CallOutcome::new(None, stopped.into()));
         }
@@ -137,7 +143,9 @@ impl AgentDesk {
         });
         let (runner, name, own_control) = (self.0.runner.clone(), name.to_owned(), control.clone());
         let mut calling = Box::pin(async move {
-            runner.call(Request { name: &name, args, control: own_control, listener: Some(hears), mode: Mode::Real }).await
+            runner
+                .call(Request { name: &name, args, control: own_control, listener: Some(hears), mode: Mode::Real })
+                .await
         });
         let run = tokio::select! {
             outcome = &mut calling => return outcome,
@@ -170,7 +178,11 @@ impl AgentDesk {
         patience: Patience,
     ) -> CallOutcome {
         let Some(call) = self.own_call(|call| call.run == run) else {
-            let error = CallError::new(codes::INVALID_INPUT, format!("run {} is no held call of yours on this server", run.0)).suggest(
+            let error = CallError::new(
+                codes::INVALID_INPUT,
+                format!("run {} is no held call of yours on this server", run.0),
+            )
+            .suggest(
                 "Give the `details.run` of a WAITING answer. An outcome is kept for an hour. A call that still waited \
                  when its server ended did nothing.",
             );

@@ -59,9 +59,9 @@ pub struct ToolDetail {
     /// A person allowed it to run where it cannot be confined.
     pub unconfined: bool,
     /// Whether its permissions let it change anything, so that asking first is of use.
- pub can_change: bool,
- pub ask: toolcrib_format::Ask,
- /// For a native tool: why this machine cannot confine it.
+    pub can_change: bool,
+    pub ask: toolcrib_format::Ask,
+    /// For a native tool: why this machine cannot confine it.
     pub cannot_confine: Option<String>,
     /// The declared permissions after this library's grants and revocations.
     pub effective_permissions: Permissions,
@@ -181,8 +181,8 @@ impl Tools {
                 enabled: live.enabled,
                 recording: live.recording,
                 unconfined: live.overrides.unconfined,
- can_change: effective.can_change(),
- ask: live.overrides.ask,
+                can_change: effective.can_change(),
+                ask: live.overrides.ask,
                 cannot_confine: (skill.runtime() == Some(toolcrib_format::Runtime::NativePython))
                     .then(|| self.runner.sandbox().cannot_confine())
                     .flatten(),

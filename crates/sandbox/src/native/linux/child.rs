@@ -276,7 +276,10 @@ unsafe fn take(step: &Step) -> Result<(), Failure> {
             }
             Step::Overlay { at, options } => {
                 let kind = c"overlay".as_ptr();
-                check("mounting an overlay", libc::mount(kind, at.as_ptr(), kind, libc::MS_NOSUID, options.as_ptr().cast()))?;
+                check(
+                    "mounting an overlay",
+                    libc::mount(kind, at.as_ptr(), kind, libc::MS_NOSUID, options.as_ptr().cast()),
+                )?;
             }
             Step::Empty { at, options } => {
                 check(

@@ -10,10 +10,10 @@ mod overlays;
 mod root;
 mod tree;
 
-use std::os::unix::fs::MetadataExt;
-use toolcrib_format::{Permissions, Places};
 use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use toolcrib_format::{Permissions, Places};
 
 use child::{Isolation, Plan, Work};
 pub(super) use overlays::Overlays;
@@ -83,14 +83,23 @@ pub(super) fn overlay_obstacle(cache: &Cache, permissions: &Permissions, world: 
     })
 }
 
-pub(super) async fn start_staged(cache: &Cache, host: &Host, needed: &ProcessFiles<'_>) -> io::Result<(Started, Overlays)> {
+pub(super) async fn start_staged(
+    cache: &Cache,
+    host: &Host,
+    needed: &ProcessFiles<'_>,
+) -> io::Result<(Started, Overlays)> {
     let mut overlays = Overlays::default();
     let started = start_in_namespaces(cache, host, needed, Some(&mut overlays)).await?;
     overlays.export(&started.tree.root().unwrap_or_default())?;
     Ok((started, overlays))
 }
 
-pub(super) async fn start_in_namespaces(cache: &Cache, host: &Host, needed: &ProcessFiles<'_>, staged: Option<&mut Overlays>) -> io::Result<Started> {
+pub(super) async fn start_in_namespaces(
+    cache: &Cache,
+    host: &Host,
+    needed: &ProcessFiles<'_>,
+    staged: Option<&mut Overlays>,
+) -> io::Result<Started> {
     let mut root = Root::new(cache.folder("root")?, host.job.limits.memory_bytes())?;
     root.populate(host, needed, staged)?;
     let mut job = crate::guest::job(host);

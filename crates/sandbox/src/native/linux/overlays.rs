@@ -62,7 +62,8 @@ impl Mount {
 impl FileCopy {
     fn new(host: &Host, grant: &RealGrant) -> io::Result<Self> {
         let transaction = host.job.transaction.clone().unwrap_or_default();
-        let (parent, name) = grant.canonical.parent().zip(grant.canonical.file_name()).ok_or(io::ErrorKind::NotFound)?;
+        let (parent, name) =
+            grant.canonical.parent().zip(grant.canonical.file_name()).ok_or(io::ErrorKind::NotFound)?;
         let (folder, name) = (Folder::open(parent, grant.writable, &transaction)?, name.to_string_lossy().into_owned());
         let copy = transaction.new_slot()?;
         let target = toolcrib_staging::OpenFile::from(std::fs::File::create(&copy)?);
@@ -107,7 +108,9 @@ impl Overlays {
     /// Also answers with where each of `grants` is to be bound from.
     pub fn new(host: &Host, grants: &[RealGrant]) -> io::Result<(Self, Vec<PathBuf>)> {
         let transaction = host.job.transaction.clone().unwrap_or_default();
-        let hides = |grant: &RealGrant| host.disk.grant_for(&with_slashes(&grant.path), false).is_some_and(|own| own.only_creates);
+        let hides = |grant: &RealGrant| {
+            host.disk.grant_for(&with_slashes(&grant.path), false).is_some_and(|own| own.only_creates)
+        };
         let mut own = Self::default();
         let mut hiding = Vec::new();
         let mut sources = vec![PathBuf::new(); grants.len()];
@@ -115,13 +118,18 @@ impl Overlays {
         order.sort_by_key(|&at| &grants[at].canonical);
         for at in order {
             let grant = &grants[at];
-            let holds = |(mount, is_hiding): &(&mut Mount, &bool)| grant.canonical.starts_with(&mount.folder.canonical) && (!**is_hiding || hides(grant));
+            let holds = |(mount, is_hiding): &(&mut Mount, &bool)| {
+                grant.canonical.starts_with(&mount.folder.canonical) && (!**is_hiding || hides(grant))
+            };
             if let Some((mount, _)) = own.mounts.iter_mut().zip(&hiding).find(holds) {
                 let inner = grant.canonical.strip_prefix(&mount.folder.canonical).map_err(io::Error::other)?.to_owned();
                 mount.need(&inner, grant.is_file);
                 sources[at] = mount.overlay.mount_point.join(inner);
             } else if grant.is_file {
-                let has_changes = || Folder::open(grant.canonical.parent().unwrap_or(&grant.canonical), false, &transaction).is_ok_and(|folder| folder.has_changes());
+                let has_changes = || {
+                    Folder::open(grant.canonical.parent().unwrap_or(&grant.canonical), false, &transaction)
+                        .is_ok_and(|folder| folder.has_changes())
+                };
                 if grant.writable || has_changes() {
                     own.copies.push(FileCopy::new(host, grant)?);
                 }
@@ -129,7 +137,8 @@ impl Overlays {
                 sources[at] = copy.map_or(&grant.canonical, |copy| &copy.copy).clone();
             } else {
                 let folder = Folder::open(&grant.canonical, grant.writable, &transaction)?;
-                let holds_writable = grants.iter().any(|inner| inner.writable && inner.canonical.starts_with(&grant.canonical));
+                let holds_writable =
+                    grants.iter().any(|inner| inner.writable && inner.canonical.starts_with(&grant.canonical));
                 if !holds_writable && !folder.has_changes() && host.job.permissions.tools.is_empty() {
                     sources[at] = grant.canonical.clone();
                     continue;
@@ -153,7 +162,9 @@ impl Overlays {
 
     /// Whether the process finds this grant's folder empty.
     pub fn is_hidden(&self, grant: &RealGrant, source: &Path) -> bool {
-        self.mounts.iter().any(|mount| source.starts_with(&mount.overlay.mount_point) && !grant.canonical.starts_with(&mount.overlay.lower))
+        self.mounts.iter().any(|mount| {
+            source.starts_with(&mount.overlay.mount_point) && !grant.canonical.starts_with(&mount.overlay.lower)
+        })
     }
 
     /// Brings the process's folders up to the staged changes. `root` leads to its root folder.
@@ -170,9 +181,16 @@ impl Overlays {
             let existed = host.disk.existed_at_first(path).unwrap_or_else(|| folder.stat(rest).is_ok());
             let mut checked = host.disk.check_change(path, existed);
             if existed && is_open_database(&folder.canonical.join(rest)) {
-                let why = format!("{} belongs to a SQLite database that another program has open", host.places.contract(path));
+                let why = format!(
+                    "{} belongs to a SQLite database that another program has open",
+                    host.places.contract(path)
+                );
                 checked = Err(CallError::new(codes::FILE_CONFLICT, why).suggest("Change it with Python's sqlite3."));
-            } else if existed && is_credential(path) && host.disk.grants.iter().all(|grant| grant.path != path) && folder.stat(rest).is_ok_and(|found| !found.directory) {
+            } else if existed
+                && is_credential(path)
+                && host.disk.grants.iter().all(|grant| grant.path != path)
+                && folder.stat(rest).is_ok_and(|found| !found.directory)
+            {
                 checked = Err(host.disk.deny(path, true, true));
             }
             if let Err(error) = checked {
@@ -181,7 +199,9 @@ impl Overlays {
         };
         let mut imported = self.copies.iter_mut().try_for_each(|copy| copy.import(&before_change));
         for Mount { path, folder, overlay, placeholders } in &mut self.mounts {
-            let unused = |(inner, is_file): &&(PathBuf, bool)| !is_file || overlay.upper.join(inner).metadata().is_ok_and(|meta| meta.len() == 0);
+            let unused = |(inner, is_file): &&(PathBuf, bool)| {
+                !is_file || overlay.upper.join(inner).metadata().is_ok_and(|meta| meta.len() == 0)
+            };
             let unused: Vec<PathBuf> = placeholders.iter().filter(unused).map(|(inner, _)| inner.clone()).collect();
             let seen_as = |inner: &Path| with_slashes(&path.join(inner));
             let hear = |inner: &Path| before_change(&seen_as(inner), folder, &with_slashes(inner));

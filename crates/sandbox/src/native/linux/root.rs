@@ -1,11 +1,11 @@
 //! The root folder that a confined process gets, as a list of steps for the child to take.
 
-use toolcrib_staging::Overlay;
 use std::collections::BTreeSet;
 use std::ffi::CString;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use toolcrib_staging::Overlay;
 
 use bytes::Bytes;
 use toolcrib_format::credentials::{is_credential, is_guarded_folder};
@@ -57,8 +57,11 @@ pub(super) enum Step {
         writable: bool,
     },
     /// An overlay file system, with these mount options.
- Overlay { at: CString, options: CString },
- /// `/proc`, with the tool's own processes and nothing of the system.
+    Overlay {
+        at: CString,
+        options: CString,
+    },
+    /// `/proc`, with the tool's own processes and nothing of the system.
     Processes(CString),
     /// An empty folder in memory, with these mount options.
     Empty {
@@ -197,7 +200,9 @@ impl Root {
 
     pub fn overlay(&mut self, overlay: &Overlay) -> io::Result<()> {
         let mut options = Vec::new();
-        for (name, path) in [("lowerdir=", &overlay.lower), (",upperdir=", &overlay.upper), (",workdir=", &overlay.work)] {
+        for (name, path) in
+            [("lowerdir=", &overlay.lower), (",upperdir=", &overlay.upper), (",workdir=", &overlay.work)]
+        {
             options.extend(name.as_bytes());
             for byte in path.as_os_str().as_bytes() {
                 options.extend(b",:\\".contains(byte).then_some(b'\\'));
@@ -223,7 +228,8 @@ impl Root {
         for (grant, source) in grants.iter().zip(&sources) {
             if grant.is_file { self.file_to_cover(&grant.path) } else { self.folder(&grant.path) }?;
             // The host writes staged changes through an overlay. Landlock still keeps the process from doing so.
-            let writable = grant.writable || overlays.mounts.iter().any(|mount| source.starts_with(&mount.overlay.mount_point));
+            let writable =
+                grant.writable || overlays.mounts.iter().any(|mount| source.starts_with(&mount.overlay.mount_point));
             self.steps.push(Step::Bind { from: c_path(source)?, at: self.staged(&grant.path)?, writable });
             self.allowed.push((c_path(&grant.path)?, rights(grant.writable)));
             if !overlays.is_hidden(grant, source) {
