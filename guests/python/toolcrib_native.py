@@ -48,7 +48,7 @@ def main() -> None:
 
     _host.connect(exchange)
     environment.standard_path[:] = standard_path
-    patches.install(patches.EVERYWHERE)
+    patches.install(patches.NATIVE)
     renaming.install()
     # The end of a call looks only through what was made after this.
     gc.freeze()

@@ -67,11 +67,6 @@ def test_a_program_of_the_host_is_not_found(crib):
     assert "python3" in crib.error("subject")["message"]
 
 
-def test_a_socket_is_explained(crib):
-    crib.install(hybrid("import socket; return socket.socket().fileno()"))
-    assert "toolcrib.http" in crib.error("subject")["suggestion"]
-
-
 def test_plain_python_is_pointed_to_hybrid(crib):
     crib.install(hybrid("return subprocess.check_output(['echo', text], text=True)", "python"))
     assert "hybrid" in str(crib.error("subject"))

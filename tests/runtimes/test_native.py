@@ -130,7 +130,7 @@ def test_an_unapproved_child_program_sees_fixtures_only(crib):
     assert (crib.project / "note").read_text() == "real"
 
 
-def test_no_socket_opens_even_to_a_granted_host(crib, server):
+def test_a_child_program_opens_no_socket_on_a_net_grant(crib, server):
     code = f"""
         import subprocess, sys, urllib.request
 
@@ -145,14 +145,6 @@ def test_no_socket_opens_even_to_a_granted_host(crib, server):
     assert re.search("OSError|PermissionError", crib.answer("subject", {"text": "socket"}))
     assert crib.answer("subject", {"text": "host"}) == "hello"
     assert len(server.requests) == 1
-
-
-@linux_only
-def test_a_socket_of_the_tools_own_is_explained(crib, server):
-    address = ("127.0.0.1", server.port)
-    code = f"import socket\n\ndef subject(text):\n    socket.socket().connect({address})\n"
-    crib.install(native(code))
-    assert "toolcrib.http" in crib.error("subject")["suggestion"]
 
 
 @linux_only

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import textwrap
+from base64 import b64decode, b64encode
 from pathlib import Path
 
 import pytest
@@ -79,6 +80,57 @@ class Host:
     def tests(self, source, **fields):
         self.write({"implementation.py": "def double(n):\n    return n * 2\n", "tests.py": source})
         return self.run("tests", files=["tests.py"], **fields)["ok"]
+
+
+class Streams:
+    """The host's side of sockets. `server` takes what a stream was sent, and gives the reply."""
+
+    def __init__(self, host):
+        self.http = True
+        self.server = None
+        # For each stream: its address, whether it has TLS, and all that it was sent.
+        self.opened = []
+        self.unanswered = {}
+        self.unread = {}
+        for op in ("open", "tls", "send", "receive", "poll"):
+            host.replies[f"socket_{op}"] = getattr(self, op)
+
+    def open(self, request):
+        number = len(self.opened)
+        self.opened.append({"address": (request["host"], request["port"]), "tls": [], "sent": b""})
+        self.unanswered[number] = b""
+        self.unread[number] = b"" if self.http else self.server(b"") or b""
+        return {"ok": {"id": number, "http": self.http}}
+
+    def tls(self, request):
+        self.opened[request["id"]]["tls"].append(request)
+        return {"ok": {"version": "TLSv1.3", "certificate": None}}
+
+    def send(self, request):
+        self.opened[request["id"]]["sent"] += b64decode(request["data"])
+        self.unanswered[request["id"]] += b64decode(request["data"])
+        return {"ok": None}
+
+    def ready(self, number):
+        sent = self.unanswered[number]
+        if sent and not self.unread[number] and (reply := self.server(sent)):
+            self.unanswered[number], self.unread[number] = b"", reply
+        return self.unread[number]
+
+    def receive(self, request):
+        reply = self.ready(request["id"])
+        if isinstance(reply, dict):
+            return {"error": reply}
+        self.unread[request["id"]] = b""
+        return {"ok": b64encode(reply).decode() or None}
+
+    def poll(self, request):
+        return {"ok": list(filter(self.ready, request["ids"]))}
+
+
+@pytest.fixture
+def streams(host):
+    return Streams(host)
 
 
 @pytest.fixture

@@ -50,8 +50,17 @@ class Response:
     @property
     def text(self) -> str:
         charset = self.headers.get("content-type", "").lower().partition("charset=")[2]
+        label = charset.split(";")[0].strip("\"' ")
+        if label not in ("", "utf-8"):
+            try:
+                # As on the web, where `iso-8859-1` means windows-1252.
+                data = b2a_base64(self.content, newline=False).decode()
+                return str(_host.ask("decode", data=data, charset=label, fatal=False))
+            except ToolError as error:
+                if error.code != "INVALID_INPUT":
+                    raise
         try:
-            return self.content.decode(charset.split(";")[0].strip('" ') or "utf-8", "replace")
+            return self.content.decode(label or "utf-8", "replace")
         except LookupError:
             return self.content.decode(errors="replace")
 
@@ -126,7 +135,7 @@ def exchange(
     timeout: object,
     follow_redirects: bool,
 ) -> Response:
-    """The request that every client ends in. It takes bodies and timeouts in their loose forms."""
+    """Sends headers as pairs, and takes bodies and timeouts in their loose forms."""
     pairs = [(_text(name), _text(value)) for name, value in headers]
     reply = _host.ask(
         "http",

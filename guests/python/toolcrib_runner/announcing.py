@@ -1,7 +1,6 @@
 """Tells the host which files a native tool opens, so that a refusal can name its permission.
 
 The kernel is what confines the process. This only explains, and sees only what Python opens.
-It also explains a socket, which the kernel would refuse as "not implemented".
 """
 
 import os
@@ -9,7 +8,6 @@ import sys
 
 from toolcrib import _host
 
-_INTERNET = (2, 10)  # Linux's AF_INET and AF_INET6, without importing socket.
 _WRITES = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 # For each event: whether it writes, and whether its path is a folder.
 _EVENTS = {
@@ -26,10 +24,6 @@ def install(ungoverned: list[str]) -> None:
     quiet = tuple(path + "/" for path in ungoverned)
 
     def announce(event: str, args: tuple[object, ...]) -> None:
-        if event == "socket.getaddrinfo" or (event == "socket.__new__" and args[1] in _INTERNET):
-            from toolcrib_runner.unavailable import NoSocketsError
-
-            raise NoSocketsError
         if event not in _EVENTS or not isinstance(args[0], str | bytes | os.PathLike):
             return
         name = os.fsdecode(args[0])

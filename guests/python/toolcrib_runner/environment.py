@@ -16,6 +16,12 @@ SANDBOXED = sys.platform == "wasi"
 # The standard library's folders. The entry point has set `sys.path` to just those.
 standard_path: list[str] = []
 shell_allowed = False
+# The name in TZ, as of the job's start or the last `time.tzset()`.
+time_zone = ""
+# The placeholder of each secret whose value the tool does not have.
+placeholders: dict[str, str] = {}
+# The `host:port` grants that a native tool's own sockets can reach.
+direct_tcp: list[str] = []
 _variables: dict[str, str] = {}
 
 
@@ -38,6 +44,19 @@ def enter(job: Job) -> None:
         # With no argument it would draw 2,496 bytes, which shows in the time of a small call.
         sys.modules["random"].seed(int.from_bytes(os.urandom(32)))
         return
+    _enter_process(job)
+
+
+def _enter_process(job: Job) -> None:
+    import time
+
+    from toolcrib_runner import prefixes
+
+    if time_zone and hasattr(time, "tzset"):
+        time.tzset()
+    direct_tcp[:] = job.get("direct_tcp") or []
+    if home := _variables.get("HOME"):
+        prefixes.install(home, os.getcwd())
     if paths := job.get("paths"):
         _share_with_children(paths)
     if ungoverned := job.get("ungoverned"):
@@ -55,6 +74,12 @@ def _share_with_children(paths: list[str]) -> None:
 
 
 def _set_variables(variables: dict[str, str]) -> None:
+    global time_zone
+    time_zone = variables.get("TZ", "")
+    placeholders.clear()
+    for name, value in variables.items():
+        if value.startswith("toolcrib-secret-") and value.endswith("-placeholder"):
+            placeholders[name] = value
     if not SANDBOXED:
         os.environ.update(variables)
         return

@@ -1,6 +1,7 @@
 """Turns an exception that a tool did not handle into the protocol's error object."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from toolcrib import ToolError, _host
 from toolcrib_runner import tracebacks, unavailable
@@ -12,7 +13,7 @@ _TEXT_FIELDS = ("code", "message", "parameter", "expected_type", "allowed_range"
 def describe(error: BaseException, root: str) -> dict[str, object]:
     if isinstance(error, MemoryError):
         _release_locals(error)
-    fields = _classify(error)
+    fields = _classify(error, root)
     fields["message"] = tracebacks.shorten(str(fields["message"]), _MAX_MESSAGE)
     fields.setdefault("raised", False)
     if place := tracebacks.locate(error, root):
@@ -33,7 +34,7 @@ def _headline(error: BaseException) -> str:
     return f"{type(error).__name__}: {text}" if text else type(error).__name__
 
 
-def _classify(error: BaseException) -> dict[str, object]:
+def _classify(error: BaseException, root: str) -> dict[str, object]:
     if isinstance(error, ToolError):
         return _own_fields(error)
     if isinstance(error, MemoryError):
@@ -47,16 +48,18 @@ def _classify(error: BaseException) -> dict[str, object]:
         return _fields("EXECUTION_FAILED", message, "Return a value, or raise toolcrib.ToolError.")
 
     causes = list(_causes(error))
+    if refusals := [cause for cause in causes if isinstance(cause, PermissionError)]:
+        # The host's own says which permission is missing.
+        hosts = (cause for cause in refusals if isinstance(cause, ToolError))
+        return _own_fields(refusal) if (refusal := next(hosts, None)) else _denial(refusals[0])
+    # These are what a failure is commonly wrapped in. Any other error is news of its own, unless a
+    # library raised it in place of one that the tool never saw.
+    if not isinstance(error, ImportError | OSError | NotImplementedError | BaseExceptionGroup):
+        causes[1:] = takewhile(lambda cause: not tracebacks.locate(cause, root), causes[1:])
     for cause in causes:
-        if isinstance(cause, PermissionError):
-            return _own_fields(cause) if isinstance(cause, ToolError) else _denial(cause)
-    for cause in causes:
-        # HTTP clients wrap the host's error in an OSError of their own.
-        if isinstance(cause, ToolError) and isinstance(error, OSError | BaseExceptionGroup):
+        if isinstance(cause, ToolError):
             return _own_fields(cause)
-    # These are what libraries wrap a missing feature in. Any other error is news of its own.
-    wrapper = isinstance(error, ImportError | OSError | NotImplementedError | BaseExceptionGroup)
-    for cause in causes if wrapper else [error]:
+    for cause in causes:
         if explanation := unavailable.explain(cause):
             return _fields("EXECUTION_FAILED", *explanation)
     return {"code": "EXECUTION_FAILED", "message": _headline(error)}

@@ -9,6 +9,8 @@ from __future__ import annotations
 import errno
 import os
 
+from toolcrib_runner.replacement import replace
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -19,13 +21,7 @@ _rename = os.rename
 
 def install() -> None:
     for name in ("rename", "replace"):
-        original = getattr(os, name)
-        wrapper = _with_fallback(original)
-        # These let it be pickled, as the work of a process pool.
-        wrapper.__module__, wrapper.__name__, wrapper.__qualname__ = "os", name, name
-        if original in os.supports_dir_fd:
-            os.supports_dir_fd.add(wrapper)
-        setattr(os, name, wrapper)
+        replace(os, name, _with_fallback(getattr(os, name)))
 
 
 def _with_fallback(original: Callable[..., None]) -> Callable[..., None]:

@@ -29,10 +29,10 @@ PRELOADED = """
     encodings.unicode_escape encodings.utf_16 encodings.utf_16_be encodings.utf_16_le
     encodings.utf_8_sig enum fnmatch fractions functools glob graphlib gzip hashlib heapq hmac html
     html.parser http.client importlib.util inspect io ipaddress itertools json logging math
-    mimetypes numbers operator pathlib pickle pprint queue random re secrets shlex shutil socket
-    statistics string struct subprocess tempfile textwrap threading time tomllib traceback types
-    typing unicodedata unittest unittest.mock urllib.parse urllib.request uuid warnings weakref
-    xml.etree.ElementTree zipfile zlib zoneinfo _colorize _suggestions
+    mimetypes numbers operator pathlib pickle pprint queue random re secrets select selectors shlex
+    shutil socket ssl statistics string struct subprocess tempfile textwrap threading time tomllib
+    traceback types typing unicodedata unittest unittest.mock urllib.parse urllib.request uuid
+    warnings weakref xml.etree.ElementTree zipfile zlib zoneinfo _colorize _suggestions
 """
 # Enough for the interpreter to specialise the call path, which it would otherwise write to.
 _REHEARSALS = 100
@@ -43,6 +43,7 @@ _ballast: list[object] = []
 
 def prepare() -> None:
     patches.install(patches.IN_SANDBOX)
+    logging.Formatter.converter = time.localtime
     for name in PRELOADED.split():
         importlib.import_module(name)
     # The guest's own sources are not in the file system that a job sees.

@@ -6,19 +6,49 @@ import sys
 from toolcrib_runner.environment import SANDBOXED
 
 USE_NATIVE = "Use the native-python runtime for this."
-USE_HTTP = (
-    "Use toolcrib.http, urllib.request or requests, which go through the host and need no ssl. "
-    "No runtime has sockets of its own."
+_USE_CONNECTIONS = (
+    "A tool can connect to a server by its name: over HTTP with `permissions.net`, or with "
+    "`permissions.tcp` for other protocols, where it also sees the server's certificate."
 )
+# What libpq says when the kernel refuses it a socket.
+_NO_SOCKET = "could not create socket"
+_USE_TCP = 'Grant the server with `permissions: {tcp: ["HOST:PORT"]}`.'
 _ADVICE = {
-    "ssl": USE_HTTP,
     "bz2": "gzip, zlib and zipfile work. For bzip2, use the native-python runtime.",
     "lzma": "gzip, zlib and zipfile work. For xz, use the native-python runtime.",
 }
 _FUNCTIONS = {
     *(f"os.{name}" for name in ("chown", "dup2", "execv", "fork", "getgid", "getlogin", "getuid")),
     *(f"os.{name}" for name in ("geteuid", "getloadavg", "kill", "statvfs", "umask", "waitpid")),
-    *("shutil.disk_usage", "signal.alarm", "signal.setitimer", "time.tzset"),
+    *("shutil.disk_usage", "signal.alarm", "signal.setitimer", "socket.AF_UNIX"),
+}
+# Well-known packages that are imported by another name.
+_PACKAGES = {
+    "Crypto": "pycryptodome",
+    "MySQLdb": "mysqlclient",
+    "OpenSSL": "pyOpenSSL",
+    "PIL": "pillow",
+    "attr": "attrs",
+    "bs4": "beautifulsoup4",
+    "cv2": "opencv-python-headless",
+    "dateutil": "python-dateutil",
+    "dns": "dnspython",
+    "docx": "python-docx",
+    "dotenv": "python-dotenv",
+    "fitz": "pymupdf",
+    "frontmatter": "python-frontmatter",
+    "git": "GitPython",
+    "github": "PyGithub",
+    "jose": "python-jose",
+    "jwt": "PyJWT",
+    "markdown_it": "markdown-it-py",
+    "pptx": "python-pptx",
+    "psycopg2": "psycopg2-binary",
+    "serial": "pyserial",
+    "skimage": "scikit-image",
+    "sklearn": "scikit-learn",
+    "slugify": "python-slugify",
+    "yaml": "PyYAML",
 }
 _USED_BY_MULTIPROCESSING = {"os.pipe", "os.WNOHANG"}
 
@@ -31,12 +61,12 @@ class UnavailableError(Exception):
         self.suggestion = suggestion
 
 
-class NoSocketsError(UnavailableError, OSError):
-    """An OSError, so that libraries which only probe the network carry on."""
+class NetworkFeatureError(UnavailableError, OSError):
+    """What no runtime's sockets can do. An OSError, so that libraries which only probe carry on."""
 
-    def __init__(self) -> None:
-        OSError.__init__(self, "A tool cannot open a socket.")
-        self.suggestion = USE_HTTP
+    def __init__(self, action: str) -> None:
+        OSError.__init__(self, f"A tool cannot {action}.")
+        self.suggestion = _USE_CONNECTIONS
 
 
 class NoThreadsError(UnavailableError, RuntimeError):
@@ -51,6 +81,8 @@ def explain(error: BaseException) -> tuple[str, str] | None:
         return f"{module} is native code, which the WebAssembly sandbox cannot run.", USE_NATIVE
     if isinstance(error, ModuleNotFoundError) and error.name:
         return _explain_import(error.name)
+    if not SANDBOXED and any(isinstance(a, str) and _NO_SOCKET in a for a in error.args):
+        return f"Native code was refused a socket: {error}".strip(), _USE_TCP
     if SANDBOXED and isinstance(error, AttributeError):
         name = f"{getattr(error.obj, '__name__', '')}.{error.name}"
         if name in _FUNCTIONS:
@@ -73,7 +105,7 @@ def _explain_import(module: str) -> tuple[str, str] | None:
     if package not in sys.stdlib_module_names:
         return (
             f"No module named {package!r}.",
-            "If it comes from a package, list that package under `dependencies`. "
+            f"If it comes from a package, add `dependencies: [{_PACKAGES.get(package, package)}]`. "
             "If it is the tool's own, add its file under `files`.",
         )
     if not SANDBOXED:

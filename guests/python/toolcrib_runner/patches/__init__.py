@@ -6,6 +6,7 @@ Each patch is a module here with an `apply(module)` function.
 from __future__ import annotations
 
 import sys
+from _frozen_importlib import BuiltinImporter, ModuleSpec
 from _frozen_importlib_external import PathFinder
 
 from toolcrib_runner.loading import is_the_tools
@@ -13,36 +14,57 @@ from toolcrib_runner.loading import is_the_tools
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from importlib.machinery import ModuleSpec
     from types import ModuleType
     from typing import Any
 
-EVERYWHERE = {
-    "http.client": "http_client",
-    "urllib.request": "urllib_request",
-    "requests.adapters": "requests_adapter",
+# Each module's patches, in the order in which they apply.
+_EVERYWHERE = {
+    "hashlib": "hashes",
+    "hmac": "signing",
+    "httpcore._exceptions": "httpcore_errors",
+    "httpcore2._exceptions": "httpcore_errors",
     "requests.sessions": "requests_netrc",
+    "select": "polling",
+    "socket": "sockets",
+    "urllib.request": "urllib_errors",
+}
+NATIVE = {
+    **_EVERYWHERE,
+    **{
+        f"cryptography.hazmat.primitives.{name}": "cryptography_hashes"
+        for name in ("hashes", "hmac", "kdf.hkdf", "kdf.pbkdf2", "kdf.scrypt")
+    },
+    "selectors": "default_selector",
+    "sqlite3.dbapi2": "sqlite_paths",
+    "subprocess": "child_paths",
 }
 IN_SANDBOX = {
-    **EVERYWHERE,
+    "time": "clock",
+    "datetime": "local_datetime",
+    **_EVERYWHERE,
     "asyncio": "event_loop",
     "concurrent.futures.thread": "thread_pool",
+    "hashlib": "key_derivation hashes",
+    "locale": "locales",
+    "os": "empty_paths",
     "shutil": "program_search",
-    "socket": "sockets",
+    "sqlite3.dbapi2": "sqlite_time",
     "subprocess": "processes",
     "threading": "threads",
 }
+_SSL_MODULE = "toolcrib_runner.network.ssl_module"
 
 
 def install(patches: dict[str, str]) -> None:
-    for name, patch in patches.items():
-        if name in sys.modules:
-            _apply(patch, sys.modules[name])
+    loaded = [name for name in patches if name in sys.modules]
     sys.meta_path.insert(0, _Finder(patches))
+    for name in loaded:
+        _apply(patches[name], sys.modules[name])
 
 
-def _apply(patch: str, module: ModuleType) -> None:
-    __import__(f"{__name__}.{patch}", fromlist=["apply"]).apply(module)
+def _apply(patches: str, module: ModuleType) -> None:
+    for patch in patches.split():
+        __import__(f"{__name__}.{patch}", fromlist=["apply"]).apply(module)
 
 
 class _Finder:
@@ -52,9 +74,15 @@ class _Finder:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
+        if name == "ssl":
+            sys.modules["_ssl"] = __import__(_SSL_MODULE, fromlist=["__name__"])
         if name not in self._patches:
             return None
-        spec = PathFinder.find_spec(name, path)
+        spec: ModuleSpec | None
+        if name in sys.builtin_module_names:
+            spec = ModuleSpec(name, BuiltinImporter(), origin="built-in")
+        else:
+            spec = PathFinder.find_spec(name, path)
         # A tool's own `socket.py` is not the module that the patch was written for.
         if spec is None or is_the_tools(spec.origin or ""):
             return None

@@ -1,38 +1,39 @@
-"""Gives asyncio a loop that waits only for timers, as the sandbox has nothing else to wait for."""
+"""Gives asyncio a loop for the sandbox, which has no threads, signals or pipes to wake it."""
 
+import selectors
 import time
-from asyncio.base_events import BaseEventLoop
+from asyncio.selector_events import BaseSelectorEventLoop
 from typing import Any, NoReturn
 
-from toolcrib_runner.unavailable import NoSocketsError, UnavailableError
+from toolcrib_runner.unavailable import UnavailableError
 
 
 def apply(asyncio: Any) -> None:
-    type(asyncio.events._get_event_loop_policy())._loop_factory = TimerLoop
+    type(asyncio.events._get_event_loop_policy())._loop_factory = SandboxLoop
 
 
-class _Sleeper:
-    def select(self, timeout: float | None) -> None:
+class _Selector(selectors.PollSelector):
+    def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
+        if self.get_map():
+            return super().select(timeout)
         if timeout is None:
             raise RuntimeError("Deadlock: every task is waiting, and nothing is left to wake one.")
         if timeout > 0:
             time.sleep(timeout)
+        return []
 
 
-class TimerLoop(BaseEventLoop):
-    _selector = _Sleeper()
+class SandboxLoop(BaseSelectorEventLoop):
+    def __init__(self) -> None:
+        super().__init__(_Selector())
 
-    def _process_events(self, events: None) -> None:
-        """There is no I/O, so there are no events."""
-
-    def _write_to_self(self) -> None:
+    def _make_self_pipe(self) -> None:
         """There is no other thread that could need to wake the loop."""
+
+    _close_self_pipe = _write_to_self = _make_self_pipe
 
     async def shutdown_default_executor(self, timeout: float | None = None) -> None:
         """The executor runs its work inline, so there is nothing to wait for."""
-
-    async def create_connection(self, *args: Any, **options: Any) -> NoReturn:
-        raise NoSocketsError
 
     async def _make_subprocess_transport(self, *args: Any, **options: Any) -> NoReturn:
         hint = "Use subprocess.run in the hybrid runtime, or the native-python runtime."

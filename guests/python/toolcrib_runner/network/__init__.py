@@ -1,0 +1,1 @@
+"""Sockets and TLS over the host's streams, beneath the standard `socket` and `ssl` modules."""
