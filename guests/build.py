@@ -21,6 +21,8 @@ from typing import NamedTuple
 
 GUESTS = Path(__file__).resolve().parent
 PYTHON_PINS = ("componentize-py==0.25.1", "tzdata==2026.6")
+# The lock file holds the pins.
+JAVASCRIPT_PROJECT = ("javascript/.npmrc", "javascript/package*.json", "javascript/tsconfig.json")
 
 
 class Recipe(NamedTuple):
@@ -107,22 +109,9 @@ def componentize(sources: Path, module: str, output: Path) -> None:
     run(programs / "componentize-py", *world, "componentize", *app, cwd=sources, env=env)
 
 
-def build_python(sources: Path, output: Path) -> None:
-    componentize(sources, "toolcrib_wasm", output)
-
-
-def build_python_stdlib(sources: Path, output: Path) -> None:
+def write_tar(files: dict[str, Path], output: Path) -> None:
+    """Writes the same bytes for the same files, with no times or owners. Leaves out folders."""
     import tarfile
-
-    componentize(sources, "compile_stdlib", sources / "unused.wasm")
-    compiled = sources / "python" / "compiled"
-    files = {path.relative_to(compiled).as_posix(): path for path in compiled.rglob("*")}
-
-    find_zones = "import tzdata; print(ascii(tzdata.__path__[0]))"
-    zones = Path(literal_eval(run(python_tools() / "python", "-c", find_zones))) / "zoneinfo"
-    for path in zones.rglob("*"):
-        if path.suffix not in (".py", ".pyc"):
-            files[f"zone-data/{path.relative_to(zones).as_posix()}"] = path
 
     with tarfile.open(output, "w", format=tarfile.USTAR_FORMAT) as tar:
         for name, path in sorted(files.items()):
@@ -133,6 +122,23 @@ def build_python_stdlib(sources: Path, output: Path) -> None:
                 tar.addfile(member, io.BytesIO(data))
 
 
+def build_python(sources: Path, output: Path) -> None:
+    componentize(sources, "toolcrib_wasm", output)
+
+
+def build_python_stdlib(sources: Path, output: Path) -> None:
+    componentize(sources, "compile_stdlib", sources / "unused.wasm")
+    compiled = sources / "python" / "compiled"
+    files = {path.relative_to(compiled).as_posix(): path for path in compiled.rglob("*")}
+
+    find_zones = "import tzdata; print(ascii(tzdata.__path__[0]))"
+    zones = Path(literal_eval(run(python_tools() / "python", "-c", find_zones))) / "zoneinfo"
+    for path in zones.rglob("*"):
+        if path.suffix not in (".py", ".pyc"):
+            files[f"zone-data/{path.relative_to(zones).as_posix()}"] = path
+    write_tar(files, output)
+
+
 def program(name: str) -> str:
     """Finds a program on the PATH, with the ending that it has on Windows."""
     if path := shutil.which(name):
@@ -140,11 +146,21 @@ def program(name: str) -> str:
     raise BuildError(f"{name} is not on the PATH. The JavaScript guest needs Node.js 20 or newer.")
 
 
-def build_javascript(sources: Path, output: Path) -> None:
+def run_build_script(sources: Path, script: str, output: Path) -> None:
     project = sources / "javascript"
     quietly = ("--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund")
     run(program("npm"), "ci", "--omit=dev", *quietly, cwd=project)
-    run(program("node"), "--import", "tsx", "build/main.ts", output, cwd=project)
+    run(program("node"), "--import", "tsx", script, output, cwd=project)
+
+
+def build_javascript(sources: Path, output: Path) -> None:
+    run_build_script(sources, "build/main.ts", output)
+
+
+def build_javascript_data(sources: Path, output: Path) -> None:
+    data = sources / "data"
+    run_build_script(sources, "build/data/main.ts", data)
+    write_tar({path.relative_to(data).as_posix(): path for path in data.rglob("*")}, output)
 
 
 RECIPES = (
@@ -167,17 +183,15 @@ RECIPES = (
     ),
     Recipe(
         "javascript.wasm",
-        # Its lock file is an input, and holds the pins.
         (),
-        (
-            "guest.wit",
-            "javascript/.npmrc",
-            "javascript/package*.json",
-            "javascript/tsconfig.json",
-            "javascript/build/*.ts",
-            "javascript/src/**/*.ts",
-        ),
+        ("guest.wit", *JAVASCRIPT_PROJECT, "javascript/build/*.ts", "javascript/src/**/*.ts"),
         build_javascript,
+    ),
+    Recipe(
+        "javascript-data.tar",
+        (),
+        (*JAVASCRIPT_PROJECT, "javascript/build/data/*.ts"),
+        build_javascript_data,
     ),
 )
 

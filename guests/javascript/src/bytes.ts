@@ -2,6 +2,9 @@
 
 import { Buffer } from './node/buffer.ts';
 
+// A tool finds another `atob`.
+const { atob } = globalThis;
+
 export type Bytes = ArrayBufferLike | ArrayBufferView;
 
 export function isBytes(value: unknown): value is Bytes {
@@ -19,6 +22,11 @@ export function toBytes(data: string | Bytes): Uint8Array {
 
 export function toBase64(data: string | Bytes): string {
   return typeof data === 'string' ? btoa(unescape(encodeURIComponent(data.toWellFormed()))) : toBytes(data).toBase64();
+}
+
+/** One character for each byte. */
+export function toLatin1(data: Bytes): string {
+  return atob(toBytes(data).toBase64());
 }
 
 /** Reads UTF-8, with U+FFFD for what is not. */

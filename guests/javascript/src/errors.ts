@@ -54,3 +54,8 @@ export function failure(code: string, message: string, suggestion?: string): Too
 export function wasRaised(error: ToolError): boolean {
   return !accidents.has(error);
 }
+
+/** Makes the error for something that Node has and the sandbox lacks, so that no other answer takes its place. */
+export function unsupported(what: string, suggestion?: string): ToolError {
+  return failure('EXECUTION_FAILED', `The sandbox does not support ${what}.`, suggestion);
+}

@@ -22,7 +22,6 @@ const MISSING_GLOBALS = new Map([
   ['exports', USE_MODULES],
   ['__dirname', 'Use import.meta.dirname.'],
   ['__filename', 'Use import.meta.filename.'],
-  ['Intl', 'The sandbox has no Intl. Format the value in code, or use the python runtime.'],
 ]);
 
 export const OUT_OF_MEMORY: Report = {

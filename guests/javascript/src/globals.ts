@@ -1,6 +1,5 @@
 /** Everything that a tool finds on `globalThis` beyond the language itself. */
 
-import { TextDecoder, TextEncoder } from '@exodus/bytes/encoding-lite.js';
 import clone from '@ungap/structured-clone';
 import { Buffer } from './node/buffer.ts';
 import URLSearchParams from 'core-js-pure/actual/url-search-params/index.js';
@@ -9,15 +8,23 @@ import { Headers } from 'headers-polyfill';
 import { recordHit } from './coverage.ts';
 import { clearTimer, now, queueMicrotask, setImmediate, setInterval, setTimeout } from './event-loop.ts';
 import { process } from './node/process.ts';
+import { refusePlaceholder } from './placeholders.ts';
 import { AbortController, AbortSignal } from './web/abort.ts';
 import { console } from './web/console.ts';
 import { crypto } from './web/crypto.ts';
+import { TextDecoder, TextEncoder } from './web/encoding.ts';
 import { fetch, Request, Response } from './web/fetch.ts';
 import { random } from './web/random.ts';
 
 const ENGINE_ONLY = ['host', 'wit', '__cqjs'];
+const engineAtob = atob;
 /** Enough for the tool's frames to outlast the runner's own. */
 const STACK_FRAMES = 40;
+
+function decodeBase64(text: unknown): string {
+  refusePlaceholder(String(text), 'be decoded');
+  return engineAtob(String(text));
+}
 
 export function installGlobals(): void {
   for (const name of ENGINE_ONLY) Reflect.deleteProperty(globalThis, name);
@@ -34,6 +41,7 @@ export function installGlobals(): void {
     TextEncoder,
     URL,
     URLSearchParams,
+    atob: decodeBase64,
     clearImmediate: clearTimer,
     clearInterval: clearTimer,
     clearTimeout: clearTimer,

@@ -1,6 +1,7 @@
 /** The one bridge to the host. */
 
 import { passedOn, type ErrorFields } from './errors.ts';
+import { refuseRoundedIntegers } from './integers.ts';
 
 const exchange = host;
 const { parse, stringify } = JSON;
@@ -12,9 +13,21 @@ export function toWire(value: unknown): string {
   return stringify(value, (_, item: unknown) => (typeof item === 'string' ? item.toWellFormed() : item));
 }
 
-/** Gives the host's answer, or throws its error. `fields` must be plain data. */
-export function ask<T = null>(op: string, fields?: object): T {
-  const reply = parse(exchange(toWire({ op, ...fields }))) as { ok: T; error?: ErrorFields };
+function unwrap<T>(text: string): T {
+  const reply = parse(text) as { ok: T; error?: ErrorFields };
   if (reply.error) throw passedOn(reply.error);
   return reply.ok;
+}
+
+/** Gives the host's answer, or throws its error. `fields` must be plain data. */
+export function ask<T = null>(op: string, fields?: object): T {
+  return unwrap(exchange(toWire({ op, ...fields })));
+}
+
+/** As `ask`, for an answer that holds someone else's JSON. `source` is what an error calls it. */
+export function askForData<T>(source: string, op: string, fields: object): T {
+  const text = exchange(toWire({ op, ...fields }));
+  const answer = unwrap<T>(text);
+  refuseRoundedIntegers(text, source);
+  return answer;
 }

@@ -7,6 +7,8 @@ export interface Job {
   paths: string[];
   env: Record<string, string>;
   cwd: string;
+  /** An IANA name. */
+  time_zone: string;
   coverage: boolean;
   functions: string[];
   function: string;
@@ -22,6 +24,7 @@ export const job: Job = {
   paths: [],
   env: {},
   cwd: '/',
+  time_zone: 'UTC',
   coverage: false,
   functions: [],
   function: '',

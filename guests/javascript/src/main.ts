@@ -2,9 +2,13 @@
 
 import { postponeCollection } from './engine.ts';
 import { installGlobals } from './globals.ts';
+import { installIntl } from './intl/index.ts';
+import { installLocalTime } from './time/date.ts';
 import { prepareLexer } from './warming.ts';
 
 installGlobals();
+installLocalTime();
+installIntl();
 prepareLexer();
 postponeCollection();
 

@@ -76,3 +76,18 @@ test.each([
   expect(error).toMatchObject({ code: 'EXECUTION_FAILED', file: 'implementation.js', line: 2 });
   expect(error?.message).toContain(message);
 });
+
+test.each(['./part.ts', './part.js', './part', './folder'])('%s finds a TypeScript file', (specifier) => {
+  const files = { 'part.ts': 'export const size = 3;', 'folder/index.ts': "export * from '../part.js';" };
+  const source = `import { size } from '${specifier}'; export const tool = () => size;`;
+  expect(run(source, { files, job: { entry: 'implementation.ts' } }).ok).toBe(3);
+});
+
+test.each([
+  ['cheerio', 'no npm packages'],
+  ['@scope/name/deep.js', 'no npm packages'],
+  ['node:child_process', "that module of Node's"],
+  ['https', "that module of Node's"],
+])('importing %s says why it cannot be', (specifier, reason) => {
+  expect(run(`import it from '${specifier}';`).error?.message).toContain(reason);
+});

@@ -1,11 +1,14 @@
 /** Runs jobs in the real component, with a host that serves files from memory and answers as a test tells it to. */
 
 import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path/posix';
 import { instantiate } from './instance.ts';
+import { timeZone } from './zones.ts';
 
 export type Request = Record<string, unknown> & { op: string };
-type Reply = { ok: unknown } | { error: object };
+/** A string is the reply's JSON, for what a JavaScript value cannot hold. */
+type Reply = { ok: unknown } | { error: object } | string;
 
 export interface Script {
   /** Relative paths are in the tool. */
@@ -79,10 +82,17 @@ export function run(source: string, { files = {}, job, answers = {} }: Script = 
     requests.push(request);
     const scripted = answers[request.op];
     if (scripted) return scripted(request);
+    if (request.op === 'time_zone') return { ok: timeZone(request.zone as string, request.at as number) };
+    if (request.op === 'fs_read' && String(request.path).startsWith('/javascript/')) {
+      return { ok: readFileSync(`${process.env.TRANSPILED_GUEST}${String(request.path)}`, 'base64') };
+    }
     if (request.op.startsWith('fs_')) return answerFile(disk, request);
     return { ok: request.op === 'random' ? randomBytes(32).toString('base64') : null };
   };
-  const guest = instantiate((text) => JSON.stringify(answer(JSON.parse(text) as Request)));
+  const guest = instantiate((text) => {
+    const reply = answer(JSON.parse(text) as Request);
+    return typeof reply === 'string' ? reply : JSON.stringify(reply);
+  });
   guest.run('{"mode": "warm", "cwd": "/"}', new Uint8Array());
   const common = { root: '/tool', entry: 'implementation.js', paths: [], env: {}, cwd: '/scratch', coverage: false };
   const whole = JSON.stringify({ mode: 'call', function: 'tool', args: {}, ...common, ...job });

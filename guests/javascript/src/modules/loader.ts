@@ -6,10 +6,11 @@ import { failure } from '../errors.ts';
 import { shownPath } from '../job.ts';
 import { blame, registerSource } from '../tracebacks.ts';
 import { builtin } from './builtins.ts';
-import { readSource, resolveFile } from './resolve.ts';
+import { resolveFile } from './resolve.ts';
 import { MODULE, rewrite, withoutEmptyExports, type Binding, type Dependency, type Rewritten } from './rewrite.ts';
+import { readSource } from './sources.ts';
 
-export { provideSource } from './resolve.ts';
+export { provideSource } from './sources.ts';
 
 export type Namespace = Record<string, unknown>;
 

@@ -1,32 +1,16 @@
 /** Finds the file that an import names, in the tool or in a library skill. */
 
 import { dirname, resolve } from 'pathe';
-import { textFromBase64 } from '../bytes.ts';
-import { failure, ToolError } from '../errors.ts';
-import { ask } from '../host.ts';
+import { failure } from '../errors.ts';
 import { job, shownPath } from '../job.ts';
 import { BUILTIN_NAMES } from './builtins.ts';
+import { readSource } from './sources.ts';
 
 const LIBRARIES = '/libraries';
-const ENDINGS = ['', '.js', '.mjs', '/index.js', '/implementation.js'];
-
-const texts = new Map<string, string | undefined>();
-
-/** Saves a request for a file that the job brought along. */
-export function provideSource(path: string, text: string): void {
-  texts.set(path, text);
-}
-
-export function readSource(path: string): string | undefined {
-  if (texts.has(path)) return texts.get(path);
-  try {
-    texts.set(path, textFromBase64(ask<string>('fs_read', { path })));
-  } catch (error) {
-    if (!(error instanceof ToolError && error.code.startsWith('FILE_'))) throw error;
-    texts.set(path, undefined);
-  }
-  return texts.get(path);
-}
+const ENDINGS = ['.js', '.mjs', '.ts', '/index.js', '/index.ts', '/implementation.js', '/implementation.ts'];
+/** Those that may be imported without `node:`, and so are no packages. */
+const NODE_MODULES =
+  /^(node:|(assert|async_hooks|child_process|cluster|dgram|dns|events|http2?|https|module|net|os|path|perf_hooks|querystring|readline|stream|string_decoder|timers|tls|tty|util|v8|vm|worker_threads|zlib)(\/|$))/;
 
 function libraries(): string[] {
   return job.paths.filter((path) => path.startsWith(`${LIBRARIES}/`));
@@ -37,11 +21,10 @@ function inLibrary(specifier: string): string {
   const folder = libraries().find((path) => path.replaceAll('_', '-') === `${LIBRARIES}/${name.replaceAll('_', '-')}`);
   if (folder) return resolve(folder, ...rest);
   const suggestion = `Import the tool's own files as ./NAME.js, a library skill by its name, or ${BUILTIN_NAMES}.`;
-  throw failure(
-    'EXECUTION_FAILED',
-    `Cannot import ${specifier}: the sandbox has no npm packages, and few of Node's modules.`,
-    suggestion,
-  );
+  const reason = NODE_MODULES.test(specifier)
+    ? "the sandbox does not support that module of Node's"
+    : 'the sandbox has no npm packages, and none can be installed';
+  throw failure('EXECUTION_FAILED', `Cannot import ${specifier}: ${reason}.`, suggestion);
 }
 
 export function resolveFile(specifier: string, importer: string): string {
@@ -50,7 +33,9 @@ export function resolveFile(specifier: string, importer: string): string {
   if (![job.root, ...libraries()].some((folder) => `${base}/`.startsWith(`${folder}/`))) {
     throw failure('EXECUTION_FAILED', `Cannot import ${specifier}: it is outside the tool and its libraries.`);
   }
-  const path = ENDINGS.map((ending) => base + ending).find((each) => readSource(each) !== undefined);
+  // TypeScript names a file by what it would be compiled to.
+  const source = base.replace(/\.js$/, '.ts');
+  const path = [base, source, ...ENDINGS.map((ending) => base + ending)].find((each) => readSource(each) !== undefined);
   if (path) return path;
   throw failure(
     'EXECUTION_FAILED',

@@ -1,6 +1,7 @@
 /** `Buffer`, with the `base64url` encoding that the package lacks. */
 
 import { Buffer } from 'buffer/index.js';
+import { refusePlaceholder } from '../placeholders.ts';
 
 type Method = (this: unknown, ...args: unknown[]) => unknown;
 
@@ -8,9 +9,11 @@ const from = Reflect.get(Buffer, 'from') as Method;
 const toString = Reflect.get(Buffer.prototype, 'toString') as Method;
 
 Object.assign(Buffer, {
-  // Its base64 decoder takes both alphabets.
-  from: (value: unknown, encoding: unknown, length: unknown) =>
-    from(value, encoding === 'base64url' ? 'base64' : encoding, length),
+  from(value: unknown, encoding: unknown, length: unknown) {
+    if (typeof value === 'string' && /^(base64|hex)/i.test(String(encoding))) refusePlaceholder(value, 'be decoded');
+    // Its base64 decoder takes both alphabets.
+    return from(value, encoding === 'base64url' ? 'base64' : encoding, length);
+  },
 });
 Object.assign(Buffer.prototype, {
   toString(this: Buffer, ...args: unknown[]) {

@@ -1,10 +1,12 @@
 /** `toolcrib.http`: requests that give their whole response at once. */
 
 import { Headers } from 'headers-polyfill';
-import { isBytes, textFromBase64, toBase64, withoutByteOrderMark, type Bytes } from '../bytes.ts';
+import { isBytes, toBase64, type Bytes } from '../bytes.ts';
 import { ToolError } from '../errors.ts';
 import { exchange, type Incoming } from '../exchange.ts';
+import { refuseRoundedIntegers } from '../integers.ts';
 import { plain } from '../plain.ts';
+import { decodeBody } from '../web/encoding.ts';
 
 type Fields = Record<string, unknown> | URLSearchParams;
 
@@ -40,17 +42,14 @@ class HttpResponse {
   }
 
   get text(): string {
-    const charset = /charset="?([\w-]+)/i.exec(this.headers.get('content-type') ?? '')?.[1];
-    try {
-      if (charset && !/^utf-?8$/i.test(charset)) return new TextDecoder(charset).decode(this.content);
-    } catch {
-      // A charset that the decoder lacks is read as UTF-8.
-    }
-    return textFromBase64(this.#body);
+    return decodeBody(this.#body, this.headers.get('content-type'));
   }
 
   json(): unknown {
-    return JSON.parse(withoutByteOrderMark(this.text));
+    const { text } = this;
+    const value: unknown = JSON.parse(text);
+    refuseRoundedIntegers(text, `The response from ${this.url}`);
+    return value;
   }
 
   raiseForStatus(): void {

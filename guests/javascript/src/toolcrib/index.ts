@@ -2,7 +2,7 @@
 
 import { passedOn, ToolError, type ErrorFields } from '../errors.ts';
 import { format } from '../format.ts';
-import { ask } from '../host.ts';
+import { ask, askForData } from '../host.ts';
 import { plain } from '../plain.ts';
 
 export { ToolError };
@@ -49,7 +49,11 @@ export function warn(message: unknown): void {
 /** Gives another tool's `result`, or throws its error. */
 export function call(name: unknown, args: object = {}): unknown {
   const request = { name: String(name), args: plain(args, 'args') };
-  const { result, error } = ask<{ result: unknown; error?: ErrorFields | null }>('call', request);
+  const { result, error } = askForData<{ result: unknown; error?: ErrorFields | null }>(
+    `The result of ${request.name}`,
+    'call',
+    request,
+  );
   if (!error) return result;
   throw ACCIDENTS.includes(error.code) ? passedOn(error) : new ToolError(error.code, error.message, error);
 }
@@ -61,10 +65,14 @@ export function isolated(
   args: object = {},
   { files, timeout }: { files?: Record<string, string>; timeout?: number } = {},
 ): unknown {
-  return ask('isolated', plain({ code, function: name, args, files, timeout_s: timeout }, 'isolated') as object);
+  return askForData(
+    `The result of ${name}`,
+    'isolated',
+    plain({ code, function: name, args, files, timeout_s: timeout }, 'isolated') as object,
+  );
 }
 
 /** Who is calling. `history` adds the conversation, and needs that permission. */
 export function agent({ history = false }: { history?: boolean } = {}): object {
-  return ask('agent', { history });
+  return askForData('The conversation', 'agent', { history });
 }

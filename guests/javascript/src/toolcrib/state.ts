@@ -1,6 +1,6 @@
 /** JSON values that the host keeps: `state` for one tool, and `conversation` for all in one. They are copies. */
 
-import { ask } from '../host.ts';
+import { ask, askForData } from '../host.ts';
 import { plain } from '../plain.ts';
 
 function checked(key: unknown): string {
@@ -9,10 +9,11 @@ function checked(key: unknown): string {
 }
 
 function store(scope: { shared?: true }) {
-  const find = (key: string): { value: unknown } | null => ask('state_get', { key: checked(key), ...scope });
+  const find = (key: string): { value: unknown } | null =>
+    askForData(`state[${JSON.stringify(key)}]`, 'state_get', { key: checked(key), ...scope });
   return {
     get: (key: string, fallback?: unknown): unknown => (find(key) ?? { value: fallback }).value,
-    has: (key: string): boolean => find(key) !== null,
+    has: (key: string): boolean => ask('state_get', { key: checked(key), ...scope }) !== null,
     set(key: string, value: unknown): void {
       ask('state_set', { key: checked(key), value: plain(value, `state[${JSON.stringify(key)}]`), ...scope });
     },

@@ -3,6 +3,7 @@
 import { textFromBase64, toBase64, type Bytes } from '../bytes.ts';
 import { failure } from '../errors.ts';
 import { ask } from '../host.ts';
+import { refuseRoundedIntegers } from '../integers.ts';
 import { plain } from '../plain.ts';
 
 type Message = { text: string } | { data: string } | null;
@@ -38,11 +39,14 @@ class Connection {
     const message = this.#next(timeout);
     if (!message) throw failure('WEBSOCKET_ERROR', 'The WebSocket closed before a message came.');
     const text = 'text' in message ? message.text : textFromBase64(message.data);
+    let value: unknown;
     try {
-      return JSON.parse(text);
+      value = JSON.parse(text);
     } catch {
       throw failure('DATA_FORMAT_ERROR', `The WebSocket sent a message that is not JSON: ${text.slice(0, 100)}`);
     }
+    refuseRoundedIntegers(text, 'The message');
+    return value;
   }
 
   close(): void {

@@ -1,10 +1,13 @@
 /** What `Request` and `Response` share: a whole body that can be read once. */
 
 import { Headers } from 'headers-polyfill';
-import { isBytes, textFromBase64, toBase64, withoutByteOrderMark } from '../bytes.ts';
+import { isBytes, toBase64 } from '../bytes.ts';
+import { decodeBody } from './encoding.ts';
 
 /** The body as base64, which is how the host takes and gives it. */
 export const CONTENT = Symbol('content');
+/** The content type that a server gave. A body made here is UTF-8, whatever its headers say. */
+export const DECLARED_TYPE = Symbol('declared type');
 
 export type HeadersInit = ConstructorParameters<typeof Headers>[0];
 
@@ -12,6 +15,7 @@ export class Body {
   readonly headers: Headers;
   bodyUsed = false;
   [CONTENT]: string | null = null;
+  [DECLARED_TYPE]: string | null = null;
 
   constructor(body: unknown, headers: HeadersInit) {
     this.headers = new Headers(headers);
@@ -34,12 +38,12 @@ export class Body {
   }
 
   async text(): Promise<string> {
-    return withoutByteOrderMark(textFromBase64(this.#take()));
+    return decodeBody(this.#take(), this[DECLARED_TYPE]);
   }
 
   async json(): Promise<unknown> {
     // Parsing before any await keeps the caller's line in the trace.
-    return JSON.parse(withoutByteOrderMark(textFromBase64(this.#take())));
+    return JSON.parse(decodeBody(this.#take(), this[DECLARED_TYPE]));
   }
 
   async bytes(): Promise<Uint8Array> {

@@ -1,19 +1,11 @@
-/** `crypto`: random values and digests. */
+/** `crypto`: random values, and `subtle`. */
 
-import { md5, sha1 } from '@noble/hashes/legacy.js';
-import { sha224, sha256, sha384, sha512 } from '@noble/hashes/sha2.js';
-import { bytesToHex, type CHash } from '@noble/hashes/utils.js';
-import { toBytes, type Bytes } from '../bytes.ts';
+import { bytesToHex } from '@noble/hashes/utils.js';
+import { toBytes } from '../bytes.ts';
 import { fillRandomly } from './random.ts';
+import { subtle } from './subtle.ts';
 
 const MAX_RANDOM_BYTES = 65_536;
-const HASHES = new Map<string, CHash>(Object.entries({ md5, sha1, sha224, sha256, sha384, sha512 }));
-
-export function findHash(name: string): CHash {
-  const hash = HASHES.get(name.toLowerCase().replace('-', ''));
-  if (hash) return hash;
-  throw new DOMException(`There is no hash ${name}, only ${[...HASHES.keys()].join(', ')}.`, 'NotSupportedError');
-}
 
 function getRandomValues<T extends ArrayBufferView>(array: T): T {
   if (!ArrayBuffer.isView(array) || !/^(Big)?(Int|Uint)/.test(String(Reflect.get(array, Symbol.toStringTag)))) {
@@ -32,8 +24,4 @@ function randomUUID(): string {
   return bytesToHex(marked).replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
 }
 
-async function digest(algorithm: string | { name: string }, data: Bytes): Promise<ArrayBufferLike> {
-  return findHash(typeof algorithm === 'string' ? algorithm : algorithm.name)(toBytes(data)).buffer;
-}
-
-export const crypto = { getRandomValues, randomUUID, subtle: { digest } };
+export const crypto = { getRandomValues, randomUUID, subtle };

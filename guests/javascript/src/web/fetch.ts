@@ -5,7 +5,7 @@ import { ToolError } from '../errors.ts';
 import { now } from '../event-loop.ts';
 import { exchange, type Incoming } from '../exchange.ts';
 import { ABORT, AbortSignal, DEADLINE, timeoutError } from './abort.ts';
-import { Body, CONTENT, type HeadersInit } from './body.ts';
+import { Body, CONTENT, DECLARED_TYPE, type HeadersInit } from './body.ts';
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 
@@ -74,6 +74,7 @@ export class Response extends Body {
       url: this.url,
       redirected: this.redirected,
       [CONTENT]: this.unread(),
+      [DECLARED_TYPE]: this[DECLARED_TYPE],
     });
   }
 }
@@ -109,5 +110,10 @@ export async function fetch(input: string | URL | Request, init?: RequestInit): 
     throw new TypeError(`fetch failed: ${url} redirects.`);
   const response = new Response(null, { status, statusText: reason ?? '', headers });
   const redirected = url.split('#')[0] !== request.url.split('#')[0];
-  return Object.assign(response, { url, redirected, [CONTENT]: body ?? '' });
+  return Object.assign(response, {
+    url,
+    redirected,
+    [CONTENT]: body ?? '',
+    [DECLARED_TYPE]: headers.get('content-type'),
+  });
 }
