@@ -40,3 +40,26 @@ def test_a_folder_is_renamed_within_a_grant_and_into_another(crib, runtime):
     crib.answer("subject", {"text": "go"})
     assert (crib.project / "out/moved/deep/note").read_text() == "kept"
     assert list((crib.project / "in").iterdir()) == []
+
+
+def test_modes_are_seen_and_a_private_file_is_made_private(crib, runtime):
+    code = """
+        import os, shutil
+
+        def subject(text):
+            if text == "go":
+                os.chmod("shared", 0o600)
+                os.close(os.open("made", os.O_CREAT | os.O_WRONLY, 0o600))
+                shutil.copytree("keys", "copy")
+                return oct(os.stat("keys/own").st_mode)
+    """
+    (crib.project / "keys").mkdir()
+    for name, mode in {"shared": 0o644, "keys/own": 0o640}.items():
+        (crib.project / name).touch()
+        (crib.project / name).chmod(mode)
+    crib.install(spec(runtime, code, permissions={"write": ["$PROJECT"]}))
+    assert crib.answer("subject", {"text": "go"}) == "0o100640"
+    modes = [
+        (crib.project / name).stat().st_mode & 0o777 for name in ("shared", "made", "copy/own")
+    ]
+    assert modes == [0o600, 0o600, 0o640]

@@ -16,6 +16,8 @@ SANDBOXED = sys.platform == "wasi"
 # The standard library's folders. The entry point has set `sys.path` to just those.
 standard_path: list[str] = []
 shell_allowed = False
+# True while the snapshot is made, when there is no host to ask.
+building = False
 # The name in TZ, as of the job's start or the last `time.tzset()`.
 time_zone = ""
 # The placeholder of each secret whose value the tool does not have.

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import gc
+import sys
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -25,3 +28,13 @@ def replace(module: Any, name: str, function: Callable[..., object]) -> None:
             if original in (able := getattr(module, f"supports_{ability}")):
                 able.add(builtin)
     setattr(module, name, builtin)
+
+
+def replace_methods(kind: type, **methods: Any) -> None:
+    """Changes a class that is written in C, and so refuses `setattr`. Only for the snapshot."""
+    for name, method in methods.items():
+        # Pickle finds a bound method by this name.
+        getattr(method, "__func__", method).__name__ = name
+    [attributes] = gc.get_referents(vars(kind))
+    attributes.update(methods)
+    sys._clear_internal_caches()

@@ -42,6 +42,7 @@ _ballast: list[object] = []
 
 
 def prepare() -> None:
+    environment.building = True
     patches.install(patches.IN_SANDBOX)
     logging.Formatter.converter = time.localtime
     for name in PRELOADED.split():
@@ -68,6 +69,7 @@ def prepare() -> None:
 
     _point_at_bytecode()
     environment.enter({})
+    environment.building = False
     sys.path_importer_cache.clear()
     linecache.clearcache()
     jobs.reserve.append(bytes(_RESERVE))

@@ -33,4 +33,5 @@ def subject(snippets, catch):
 
 
 if __name__ == "__main__":
+    os.umask(0o022)
     json.dump(subject(json.load(sys.stdin), catch=True), sys.stdout)

@@ -46,7 +46,7 @@ IN_SANDBOX = {
     "concurrent.futures.thread": "thread_pool",
     "hashlib": "key_derivation hashes",
     "locale": "locales",
-    "os": "empty_paths",
+    "os": "empty_paths file_modes",
     "shutil": "program_search",
     "sqlite3.dbapi2": "sqlite_time",
     "subprocess": "processes",

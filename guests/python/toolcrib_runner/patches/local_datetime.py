@@ -4,36 +4,26 @@ The classes are written in C and call the C library, so their own methods are re
 in their place would fail the type checks of `zoneinfo`, `sqlite3` and `pickle`.
 """
 
-import gc
-import sys
 import time
 from datetime import UTC, date, datetime, timezone, tzinfo
 from typing import Any
 
 from toolcrib_runner.local_time import zone
+from toolcrib_runner.replacement import replace_methods
 
 _DATETIME: dict[str, Any] = dict(vars(datetime))
 _DATE: dict[str, Any] = dict(vars(date))
 
 
 def apply(module: Any) -> None:
-    _set_methods(date, fromtimestamp=classmethod(_date_fromtimestamp), today=classmethod(today))
-    _set_methods(
+    replace_methods(date, fromtimestamp=classmethod(_date_fromtimestamp), today=classmethod(today))
+    replace_methods(
         datetime,
         now=classmethod(now),
         fromtimestamp=classmethod(fromtimestamp),
         timestamp=timestamp,
         astimezone=astimezone,
     )
-    sys._clear_internal_caches()
-
-
-def _set_methods(kind: type, **methods: Any) -> None:
-    for name, method in methods.items():
-        # Pickle finds a bound method by this name.
-        getattr(method, "__func__", method).__name__ = name
-    [attributes] = gc.get_referents(vars(kind))
-    attributes.update(methods)
 
 
 def _naive(cls: Any, moment: datetime) -> Any:
