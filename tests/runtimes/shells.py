@@ -110,7 +110,7 @@ def fault(snippet, got, real):
 
 
 def assert_same_answers(shell, snippets, files, share_folder=False):
-    """Each snippet starts in a folder that holds `files`, which is its own unless they share one."""
+    """Each snippet starts in a folder that holds `files`, which is its own unless shared."""
 
     def folders(parent):
         if share_folder:

@@ -189,3 +189,17 @@ def test_curl_takes_its_common_options(crib, server):
     query, put, _ = server.requests
     assert (query.path, query.headers["Authorization"]) == ("/page?q=a+b%26c", "Basic bWU6cGFzcw==")
     assert (put.method, put.headers["X-Kind"], put.body.strip()) == ("PUT", "note", b"body")
+
+
+def test_local_time_is_the_hosts_and_utc_on_fixtures(crib):
+    script = """
+        date -d @1719873000 '+%F %R %Z'
+        date -d '2024-01-15 12:00' +%s
+        printf '%(%R)T\\n' 1719873000
+        date -u -d @1719873000 +%R
+        TZ=Asia/Tokyo date -d @1719873000 +%R
+    """
+    in_utc = "2024-07-01 22:30 UTC\n1705320000\n22:30\n22:30\n07:30"
+    crib.env["TZ"] = "Europe/Oslo"
+    crib.install(spec("bash", script, examples=[{"args": {}, "result": in_utc}]))
+    assert crib.answer("subject") == "2024-07-02 00:30 CEST\n1705316400\n00:30\n22:30\n07:30"
