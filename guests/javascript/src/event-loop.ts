@@ -13,9 +13,13 @@ const engineClock = performance.now.bind(performance);
 const timers: Timer[] = [];
 /** Who is told of an error that no promise carries. The innermost is last. */
 const supervisors: ((error: unknown) => void)[] = [];
+/** What `process.nextTick` was given. */
+const ticks: (() => unknown)[] = [];
 let lastId = 0;
 let origin: number | undefined;
 let reached = 0;
+/** When the last timer fired. An immediate is due then, and so comes before any timer that was set since. */
+let turnBegan = 0;
 
 /** Milliseconds since it was first asked: the engine's own origin is the moment of the snapshot. */
 export function now(): number {
@@ -31,13 +35,14 @@ class Timer {
 
   constructor(
     readonly fire: () => unknown,
-    readonly delay: number,
+    /** Undefined for an immediate. */
+    readonly delay: number | undefined,
     readonly repeats: boolean,
   ) {}
 
   refresh(): this {
     clearTimer(this);
-    this.due = now() + this.delay;
+    this.due = this.delay === undefined ? turnBegan : now() + this.delay;
     timers.splice(timers.findLastIndex(({ due }) => due <= this.due) + 1, 0, this);
     return this;
   }
@@ -61,18 +66,21 @@ class Timer {
   }
 }
 
-function schedule(callback: Callback, delay: unknown, args: unknown[], repeats: boolean): Timer {
+function schedule(callback: Callback, delay: number | undefined, args: unknown[], repeats: boolean): Timer {
   if (typeof callback !== 'function') throw new TypeError('A timer needs a function.');
+  return new Timer(() => callback(...args), delay, repeats).refresh();
+}
+
+function clamped(delay: unknown, least: number): number {
   const wanted = Number(delay);
-  const least = repeats ? 1 : 0;
-  return new Timer(() => callback(...args), wanted > least && wanted <= MAX_DELAY ? wanted : least, repeats).refresh();
+  return wanted > least && wanted <= MAX_DELAY ? wanted : least;
 }
 
 export const setTimeout = (callback: Callback, delay?: number, ...args: unknown[]) =>
-  schedule(callback, delay, args, false);
+  schedule(callback, clamped(delay, 0), args, false);
 export const setInterval = (callback: Callback, delay?: number, ...args: unknown[]) =>
-  schedule(callback, delay, args, true);
-export const setImmediate = (callback: Callback, ...args: unknown[]) => schedule(callback, 0, args, false);
+  schedule(callback, clamped(delay, 1), args, true);
+export const setImmediate = (callback: Callback, ...args: unknown[]) => schedule(callback, undefined, args, false);
 
 export function clearTimer(timer: unknown): void {
   const id = Number(timer);
@@ -85,6 +93,28 @@ export function queueMicrotask(callback: () => unknown): void {
   Promise.resolve()
     .then(() => callback())
     .catch(uncaught);
+}
+
+export function nextTick(callback: Callback, ...args: unknown[]): void {
+  if (typeof callback !== 'function') throw new TypeError('nextTick needs a function.');
+  ticks.push(() => callback(...args));
+}
+
+function runCallback(callback: () => unknown): void {
+  try {
+    const result = callback();
+    if (result instanceof Promise) result.catch(uncaught);
+  } catch (error) {
+    uncaught(error);
+  }
+}
+
+/** Runs the ticks and then the promise jobs, until there are none of either. */
+function runJobs(): void {
+  do {
+    for (let tick = ticks.shift(); tick; tick = ticks.shift()) runCallback(tick);
+    runPromiseJobs();
+  } while (ticks.length > 0);
 }
 
 /** Fails the innermost supervised work. */
@@ -108,13 +138,9 @@ function fire(timer: Timer): void {
   const wait = timer.due - now();
   if (wait > 0) ask('sleep', { seconds: wait / 1000 });
   reached = Math.max(reached, timer.due);
+  turnBegan = now();
   if (timer.repeats) timer.refresh();
-  try {
-    const result = timer.fire();
-    if (result instanceof Promise) result.catch(uncaught);
-  } catch (error) {
-    uncaught(error);
-  }
+  runCallback(timer.fire);
 }
 
 /** Runs the loop until `value` settles. Timers that are due later stay unfired. */
@@ -123,7 +149,7 @@ export function settle<T>(value: T | PromiseLike<T>): T {
   const fail = (error: unknown) => void (ended ??= { error });
   supervisors.push(fail);
   Promise.resolve(value).then((value) => (ended ??= { value }), fail);
-  for (runPromiseJobs(); !ended; runPromiseJobs()) {
+  for (runJobs(); !ended; runJobs()) {
     const timer = timers.shift();
     if (timer) fire(timer);
     else
@@ -153,7 +179,7 @@ export function drain(grace: number): boolean {
   while (errors.length === 0 && timers.some((timer) => awaited(timer) && timer.due <= deadline)) {
     const timer = timers.shift();
     if (timer) fire(timer);
-    runPromiseJobs();
+    runJobs();
   }
   supervisors.length = 0;
   if (errors.length > 0) throw errors[0];

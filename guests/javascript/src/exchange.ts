@@ -1,7 +1,7 @@
 /** The HTTP request that both clients end in. The host makes it. */
 
-import { Headers } from 'headers-polyfill';
 import { ask } from './host.ts';
+import { Headers } from './web/headers.ts';
 
 /** The host makes the connection and frames the body, so it writes these itself. */
 const FRAMING = ['connection', 'content-length', 'host', 'transfer-encoding'];
@@ -27,5 +27,5 @@ export interface Incoming {
 export function exchange(request: Outgoing): Incoming {
   const sent = [...request.headers].filter(([name]) => !FRAMING.includes(name));
   const reply = ask<Omit<Incoming, 'headers'> & { headers: [string, string][] }>('http', { ...request, headers: sent });
-  return { ...reply, headers: new Headers(reply.headers) };
+  return { ...reply, headers: Headers.received(reply.headers) };
 }

@@ -20,6 +20,8 @@ const MISSING_GLOBALS = new Map([
   ['require', USE_MODULES],
   ['module', USE_MODULES],
   ['exports', USE_MODULES],
+  ['FormData', 'Send URLSearchParams, or build the multipart body with Buffer.concat.'],
+  ['WebSocket', 'Use toolcrib.websocket.'],
   ['__dirname', 'Use import.meta.dirname.'],
   ['__filename', 'Use import.meta.filename.'],
 ]);

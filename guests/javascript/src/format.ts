@@ -1,36 +1,23 @@
-/** Shows values to people, in logs and in failed assertions. */
+/** Shows values to people, in logs and in failed assertions, with Node's own `inspect`. */
 
-import objectInspect from 'object-inspect';
-import { render } from './tracebacks.ts';
+import { format as formatAsNode, inspect } from 'node-inspect-extracted';
+import { headline, render } from './tracebacks.ts';
 
-export function inspect(value: unknown, options?: { depth?: number | null }): string {
-  return objectInspect(value, { depth: options?.depth === null ? Infinity : (options?.depth ?? 6) });
+export { inspect };
+
+/** Has `inspect` show the instances of a class as `show` does. */
+export function showAs<T>(prototype: T, show: (value: T) => unknown): void {
+  const value = function (this: T) {
+    return show(this);
+  };
+  Object.defineProperty(prototype, inspect.custom, { value, writable: true, configurable: true });
 }
 
-function show(value: unknown): string {
-  if (typeof value === 'string') return value;
-  return value instanceof Error ? render(value) : inspect(value);
-}
-
-const PLACEHOLDERS: Record<string, (value: unknown) => string> = {
-  '%s': (value) => (typeof value === 'object' ? show(value) : String(value)),
-  '%d': (value) => String(typeof value === 'bigint' ? value : Number(value)),
-  '%i': (value) => String(parseInt(String(value))),
-  '%f': (value) => String(parseFloat(String(value))),
-  '%j': (value) => JSON.stringify(value),
-  '%o': inspect,
-  '%O': inspect,
-  '%c': () => '',
-};
+// Node takes an error's message from its stack, which in QuickJS holds only the frames.
+showAs(Error.prototype, (error) => `[${headline(error)}]`);
 
 /** Joins `values` as `console.log` does. */
 export function format(...values: unknown[]): string {
-  const [first, ...rest] = values;
-  if (typeof first !== 'string' || rest.length === 0) return values.map(show).join(' ');
-  const filled = first.replace(/%./g, (mark) => {
-    const fill = PLACEHOLDERS[mark];
-    if (mark === '%%') return '%';
-    return fill && rest.length > 0 ? fill(rest.shift()) : mark;
-  });
-  return [filled, ...rest.map(show)].join(' ');
+  const traced = (error: Error) => ({ [inspect.custom]: () => render(error), toString: () => render(error) });
+  return formatAsNode(...values.map((value) => (value instanceof Error ? traced(value) : value)));
 }

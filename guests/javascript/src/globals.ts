@@ -4,9 +4,9 @@ import clone from '@ungap/structured-clone';
 import { Buffer } from './node/buffer.ts';
 import URLSearchParams from 'core-js-pure/actual/url-search-params/index.js';
 import URL from 'core-js-pure/actual/url/index.js';
-import { Headers } from 'headers-polyfill';
 import { recordHit } from './coverage.ts';
 import { clearTimer, now, queueMicrotask, setImmediate, setInterval, setTimeout } from './event-loop.ts';
+import { showAs } from './format.ts';
 import { process } from './node/process.ts';
 import { refusePlaceholder } from './placeholders.ts';
 import { AbortController, AbortSignal } from './web/abort.ts';
@@ -14,9 +14,10 @@ import { console } from './web/console.ts';
 import { crypto } from './web/crypto.ts';
 import { TextDecoder, TextEncoder } from './web/encoding.ts';
 import { fetch, Request, Response } from './web/fetch.ts';
+import { Headers } from './web/headers.ts';
 import { random } from './web/random.ts';
 
-const ENGINE_ONLY = ['host', 'wit', '__cqjs'];
+const RUNNER_ONLY = ['host', 'wit', '__cqjs', 'Atomics'];
 const engineAtob = atob;
 /** Enough for the tool's frames to outlast the runner's own. */
 const STACK_FRAMES = 40;
@@ -26,10 +27,21 @@ function decodeBase64(text: unknown): string {
   return engineAtob(String(text));
 }
 
+function structuredClone(value: unknown): unknown {
+  try {
+    return clone(value);
+  } catch (error) {
+    if (!(error instanceof TypeError && error.message.startsWith('unable to serialize'))) throw error;
+    throw new DOMException(error.message, 'DataCloneError');
+  }
+}
+
 export function installGlobals(): void {
-  for (const name of ENGINE_ONLY) Reflect.deleteProperty(globalThis, name);
+  for (const name of RUNNER_ONLY) Reflect.deleteProperty(globalThis, name);
   Error.stackTraceLimit = STACK_FRAMES;
   Math.random = random;
+  showAs(Headers.prototype, (headers) => Object.fromEntries(headers));
+  for (const { prototype } of [URL, URLSearchParams]) showAs(prototype, String);
   Object.assign(globalThis, {
     AbortController,
     AbortSignal,
@@ -56,7 +68,7 @@ export function installGlobals(): void {
     setImmediate,
     setInterval,
     setTimeout,
-    structuredClone: (value: unknown) => clone(value),
+    structuredClone,
     __toolcribHit: recordHit,
   });
 }

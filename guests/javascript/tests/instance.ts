@@ -22,11 +22,13 @@ function coreModule(name: string): object {
   return module;
 }
 
+const wallClock = (time: number) => ({ seconds: BigInt(Math.floor(time / 1000)), nanoseconds: (time % 1000) * 1e6 });
+
 export function instantiate(host: (request: string) => string): Guest {
   const provided: Record<string, object> = {
     host: { default: host },
     'wasi:clocks/monotonic-clock': { now: () => process.hrtime.bigint() },
-    'wasi:clocks/wall-clock': { now: () => ({ seconds: BigInt(Math.floor(Date.now() / 1000)), nanoseconds: 0 }) },
+    'wasi:clocks/wall-clock': { now: () => wallClock(Date.now()) },
   };
   const unavailable = (name: string) =>
     function () {

@@ -77,7 +77,7 @@ test('console formats as Node does', () => {
   const body =
     "console.log('%s is %d%%', 'a', 5, { b: new Map([[1, [2]]]) }); console.group('g'); console.error(new RangeError('r'));";
   expect(runBody(body).logs).toEqual([
-    'a is 5% { b: Map (1) {1 => [ 2 ]} }',
+    'a is 5% { b: Map(1) { 1 => [ 2 ] } }',
     'g',
     '  RangeError: r\n      at tool (implementation.js:1)',
   ]);

@@ -13,6 +13,8 @@ export interface Locale {
 export const DEFAULT_LOCALE = 'en-US';
 
 const TAG = /^([a-z]{2,3}|[a-z]{5,8})(?:-([a-z]{4}))?(?:-([a-z]{2}|\d{3}))?((?:-[a-z\d]{1,8})*)$/;
+/** No language has so long a code, which is why `'default'` is the usual way to ask for the default. */
+const NO_LANGUAGE = /^(und|\w{5,})$/;
 const KEYWORDS = /^-u(-(ca|co|hc|kf|kn|nu)(-[a-z\d]{3,8})?)+$/;
 
 export function parseLocale(given: unknown): Locale {
@@ -51,7 +53,7 @@ function available(given: unknown): Locale {
 
 /** The first of `locales`, with only the keywords that the caller has a use for. */
 export function resolveLocale(locales: unknown, relevant: string[] = []): Locale {
-  const [first = DEFAULT_LOCALE] = localeList(locales);
+  const first = localeList(locales).find((each) => !NO_LANGUAGE.test(parseLocale(each).tag)) ?? DEFAULT_LOCALE;
   const { tag, keywords } = available(first);
   return { tag, keywords: Object.fromEntries(Object.entries(keywords).filter(([key]) => relevant.includes(key))) };
 }

@@ -1,6 +1,6 @@
 /** Links and evaluates modules in the order that the language gives them, with live bindings and cycles. */
 
-import { dirname } from 'pathe';
+import posix from 'path-browserify';
 import { withoutByteOrderMark } from '../bytes.ts';
 import { failure } from '../errors.ts';
 import { shownPath } from '../job.ts';
@@ -129,7 +129,7 @@ class Graph {
     const { promise: allowed, resolve: allow } = Promise.withResolvers<undefined>();
     const ended = factory(imports)({
       get meta() {
-        const value = { url: `file://${path}`, filename: path, dirname: dirname(path) };
+        const value = { url: `file://${path}`, filename: path, dirname: posix.dirname(path) };
         Object.defineProperty(this, 'meta', { value });
         return value;
       },

@@ -1,6 +1,6 @@
 /** Finds the file that an import names, in the tool or in a library skill. */
 
-import { dirname, resolve } from 'pathe';
+import posix from 'path-browserify';
 import { failure } from '../errors.ts';
 import { job, shownPath } from '../job.ts';
 import { BUILTIN_NAMES } from './builtins.ts';
@@ -19,7 +19,7 @@ function libraries(): string[] {
 function inLibrary(specifier: string): string {
   const [name = '', ...rest] = specifier.split('/');
   const folder = libraries().find((path) => path.replaceAll('_', '-') === `${LIBRARIES}/${name.replaceAll('_', '-')}`);
-  if (folder) return resolve(folder, ...rest);
+  if (folder) return posix.resolve(folder, ...rest);
   const suggestion = `Import the tool's own files as ./NAME.js, a library skill by its name, or ${BUILTIN_NAMES}.`;
   const reason = NODE_MODULES.test(specifier)
     ? "the sandbox does not support that module of Node's"
@@ -29,7 +29,7 @@ function inLibrary(specifier: string): string {
 
 export function resolveFile(specifier: string, importer: string): string {
   const wanted = specifier.replace(/^file:\/\//, '');
-  const base = /^\.{0,2}(\/|$)/.test(wanted) ? resolve(dirname(importer), wanted) : inLibrary(wanted);
+  const base = /^\.{0,2}(\/|$)/.test(wanted) ? posix.resolve(posix.dirname(importer), wanted) : inLibrary(wanted);
   if (![job.root, ...libraries()].some((folder) => `${base}/`.startsWith(`${folder}/`))) {
     throw failure('EXECUTION_FAILED', `Cannot import ${specifier}: it is outside the tool and its libraries.`);
   }

@@ -2,9 +2,10 @@
 
 import { Buffer } from './buffer.ts';
 import { bufferFromBase64, textFromBase64, toBase64, type Bytes } from '../bytes.ts';
-import { ToolError } from '../errors.ts';
+import { ToolError, unsupported } from '../errors.ts';
 import { ask } from '../host.ts';
 import { path } from './path.ts';
+import { Stats, type Described } from './stats.ts';
 import { fileURLToPath } from './url.ts';
 
 type Place = string | URL;
@@ -23,34 +24,19 @@ class FileError extends Error {
   }
 }
 
-class Stats {
-  readonly #directory: boolean;
-  readonly #link: boolean;
-  readonly size: number;
-
-  constructor({ directory, size, link }: { directory: boolean; size: number; link?: boolean }) {
-    this.#link = link ?? false;
-    this.#directory = directory;
-    this.size = size;
-  }
-
-  isDirectory(): boolean {
-    return this.#directory;
-  }
-
-  isFile(): boolean {
-    return !this.#directory && !this.#link;
-  }
-
-  isSymbolicLink(): boolean {
-    return this.#link;
-  }
-}
-
 function absolute(place: Place): string {
   if (typeof place !== 'string' && !(place instanceof URL))
     throw new TypeError('A path must be a string or a file: URL.');
   return typeof place === 'string' ? path.resolve(place) : fileURLToPath(place);
+}
+
+/** Node's code for a failure that the kind of the file accounts for. */
+function explain(op: string, at: string): string | undefined {
+  if (op === 'fs_stat') return undefined;
+  const found = existsSync(at) ? statSync(at) : undefined;
+  if (!found?.isDirectory()) return found && op === 'fs_list' ? 'ENOTDIR' : undefined;
+  if (op === 'fs_remove') return ask<string[]>('fs_list', { path: at }).length > 0 ? 'ENOTEMPTY' : undefined;
+  return ['fs_read', 'fs_write', 'fs_copy'].includes(op) ? 'EISDIR' : undefined;
 }
 
 function request<T = null>(op: string, place: Place, fields?: object): T {
@@ -59,7 +45,7 @@ function request<T = null>(op: string, place: Place, fields?: object): T {
     return ask<T>(op, { path: at, ...fields });
   } catch (error) {
     if (!(error instanceof ToolError)) throw error;
-    const code = CODES[error.code];
+    const code = (error.code === 'FILE_ERROR' && explain(op, at)) || CODES[error.code];
     // A refusal stays attached, so that the caller learns which permission is missing.
     throw code ? new FileError(code, at, error.message, code === 'EACCES' ? { cause: error } : {}) : error;
   }
@@ -86,6 +72,7 @@ function mustBeFree(place: Place): void {
 function write(place: Place, data: string | Bytes, options: Encoding | undefined, defaultFlag: string): void {
   const { flag = defaultFlag, mode } = (typeof options === 'object' ? options : undefined) ?? {};
   const encoding = encodingOf(options) ?? 'utf8';
+  if (!/^[wa][xs]?\+?$/.test(flag)) throw unsupported(`writing with the flag ${flag}`, 'Use w, wx, a or ax.');
   if (flag.includes('x')) mustBeFree(place);
   const bytes = typeof data === 'string' && encoding !== 'utf8' ? Buffer.from(data, encoding) : data;
   const rights = typeof mode === 'string' ? parseInt(mode, 8) : mode;
@@ -132,11 +119,14 @@ export function lstatSync(place: Place, options?: { throwIfNoEntry?: boolean }):
   return describe(place, true, options);
 }
 
-export function accessSync(place: Place): void {
-  statSync(place);
+export function accessSync(place: Place, mode = constants.F_OK): void {
+  if (mode & constants.X_OK) throw unsupported('asking whether a file is executable');
+  const folder = statSync(place)?.isDirectory();
+  if (mode & constants.W_OK) request('access', place, { write: true, folder });
 }
 
 export function existsSync(place: Place): boolean {
+  if (!place) return false;
   try {
     return statSync(place) !== undefined;
   } catch (error) {
@@ -149,28 +139,31 @@ export function readdirSync(place: Place, options?: { withFileTypes?: boolean; r
   const { withFileTypes, recursive } = options ?? {};
   if (!withFileTypes && !recursive) return request('fs_list', place);
   const top = typeof place === 'string' ? place : absolute(place);
-  const list = (inner: string): unknown[] => {
-    const parentPath = path.join(top, inner);
-    return request<string[]>('fs_list', parentPath).flatMap((name) => {
-      const kind = new Stats(request('fs_stat', path.join(parentPath, name), { link: true }));
-      const entry = Object.assign(kind, { name, parentPath });
-      const below = recursive && entry.isDirectory() ? list(path.join(inner, name)) : [];
-      return [withFileTypes ? entry : path.join(inner, name), ...below];
-    });
-  };
-  return list('');
+  const found: unknown[] = [];
+  const folders = [''];
+  for (const inner of folders) {
+    const parentPath = inner ? path.join(top, inner) : top;
+    for (const name of request<string[]>('fs_list', parentPath)) {
+      const kind = new Stats(request<Described>('fs_stat', path.join(parentPath, name), { link: true }));
+      if (recursive && kind.isDirectory()) folders.push(path.join(inner, name));
+      found.push(withFileTypes ? Object.assign(kind, { name, parentPath, path: parentPath }) : path.join(inner, name));
+    }
+  }
+  return found;
 }
 
-export function mkdirSync(place: Place, options?: { recursive?: boolean }): void {
+/** With `recursive`, gives the first folder that it made. */
+export function mkdirSync(place: Place, options?: { recursive?: boolean }): string | undefined {
   const at = absolute(place);
   const found = existsSync(at) ? statSync(at) : undefined;
-  if (found?.isDirectory() && options?.recursive) return;
+  if (found?.isDirectory() && options?.recursive) return undefined;
   if (found) throw new FileError('EEXIST', at, `${at} exists`);
   const make = () => request('fs_mkdir', at);
   // Parents are touched only when missing, since they may lie outside the grant.
-  if (options?.recursive && unlessMissing(make) === null) return;
-  if (options?.recursive && at !== '/') mkdirSync(path.dirname(at), options);
+  if (options?.recursive && unlessMissing(make) === null) return at;
+  const first = options?.recursive && at !== '/' ? mkdirSync(path.dirname(at), options) : undefined;
   make();
+  return first;
 }
 
 export function mkdtempSync(prefix: string): string {
@@ -191,7 +184,7 @@ function removeTree(at: string): void {
   try {
     request('fs_remove', at);
   } catch (error) {
-    if (!(error instanceof FileError && error.code === 'EIO' && statSync(at)?.isDirectory())) throw error;
+    if (!(error instanceof FileError && error.code === 'ENOTEMPTY')) throw error;
     for (const name of request<string[]>('fs_list', at)) removeTree(`${at}/${name}`);
     request('fs_remove', at);
   }

@@ -1,7 +1,7 @@
 /** `process`: the job's environment and working folder. */
 
 import { failure } from '../errors.ts';
-import { queueMicrotask } from '../event-loop.ts';
+import { nextTick } from '../event-loop.ts';
 import { ask } from '../host.ts';
 import { job } from '../job.ts';
 
@@ -22,7 +22,7 @@ export const process = {
   stdout: output,
   stderr: output,
   cwd: () => job.cwd,
-  nextTick: (callback: (...args: unknown[]) => unknown, ...args: unknown[]) => queueMicrotask(() => callback(...args)),
+  nextTick,
   exit(code = 0): never {
     throw failure(
       'EXECUTION_FAILED',

@@ -15,7 +15,7 @@ export class AssertionError extends Error {
 }
 
 export function shown(value: unknown): string {
-  const text = inspect(value);
+  const text = inspect(value, { depth: 6, breakLength: Infinity, compact: 6 });
   return text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN)}…` : text;
 }
 

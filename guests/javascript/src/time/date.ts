@@ -64,7 +64,7 @@ function accessors(field: string): object {
 
 function dateText(date: Date): string {
   const [weekday = '', day, month, year = ''] = wallClock(date).toUTCString().split(' ');
-  return `${weekday.slice(0, 3)} ${month} ${day} ${year.replace(/^-(\d+)/, (_, digits: string) => `-${digits.padStart(6, '0')}`)}`;
+  return `${weekday.slice(0, 3)} ${month} ${day} ${year.replace(/^-0+(?=\d{4})/, '-')}`;
 }
 
 function timeText(date: Date): string {

@@ -1,12 +1,12 @@
 /** `toolcrib.http`: requests that give their whole response at once. */
 
-import { Headers } from 'headers-polyfill';
 import { isBytes, toBase64, type Bytes } from '../bytes.ts';
 import { ToolError } from '../errors.ts';
 import { exchange, type Incoming } from '../exchange.ts';
 import { refuseRoundedIntegers } from '../integers.ts';
 import { plain } from '../plain.ts';
 import { decodeBody } from '../web/encoding.ts';
+import { Headers } from '../web/headers.ts';
 
 type Fields = Record<string, unknown> | URLSearchParams;
 

@@ -1,15 +1,16 @@
 /** What `Request` and `Response` share: a whole body that can be read once. */
 
-import { Headers } from 'headers-polyfill';
 import { isBytes, toBase64 } from '../bytes.ts';
+import { unsupported } from '../errors.ts';
 import { decodeBody } from './encoding.ts';
+import { Headers, type HeadersInit } from './headers.ts';
 
 /** The body as base64, which is how the host takes and gives it. */
 export const CONTENT = Symbol('content');
 /** The content type that a server gave. A body made here is UTF-8, whatever its headers say. */
 export const DECLARED_TYPE = Symbol('declared type');
 
-export type HeadersInit = ConstructorParameters<typeof Headers>[0];
+const WHOLE = 'Read it whole, with text(), json() or arrayBuffer().';
 
 export class Body {
   readonly headers: Headers;
@@ -17,7 +18,7 @@ export class Body {
   [CONTENT]: string | null = null;
   [DECLARED_TYPE]: string | null = null;
 
-  constructor(body: unknown, headers: HeadersInit) {
+  constructor(body: unknown, headers?: HeadersInit) {
     this.headers = new Headers(headers);
     if (body == null) return;
     this[CONTENT] = toBase64(isBytes(body) ? body : String(body));
@@ -35,6 +36,19 @@ export class Body {
     const content = this.unread();
     this.bodyUsed = content !== null;
     return content ?? '';
+  }
+
+  get body(): null {
+    if (this[CONTENT] === null) return null;
+    throw unsupported('a body as a stream', WHOLE);
+  }
+
+  async blob(): Promise<never> {
+    throw unsupported('Blob', WHOLE);
+  }
+
+  async formData(): Promise<never> {
+    throw unsupported('FormData', WHOLE);
   }
 
   async text(): Promise<string> {

@@ -1,11 +1,11 @@
 /** `fetch`, `Request` and `Response`, without streams. */
 
-import { Headers } from 'headers-polyfill';
 import { ToolError } from '../errors.ts';
 import { now } from '../event-loop.ts';
 import { exchange, type Incoming } from '../exchange.ts';
 import { ABORT, AbortSignal, DEADLINE, timeoutError } from './abort.ts';
-import { Body, CONTENT, DECLARED_TYPE, type HeadersInit } from './body.ts';
+import { Body, CONTENT, DECLARED_TYPE } from './body.ts';
+import { Headers, type HeadersInit } from './headers.ts';
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 
@@ -70,7 +70,8 @@ export class Response extends Body {
   }
 
   clone(): Response {
-    return Object.assign(new Response(null, this), {
+    return Object.assign(new Response(null, { status: this.status, statusText: this.statusText }), {
+      headers: Headers.received(this.headers),
       url: this.url,
       redirected: this.redirected,
       [CONTENT]: this.unread(),
@@ -108,11 +109,12 @@ export async function fetch(input: string | URL | Request, init?: RequestInit): 
   const { status, reason, url, headers, body } = send(request);
   if (request.redirect === 'error' && REDIRECTS.includes(status))
     throw new TypeError(`fetch failed: ${url} redirects.`);
-  const response = new Response(null, { status, statusText: reason ?? '', headers });
+  const response = new Response(null, { status, statusText: reason ?? '' });
   const redirected = url.split('#')[0] !== request.url.split('#')[0];
   return Object.assign(response, {
     url,
     redirected,
+    headers,
     [CONTENT]: body ?? '',
     [DECLARED_TYPE]: headers.get('content-type'),
   });
