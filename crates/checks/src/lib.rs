@@ -10,6 +10,7 @@ mod report;
 mod rules;
 mod sarif;
 mod subject;
+mod typescript;
 
 pub use call_log::{logged_calls, with_call_log};
 pub use constants::Constants;
@@ -18,3 +19,5 @@ pub use report::Report;
 pub use rules::{Phase, RULES, Rule, manual};
 pub use sarif::sarif;
 pub use subject::{Setting, Subject};
+
+pub use typescript::strip_types;

@@ -1,5 +1,6 @@
 //! A skill with its sources read, as the rules see it.
 
+use std::collections::BTreeSet;
 use toolcrib_format::{MANIFEST, Manifest, Permissions, Runtime, SKILL_FILE, SafetyLevel, Skill};
 
 use crate::outline::{Language, Source, Use};
@@ -37,6 +38,39 @@ impl<'a> Subject<'a> {
         modules.sort();
         modules.dedup();
         modules
+    }
+
+    /// The Python sources that a call loads: the entry, a script that it runs, and what those import of the skill's own.
+    /// With them come the top-level modules that they need from elsewhere.
+    pub(crate) fn loaded(&self) -> (Vec<&Source<'a>>, BTreeSet<String>) {
+        let script = self.skill.bundle.text("script.json").and_then(|text| serde_json::from_str::<serde_json::Value>(text).ok());
+        let script = script.and_then(|script| Some(format!("skill/{}", script["path"].as_str()?)));
+        let is_start = |source: &&Source| self.entry().is_some_and(|entry| entry.path == source.path) || script.as_deref() == Some(source.path);
+        let python = || self.sources.iter().filter(|source| source.language == Language::Python);
+        let mut loaded: Vec<&Source> = python().filter(is_start).collect();
+        let (mut outside, mut next) = (BTreeSet::new(), 0);
+        while let Some(source) = loaded.get(next).copied() {
+            next += 1;
+            for module in source.required_imports.iter().filter(|module| !module.is_empty()) {
+                let path = module.trim_start_matches('.').replace('.', "/");
+                let top = path.split('/').next().unwrap_or_default();
+                let is_module = |own: &&Source| {
+                    let stem = own.path.trim_end_matches(".py").trim_end_matches("/__init__");
+                    stem == path || stem.ends_with(&format!("/{path}"))
+                };
+                let new = python().filter(is_module).filter(|own| loaded.iter().all(|known| known.path != own.path));
+                loaded.extend(new.collect::<Vec<_>>());
+                // The code may put any of the skill's folders on its path.
+                let is_own = self.skill.bundle.paths().any(|own| own.trim_end_matches(".py").split('/').any(|name| name == top));
+                outside.extend((!is_own && !module.starts_with('.')).then(|| top.to_owned()));
+            }
+        }
+        (loaded, outside)
+    }
+
+    /// The top-level Python modules that a call cannot do without, and that are not the skill's own.
+    pub fn required_modules(&self) -> BTreeSet<String> {
+        self.loaded().1
     }
 
     pub(crate) fn manifest(&self) -> Option<&Manifest> {

@@ -81,7 +81,12 @@ impl Places {
             ("", _) => path.to_owned(),
             _ => format!("{}/{path}", self.project),
         };
-        Self::normalize(&full)
+        let full = Self::normalize(&full);
+        // To a tool, a path that starts with `~/` or `$PROJECT/` is a relative one.
+        match Self::within(&full, &self.project).map(|rest| (rest, rest.split('/').next())) {
+            Some((rest, Some("~" | "$PROJECT"))) => self.expand(rest),
+            _ => full,
+        }
     }
 
     pub fn normalize(absolute: &str) -> String {

@@ -21,7 +21,8 @@ pub enum Runtime {
     #[default]
     Python,
     Javascript,
-    Bash,
+ Typescript,
+ Bash,
     Hybrid,
     NativePython,
     Workflow,
@@ -34,6 +35,7 @@ impl Runtime {
         match self {
             Self::Python | Self::Hybrid | Self::NativePython => "py",
             Self::Javascript => "js",
+ Self::Typescript => "ts",
             Self::Bash => "sh",
             Self::Workflow => "yaml",
             Self::Upstream => "json",
@@ -44,7 +46,11 @@ impl Runtime {
         self.extension() == "py"
     }
 
-    pub fn default_entry(self) -> String {
+    pub fn is_javascript(self) -> bool {
+ matches!(self, Self::Javascript | Self::Typescript)
+ }
+
+ pub fn default_entry(self) -> String {
         format!("implementation.{}", self.extension())
     }
 }

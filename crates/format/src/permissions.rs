@@ -179,6 +179,11 @@ impl Permissions {
             || self.entries().contains(entry)
     }
 
+    /// Each secret that it needs, to send or to see.
+    pub fn secret_names(&self) -> std::collections::BTreeSet<&String> {
+        self.secrets.keys().chain(&self.reveal).collect()
+    }
+
     /// The folders and files that it names, for any use.
     pub fn folders(&self) -> impl Iterator<Item = &FolderRule> {
         self.read.iter().chain(&self.write).chain(&self.create)

@@ -79,7 +79,7 @@ impl Reviews {
             self.library().write(|tx| self.library().audit_in(tx, AuditAction::Trial, skill.name.as_str(), detail))?;
             (options.permissions, options.world) = (ticked, self.runner.real_world(false)?);
             let ask = if asks { Ask::Always } else { Ask::Off };
-            let gate = Gate::new(self.library(), &recorder, false);
+            let gate = Gate::new(self.library(), &recorder, RunKind::Trial);
             options.gate = Some(gate.within(&skill.name, &skill.name.served(function), &args, ask, true));
             options.asks = asks;
         }

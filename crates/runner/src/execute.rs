@@ -5,7 +5,7 @@ use std::sync::Arc;
 use toolcrib_staging::Transaction;
 
 use serde_json::{Map, Value};
-use toolcrib_format::{Access, CallError, CallResult, Effect, Fixtures, Limits, Permissions, Places, Recording, codes};
+use toolcrib_format::{Access, CallError, CallResult, Effect, Fixtures, Limits, Permissions, Places, Recording, Runtime, codes, schema};
 use toolcrib_sandbox::{Control, FileLines, FixedClock, Job, Outcome, Task, World};
 
 use crate::commit::Ending;
@@ -124,21 +124,27 @@ impl From<CallError> for Executed {
     }
 }
 
-/// An argument that starts with `$PROJECT/` or `~/` means the same folder as a permission does, on fixtures and for real.
-fn placed(args: Value, places: &Places) -> Value {
-    match args {
-        Value::String(text) if !text.contains('\n') => match text.split_once('/').unwrap_or((&text, "")) {
-            ("$PROJECT", _) => text.replacen("$PROJECT", &places.project, 1).into(),
-            ("~", rest) if !rest.is_empty() => format!("{}/{rest}", places.home).into(),
-            _ => text.into(),
-        },
-        Value::Array(items) => items.into_iter().map(|item| placed(item, places)).collect(),
-        Value::Object(fields) => fields.into_iter().map(|(key, item)| (key, placed(item, places))).collect(),
-        other => other,
+/// The first argument that would not reach a tool as it was sent. JSON's integers are read exactly up to 64 bits.
+fn inexact_argument(args: &Map<String, Value>, parameters: &Value, runtime: Runtime) -> Option<CallError> {
+    const EXACT_IN_A_DOUBLE: u64 = (1 << 53) - 1;
+    fn is_inexact(value: &Value, rules: &Value, in_double: bool) -> bool {
+        match value {
+            Value::Number(number) if number.is_f64() => {
+                schema::types(rules) == ["integer"] && number.as_f64().is_some_and(|float| float.abs() > EXACT_IN_A_DOUBLE as f64)
+            }
+            Value::Number(number) => in_double && number.as_i64().is_none_or(|whole| whole.unsigned_abs() > EXACT_IN_A_DOUBLE),
+            Value::Array(items) => items.iter().any(|item| is_inexact(item, &rules["items"], in_double)),
+            Value::Object(fields) => fields.iter().any(|(name, item)| is_inexact(item, &rules["properties"][name], in_double)),
+            _ => false,
+        }
     }
+    let (name, _) = args.iter().find(|(name, value)| is_inexact(value, &parameters["properties"][name], runtime.is_javascript()))?;
+    let most = if runtime.is_javascript() { "2^53 - 1, which is JavaScript's" } else { "64 bits" };
+    let error = CallError::new(codes::OUT_OF_RANGE, format!("{name} holds an integer beyond the limit of {most}, and would be rounded"));
+    Some(CallError { parameter: Some(name.clone()), ..error.suggest("Send it as a string, to a tool that takes one.") })
 }
 
-/// The reverse: the arguments with the project and the home as a manifest writes them, so that they hold in a replay.
+/// The arguments with the project and the home as a manifest writes them, so that they hold in a replay.
 pub(crate) fn portable(args: &Value, places: &Places) -> Value {
     match args {
         Value::String(text) if text.starts_with('/') && !text.contains('\n') => places.contract(text).into(),
@@ -153,11 +159,13 @@ impl Runner {
         let Some((function, parameters, returns)) = loaded.function(function) else {
             return CallError::new(codes::UNKNOWN_TOOL, format!("it has no function {function}")).into();
         };
-        let takes_paths = options.permissions.folders().next().is_some();
-        let args = match parameters.arguments(if takes_paths { placed(args, &options.world.places()) } else { args }) {
+        let args = match parameters.arguments(args) {
             Ok(args) => args,
             Err(error) => return error.into(),
         };
+        if let Some(error) = inexact_argument(&args, &function.parameters, loaded.program.skill.runtime().unwrap_or_default()) {
+            return error.into();
+        }
         let unit = match (&options.world, &options.transaction) {
             (World::Fixtures(_), _) => None,
             (_, Some(callers)) => Some(callers.nested()),

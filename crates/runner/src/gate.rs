@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use parking_lot::Mutex;
 use serde_json::Value;
 use toolcrib_format::effect::{short_digest, shown_value};
-use toolcrib_format::{Ask, CallError, Effect, HeldAnswer, HeldCall, RunEvent, SkillName, codes};
+use toolcrib_format::{Ask, CallError, Effect, HeldAnswer, HeldCall, RunEvent, RunKind, SkillName, codes};
 use toolcrib_library::{Library, log_failure};
 use toolcrib_sandbox::Control;
 
@@ -31,8 +31,8 @@ pub struct Gate {
 struct Run {
     library: Library,
     recorder: Arc<Recorder>,
-    is_dry: bool,
-    /// What a dry run stopped before.
+    kind: RunKind,
+ /// What a dry run stopped before.
     stopped_before: Mutex<Vec<Effect>>,
     /// A question is open, or was not answered with yes.
     is_withheld: AtomicBool,
@@ -63,12 +63,12 @@ fn bounded(mut effects: Vec<Effect>) -> Vec<Effect> {
 }
 
 impl Gate {
-    pub fn new(library: &Library, recorder: &Arc<Recorder>, is_dry: bool) -> Self {
+    pub fn new(library: &Library, recorder: &Arc<Recorder>, kind: RunKind) -> Self {
         let run = Run {
             library: library.clone(),
             recorder: recorder.clone(),
-            is_dry,
-            stopped_before: Mutex::default(),
+            kind,
+ stopped_before: Mutex::default(),
             is_withheld: AtomicBool::new(false),
             states: Mutex::default(),
         };
@@ -78,7 +78,7 @@ impl Gate {
     /// The gate within a call of `tool`, which a person may have marked.
     pub fn within(&self, skill: &SkillName, tool: &str, args: &Value, ask: Ask, is_trial: bool) -> Self {
         let mut gate = self.clone();
-        if ask != Ask::Off && !self.run.is_dry {
+        if ask != Ask::Off && !self.is_dry() {
             gate.askers.push(Arc::new(Asker {
                 skill: skill.clone(),
                 tool: tool.to_owned(),
@@ -102,8 +102,13 @@ impl Gate {
     }
 
     pub fn is_dry(&self) -> bool {
-        self.run.is_dry
-    }
+        self.run.kind == RunKind::DryRun
+ }
+
+ /// Whether unapproved code is making the call, or one above it.
+ pub(crate) fn is_trial(&self) -> bool {
+ self.run.kind == RunKind::Trial
+ }
 
     pub(crate) fn asks(&self) -> bool {
         self.asker().is_some()

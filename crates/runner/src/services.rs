@@ -115,12 +115,19 @@ impl Services for ToolServices {
         // On a task of its own, so that a workflow's steps use every core. Dropping the set ends it with its caller.
         let own = self.clone();
         let (mut task, name) = (tokio::task::JoinSet::new(), name.to_owned());
-        task.spawn(async move { own.call_inner(&name, args, control).await });
-        task.join_next()
+        let inner = control.for_call();
+ let callees = inner.clone();
+ task.spawn(async move { own.call_inner(&name, args, callees).await });
+ let called = task.join_next()
             .await
             .and_then(Result::ok)
             .unwrap_or_else(|| Err(Control::cancelled()))
-            .unwrap_or_else(|error| (error.into(), Vec::new()))
+            .unwrap_or_else(|error| (error.into(), Vec::new()));
+        // A denial, or the end of a dry run, is that of the caller too.
+        if let Some(error) = inner.halted().filter(|_| self.gate.as_ref().is_some_and(Gate::is_closed)) {
+            control.halt(error);
+        }
+        called
     }
 
     fn is_guarded(&self) -> bool {
@@ -190,6 +197,14 @@ impl Services for ToolServices {
 
     fn secret(&self, name: &str) -> Result<Option<String>, CallError> {
         Ok(self.runner.library.secret_values()?.value(name)?.map(str::to_owned))
+    }
+
+    fn may_reveal(&self) -> bool {
+        self.approved && self.gate.as_ref().is_some_and(|gate| !gate.is_trial())
+    }
+
+    fn proxy(&self) -> Result<Option<String>, CallError> {
+        Ok(Some(self.runner.library.config()?.proxy.clone()).filter(|proxy| !proxy.is_empty()))
     }
 
     async fn state_get(&self, shared: bool, key: &str) -> Result<Option<Value>, CallError> {

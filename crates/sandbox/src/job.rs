@@ -40,7 +40,15 @@ impl Job {
         if !self.services.is_guarded() {
             return Ok(());
         }
-        self.services.permit(vec![effect.clone()], &self.control).await
+        let permitted = self.services.permit(vec![effect.clone()], &self.control).await;
+        self.end_if_halted().await.and(permitted)
+    }
+
+    /// Lets whatever supervises a halted job end it, before its code can catch the error and go on.
+    pub(crate) async fn end_if_halted(&self) -> Result<(), CallError> {
+        let Some(error) = self.control.halted() else { return Ok(()) };
+        tokio::task::yield_now().await;
+        Err(error)
     }
 }
 
@@ -143,6 +151,16 @@ pub trait Services: Send + Sync {
     fn secret(&self, _name: &str) -> Result<Option<String>, CallError> {
         not_offered()
     }
+    /// Whether it is approved code that no unapproved code has called, which alone may see a secret's value.
+    fn may_reveal(&self) -> bool {
+        false
+    }
+
+    /// The proxy that the settings name for requests.
+    fn proxy(&self) -> Result<Option<String>, CallError> {
+        Ok(None)
+    }
+
     /// The library's own environment variables, asked only in the real world.
     fn variables(&self) -> Vec<(String, String)> {
         Vec::new()

@@ -11,13 +11,17 @@ use bashkit::{
 };
 use parking_lot::Mutex;
 
-use crate::allocator;
+use crate::exact::{Checksum, Seq, Sleep};
+use crate::refusals::Refusals;
+use crate::{allocator, source};
 use crate::bc::Bc;
 use crate::builtin_overrides::{Move, Tee, refuse_unsupported_options};
 use crate::host::Host;
 use crate::protocol::{Exit, Failure, HostCommand, Report, Script};
 use crate::remote::{RemoteCommand, RemoteFiles};
 
+/// Past this, the interpreter leaves a variable as it is in `${NAME/a/b}`, and says nothing.
+const MAX_VARIABLE_BYTES: u64 = 10 << 20;
 const MAX_COVERED_FILES: usize = 100;
 
 /// Counts a line for coverage: `__toolcrib_hit FILE LINE`.
@@ -41,15 +45,27 @@ impl Builtin for LineCounter {
 /// Runs the script, and reports its end to the host.
 pub async fn run(host: &Arc<Host>, script: Script, stdin: Vec<u8>) {
     let counter = LineCounter::default();
-    let mut bash = build(host, &script, &counter);
-    let result = if script.parse_only {
-        bash.analyze(&script.source).map(|_| ExecResult::ok(""))
-    } else {
-        let options = ExecOptions::new().arg0(script.name).positional(script.args).stdin(stdin);
-        bash.exec_with_options(&script.source, options).await
+    let refusals = Refusals::default();
+    let mut bash = build(host, &script, &counter, &refusals);
+    refusals.stop_with(bash.cancellation_token());
+    let result = match source::mended(&script.source) {
+        Err(why) => {
+            refusals.refuse(Failure::Unsupported(why));
+            Ok(ExecResult::ok(""))
+        }
+        Ok(source) if script.parse_only => bash.analyze(&source).map(|_| ExecResult::ok("")),
+        Ok(source) => {
+            let options = ExecOptions::new().arg0(script.name).positional(script.args).stdin(stdin);
+            bash.exec_with_options(&source, options).await
+        }
     };
     let peak_memory = allocator::stop_counting();
     host.forget_requests();
+    // A script that failed has told of that itself.
+    let stderr = result.as_ref().ok().filter(|result| result.exit_code == 0).map_or(&[][..], |result| result.stderr.as_bytes());
+    if let Some(refusal) = refusals.take(stderr) {
+        return host.send(&Report::Ended { exit: Err(refusal), peak_memory }, &[]);
+    }
     match result {
         Ok(result) if !result.stdout_truncated => {
             let lines_hit = std::mem::take(&mut *counter.0.lock());
@@ -61,13 +77,17 @@ pub async fn run(host: &Arc<Host>, script: Script, stdin: Vec<u8>) {
     }
 }
 
-fn build(host: &Arc<Host>, script: &Script, counter: &LineCounter) -> Bash {
+fn build(host: &Arc<Host>, script: &Script, counter: &LineCounter, refusals: &Refusals) -> Bash {
     // The host's clock bounds the work, so counts of commands and loops need not.
     let limits = ExecutionLimits {
         max_work_units: u64::MAX,
         max_aggregate_input_bytes: u64::MAX,
         max_live_intermediate_bytes: script.memory_bytes / 4,
         max_commands: usize::MAX,
+ max_word_split_fields: usize::MAX,
+ max_word_split_bytes: usize::MAX,
+ max_background_jobs: usize::MAX,
+ max_parser_operations: usize::MAX,
         max_loop_iterations: usize::MAX,
         max_total_loop_iterations: usize::MAX,
         timeout: Duration::from_secs(86_400),
@@ -75,7 +95,8 @@ fn build(host: &Arc<Host>, script: &Script, counter: &LineCounter) -> Bash {
         max_stderr_bytes: script.max_stderr,
         ..ExecutionLimits::default()
     };
-    let mut builder = Bash::builder()
+    let checks = refusals.clone();
+ let mut builder = Bash::builder()
         .fs(Arc::new(RemoteFiles(host.clone())))
         .rootfs(false)
         // These would need a network client of their own. `curl` goes through the host.
@@ -86,17 +107,25 @@ fn build(host: &Arc<Host>, script: &Script, counter: &LineCounter) -> Bash {
         .limits(limits)
         .session_limits(SessionLimits { max_total_commands: u64::MAX, max_exec_calls: u64::MAX })
         .memory_limits(MemoryLimits {
-            max_total_variable_bytes: (script.memory_bytes / 4) as usize,
-            max_array_entries: 1 << 20,
+            max_total_variable_bytes: MAX_VARIABLE_BYTES.min(script.memory_bytes / 4) as usize,
+ max_array_entries: usize::MAX,
+ max_variable_count: usize::MAX,
+ max_function_count: usize::MAX,
             ..MemoryLimits::default()
         })
         .builtin("toolcrib", Box::new(RemoteCommand(host.clone(), HostCommand::Toolcrib)))
         .builtin("curl", Box::new(RemoteCommand(host.clone(), HostCommand::Curl)))
-        .builtin("bc", Box::new(Bc))
+        .builtin("date", Box::new(RemoteCommand(host.clone(), HostCommand::Date)))
+ .builtin("seq", Box::new(Seq(refusals.clone())))
+ .builtin("sleep", Box::new(Sleep))
+ .builtin("bc", Box::new(Bc))
         .builtin("mv", Box::new(Move))
         .builtin("tee", Box::new(Tee))
         .builtin("__toolcrib_hit", Box::new(counter.clone()))
-        .before_tool(Box::new(|command| HookAction::Continue(refuse_unsupported_options(command))));
+        .before_tool(Box::new(move |command| HookAction::Continue(checks.check(refuse_unsupported_options(command)))));
+    for checksum in Checksum::all(refusals) {
+        builder = builder.builtin(checksum.name, Box::new(checksum));
+    }
     if let Some(seconds) = script.fixed_time {
         builder = builder.fixed_epoch(seconds);
     }
@@ -110,6 +139,9 @@ fn failure(error: bashkit::Error) -> Failure {
     use bashkit::Error::{Io, Parse, ResourceLimit};
     match error {
         Parse { message, line, .. } => Failure::Syntax { message, line },
+        ResourceLimit(LimitExceeded::Memory(what)) if what.contains("variable") => {
+            Failure::Unsupported(format!("its variables hold more than {} MB; keep large data in a file", MAX_VARIABLE_BYTES >> 20))
+        }
         ResourceLimit(
             LimitExceeded::Memory(_) | LimitExceeded::ExecutionBudget(ExecutionBudgetExceeded::LiveBytes { .. }),
         ) => Failure::OutOfMemory,

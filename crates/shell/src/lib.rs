@@ -5,10 +5,13 @@ mod allocator;
 mod bc;
 mod builtin_overrides;
 mod confinement;
+mod exact;
 mod host;
 mod interpreter;
 pub mod protocol;
+mod refusals;
 mod remote;
+mod source;
 
 use std::sync::{Arc, mpsc};
 use std::time::Duration;

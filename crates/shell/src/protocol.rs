@@ -75,6 +75,10 @@ pub enum Failure {
     OutOfMemory,
     TooMuchOutput,
     Denied(String),
+ /// It needs what this shell lacks, or would do differently.
+ Unsupported(String),
+ /// With the name of the secret.
+ HashedPlaceholder(String),
     Other(String),
 }
 
@@ -86,7 +90,9 @@ pub enum Request {
         command: HostCommand,
         args: Vec<String>,
         cwd: PathBuf,
-    },
+ /// The value of `TZ` for it.
+ time_zone: Option<String>,
+ },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -111,12 +117,15 @@ pub enum FileOperation {
     Copy(PathBuf),
     ReadLink,
     SetMode(u32),
+ /// None for the present.
+ SetModified(Option<std::time::SystemTime>),
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum HostCommand {
     Curl,
-    Toolcrib,
+ Date,
+ Toolcrib,
 }
 
 #[derive(Serialize, Deserialize)]

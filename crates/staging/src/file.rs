@@ -128,6 +128,13 @@ impl OpenFile {
         file.write_all(data)
     }
 
+    /// Only a staged file can be dated.
+    pub fn set_modified(&self, time: std::time::SystemTime) -> io::Result<()> {
+        let Some(staged) = &self.staged else { return Err(io::ErrorKind::PermissionDenied.into()) };
+        self.before_write(false)?;
+        staged.content.open_slot(true)?.set_modified(time)
+    }
+
     pub fn resize(&self, size: u64) -> io::Result<()> {
         self.before_write(false)?;
         self.file.set_len(size)

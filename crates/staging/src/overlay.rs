@@ -226,7 +226,7 @@ impl Import<'_> {
         if let Some(real) = nodes.underlying(&folder.anchor, &path)
             && let Some(now) = Stamp::at(&real.path)?.filter(|now| now.changed > self.overlay.started)
         {
-            nodes.read.entry(real.path).or_insert(Some(Stamp { changed: self.overlay.started, ..now }));
+            nodes.read.insert(real.path, Some(Stamp { changed: self.overlay.started, ..now }));
         }
         change(nodes, &path)
     }

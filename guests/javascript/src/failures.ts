@@ -20,9 +20,10 @@ const MISSING_GLOBALS = new Map([
   ['require', USE_MODULES],
   ['module', USE_MODULES],
   ['exports', USE_MODULES],
+  ['FormData', 'Send URLSearchParams, or build the multipart body with Buffer.concat.'],
+  ['WebSocket', 'Use toolcrib.websocket.'],
   ['__dirname', 'Use import.meta.dirname.'],
   ['__filename', 'Use import.meta.filename.'],
-  ['Intl', 'The sandbox has no Intl. Format the value in code, or use the python runtime.'],
 ]);
 
 export const OUT_OF_MEMORY: Report = {

@@ -29,10 +29,10 @@ PRELOADED = """
     encodings.unicode_escape encodings.utf_16 encodings.utf_16_be encodings.utf_16_le
     encodings.utf_8_sig enum fnmatch fractions functools glob graphlib gzip hashlib heapq hmac html
     html.parser http.client importlib.util inspect io ipaddress itertools json logging math
-    mimetypes numbers operator pathlib pickle pprint queue random re secrets shlex shutil socket
-    statistics string struct subprocess tempfile textwrap threading time tomllib traceback types
-    typing unicodedata unittest unittest.mock urllib.parse urllib.request uuid warnings weakref
-    xml.etree.ElementTree zipfile zlib zoneinfo _colorize _suggestions
+    mimetypes numbers operator pathlib pickle pprint queue random re secrets select selectors shlex
+    shutil socket ssl statistics string struct subprocess tempfile textwrap threading time tomllib
+    traceback types typing unicodedata unittest unittest.mock urllib.parse urllib.request uuid
+    warnings weakref xml.etree.ElementTree zipfile zlib zoneinfo _colorize _suggestions
 """
 # Enough for the interpreter to specialise the call path, which it would otherwise write to.
 _REHEARSALS = 100
@@ -42,7 +42,9 @@ _ballast: list[object] = []
 
 
 def prepare() -> None:
+    environment.building = True
     patches.install(patches.IN_SANDBOX)
+    logging.Formatter.converter = time.localtime
     for name in PRELOADED.split():
         importlib.import_module(name)
     # The guest's own sources are not in the file system that a job sees.
@@ -67,6 +69,7 @@ def prepare() -> None:
 
     _point_at_bytecode()
     environment.enter({})
+    environment.building = False
     sys.path_importer_cache.clear()
     linecache.clearcache()
     jobs.reserve.append(bytes(_RESERVE))

@@ -34,7 +34,11 @@ fn check(subject: &Subject, notes: &mut Notes) {
         notes.field(Error, &["resources", uri], format!("the resource {uri} names {path}, which the skill lacks"));
     }
     if !manifest.dependencies.is_empty() && !manifest.runtime.is_python() {
-        notes.field(Error, &["dependencies"], "`dependencies` are Python packages, and this runtime is not Python");
+        let why = match manifest.runtime.is_javascript() {
+            true => "there are no npm packages: write it with the built-in modules, or in Python, whose packages `dependencies` lists",
+            false => "`dependencies` are Python packages, and this runtime is not Python",
+        };
+        notes.field(Error, &["dependencies"], why);
     }
     for example in manifest.functions.iter().flat_map(|function| &function.examples) {
         for (path, _) in
@@ -53,7 +57,7 @@ fn check(subject: &Subject, notes: &mut Notes) {
             .iter()
             .flat_map(|function| schema::properties(&function.parameters))
             .map(|(name, _)| name);
-        for name in names.filter(|name| is_shell_variable(name) || manifest.permissions.secrets.contains_key(*name)) {
+        for name in names.filter(|name| is_shell_variable(name) || manifest.permissions.secret_names().contains(name)) {
             notes.field(
                 Error,
                 &["parameters", name],

@@ -9,6 +9,7 @@ mod hardcoded_secret;
 mod invisible_characters;
 mod lookalike_name;
 mod manifest;
+mod missing_tcp;
 mod process_use;
 mod prompt_injection;
 mod safety_claim;
@@ -64,6 +65,7 @@ pub struct Rule {
 
 pub static RULES: &[&Rule] = &[
     &manifest::RULE,
+ &missing_tcp::RULE,
     &thin_description::RULE,
     &safety_claim::RULE,
     &doc_sections::RULE,

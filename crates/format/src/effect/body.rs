@@ -90,6 +90,29 @@ pub fn stated_methods<'a>(
     stated.map(|method| method.trim().to_uppercase()).collect()
 }
 
+/// The methods that a `_method` field asks a web framework to take a request for, in JSON or either kind of form.
+pub fn methods_in_body(body: &[u8]) -> Vec<String> {
+    const PART: &[u8] = b"name=\"_method\"";
+    let mut methods = Vec::new();
+    if body.trim_ascii_start().starts_with(b"{") {
+        #[derive(serde::Deserialize)]
+        struct Fields {
+            _method: Option<String>,
+        }
+        methods.extend(serde_json::from_slice::<Fields>(body).ok().and_then(|fields| fields._method));
+    } else if body.starts_with(b"--") {
+        let value = |at: usize| {
+            let part = String::from_utf8_lossy(&body[at..body.len().min(at + 300)]).into_owned();
+            Some(part.split_once("\r\n\r\n")?.1.lines().next()?.to_owned())
+        };
+        methods.extend(memchr::memmem::find_iter(body, PART).filter_map(value));
+    } else {
+        methods.extend(url::form_urlencoded::parse(body).filter(|(name, _)| name == "_method").map(|(_, method)| method.into_owned()));
+    }
+    let is_method = |method: &String| !method.is_empty() && method.bytes().all(|letter| letter.is_ascii_alphabetic());
+    methods.iter().map(|method| method.trim().to_uppercase()).filter(is_method).collect()
+}
+
 impl Effect {
     pub fn request(method: &str, url: &str, all_headers: &[(String, String)], body: &[u8]) -> Self {
         let mut headers: BTreeMap<String, String> = BTreeMap::new();

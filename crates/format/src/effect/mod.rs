@@ -6,7 +6,7 @@ mod expected;
 
 use std::collections::BTreeMap;
 
-pub use body::{CONNECTION_HEADERS, is_safe_method, replace_bytes, stated_methods};
+pub use body::{CONNECTION_HEADERS, is_safe_method, methods_in_body, replace_bytes, stated_methods};
 pub use compare::{EffectDifference, comparable, differences};
 pub(crate) use expected::check_expected;
 pub use expected::{assertion, unmet_expectation};

@@ -103,7 +103,7 @@ impl Library {
         let (index, values) = (self.secret_index()?, self.secret_values()?);
         let mut users: BTreeMap<String, Vec<String>> = index.keys().map(|name| (name.clone(), Vec::new())).collect();
         for entry in self.catalog()?.values() {
-            let mut names: BTreeSet<String> = entry.card.permissions.secrets.keys().cloned().collect();
+            let mut names: BTreeSet<String> = entry.card.permissions.secret_names().into_iter().cloned().collect();
             if entry.card.runtime == Some(Runtime::Upstream) {
                 names.extend(Upstream::of(&self.skill(&entry.card.skill, &entry.tool.digest)?.bundle)?.server.secrets);
             }

@@ -1,7 +1,9 @@
 //! Whether a tool's packages resolve, it loads, and its functions are what its schemas say.
 
+use std::sync::Arc;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value, json};
+use toolcrib_checks::Subject;
 use toolcrib_format::{CallError, CheckName, CheckStatus, Function, Lock, RunEvent, Skill, schema};
 use toolcrib_library::{Result, count};
 use toolcrib_runner::{Loaded, RunOptions};
@@ -103,10 +105,27 @@ impl Checker {
         Ok(!was_locked)
     }
 
+    /// What to do about the modules that its code imports anywhere, and its runtime lacks.
+    async fn missing_imports(&self, loaded: &Loaded) -> Option<String> {
+        let skill = &loaded.program.skill;
+        let manifest = skill.manifest.as_ref().filter(|manifest| manifest.runtime.is_python())?;
+        let names = Some(Subject::new(skill).required_modules()).filter(|names| names.iter().any(|name| name != "toolcrib"))?;
+        let mut bundle = skill.bundle.clone();
+        bundle.insert(&manifest.entry, &b"from toolcrib_runner.unavailable import missing_imports\n"[..]).ok()?;
+        let task = Task::Call { function: "missing_imports".to_owned(), args: Map::from_iter([("names".to_owned(), json!(names))]) };
+        let outcome = self.reviews.runner.perform(&loaded.with_bundle(bundle), task, self.options(loaded, Arc::default())).await;
+        // If even this does not run, loading the tool says why.
+        let advice = Vec::<String>::deserialize(outcome.answer.ok()?).ok()?;
+        (!advice.is_empty()).then(|| advice.join(" "))
+    }
+
     pub(super) async fn integration(&mut self, loaded: &Loaded) {
         self.begin("integration");
         let skill = &loaded.program.skill;
         let options = RunOptions { listener: self.listener.clone(), ..self.options(loaded, all_fixtures(skill)) };
+        if let Some(advice) = self.missing_imports(loaded).await {
+            return self.conclude(CheckName::Integration, CheckStatus::Failed, advice);
+        }
         let outcome = self.reviews.runner.perform(loaded, Task::Load, options).await;
         self.tell(RunEvent::Memory { bytes: outcome.memory });
         let signatures = match outcome.answer {

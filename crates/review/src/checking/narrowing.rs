@@ -31,32 +31,31 @@ pub(super) fn narrowed(declared: &Permission, uses: &[&Access], deeds: &[Deed]) 
 
 fn narrowed_folder(declared: &Permission, uses: &[&Access], deeds: &[Deed]) -> Vec<Permission> {
     let effects = || deeds.iter().flat_map(|(_, effects)| effects);
-    let is_within =
-        |effect: &&Effect| effect.path().is_some_and(|path| Places::within(path, &declared.value).is_some());
-    let changes: Vec<&Effect> = effects().filter(is_within).collect();
     let is_whole = effects().all(|effect| !matches!(effect, Effect::More { .. } | Effect::Unseen { .. }));
-    let only_creates = declared.kind == PermissionKind::Create
-        || is_whole && !changes.is_empty() && changes.iter().all(|effect| matches!(effect, Effect::Create { .. }));
-    let folder = |targets: Vec<&'_ str>| {
-        let parents = targets.into_iter().map(|target| target.rsplit_once('/').map_or(target, |(parent, _)| parent));
+    let created: Vec<&str> = effects().filter(|effect| matches!(effect, Effect::Create { .. })).filter_map(Effect::path).collect();
+    let is_altered = |path: &str| effects().any(|effect| !matches!(effect, Effect::Create { .. }) && effect.path() == Some(path));
+    // A new file, or a folder on the way to one.
+    let is_new = |path: &&str| {
+        declared.kind == PermissionKind::Create
+            || is_whole && !is_altered(path) && created.iter().any(|file| Places::within(file, path).is_some())
+    };
+    let folder = |paths: &[&str]| {
+        let is_way = |path: &&&str| paths.iter().any(|other| other != *path && Places::within(other, path).is_some());
+        let parents = paths.iter().filter(|path| !is_way(path)).map(|path| path.rsplit_once('/').map_or(*path, |(parent, _)| parent));
         let deepest = parents.reduce(common_folder)?;
         Some(if Places::within(deepest, &declared.value).is_some() { deepest } else { &declared.value }.to_owned())
     };
+    let is_in = |folder: &Option<String>, path: &str| folder.as_ref().is_some_and(|folder| Places::within(path, folder).is_some());
     let targets = |kind| uses.iter().filter(move |access| access.kind == kind).map(|access| access.target.as_str());
-    let written = folder(targets(PermissionKind::Write).collect());
-    let is_covered = |target: &&str| match &written {
-        // A `create` grant shows folders, and the files that the call itself writes.
-        Some(folder) if only_creates => {
-            Places::within(target, folder).is_some()
-                && targets(PermissionKind::Write).any(|own| Places::within(own, target).is_some())
-        }
-        Some(folder) => Places::within(target, folder).is_some(),
-        None => false,
-    };
-    let read = folder(targets(PermissionKind::Read).filter(|target| !is_covered(target)).collect());
+    let (mut new, altered): (Vec<&str>, Vec<&str>) = targets(PermissionKind::Write).partition(is_new);
+    let written = folder(&altered);
+    new.retain(|path| !is_in(&written, path));
+    let made = folder(&new);
+    // A `create` grant shows its folders, and the files that the call itself makes.
+    let is_shown = |path: &&str| is_in(&written, path) || is_in(&made, path) && is_new(path);
+    let read = folder(&targets(PermissionKind::Read).filter(|path| !is_shown(path)).collect::<Vec<_>>());
     let read_kind = if declared.kind == PermissionKind::Create { PermissionKind::Create } else { PermissionKind::Read };
-    let kinds =
-        [(if only_creates { PermissionKind::Create } else { PermissionKind::Write }, written), (read_kind, read)];
+    let kinds = [(PermissionKind::Write, written), (PermissionKind::Create, made), (read_kind, read)];
     kinds.into_iter().filter_map(|(kind, folder)| Some(Permission::new(kind, folder?))).collect()
 }
 
@@ -91,9 +90,10 @@ fn path_pattern(url: &Url, args: &Value) -> String {
 /// The methods that an effect needs, with its address.
 fn requested(effect: &Effect) -> Option<(Vec<String>, Url)> {
     match effect {
-        Effect::Request { method, url, headers, .. } => {
-            Some((stated_methods(method, url, headers.iter()), url.parse().ok()?))
-        }
+        Effect::Request { method, url, headers, body, .. } => {
+            let in_body = body["_method"].as_str().map(str::to_uppercase);
+            Some((stated_methods(method, url, headers.iter()).into_iter().chain(in_body).collect(), url.parse().ok()?))
+ }
         // On fixtures none opens, so its messages are not seen.
         Effect::Connect { address, .. } => Some((
             vec!["GET".to_owned(), "POST".to_owned()],

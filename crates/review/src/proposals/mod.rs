@@ -140,7 +140,7 @@ pub(crate) fn view(db: &Db, proposal: ProposalRow) -> Result<Proposal> {
         matches!(proposal.state, ProposalState::Pending | ProposalState::ChangesRequested | ProposalState::Approved);
     let stored = db.secret_index()?;
     let missing_secrets: Vec<String> =
-        permissions.secrets.keys().filter(|name| !stored.contains_key(*name)).cloned().collect();
+        permissions.secret_names().into_iter().filter(|name| !stored.contains_key(*name)).cloned().collect();
     let mut next_step = next_step(&proposal, &feedback, live);
     if could_be_live {
         next_step.extend(missing_secrets.iter().map(|name| {

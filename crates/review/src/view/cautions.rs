@@ -62,7 +62,17 @@ impl Reviews {
             cautions.push(format!("It names {path}, which {what}. A folder's grant would leave that closed."));
         }
         let has_folders = !permissions.read.is_empty() || !permissions.write.is_empty();
-        if has_folders && !permissions.net.is_empty() {
+        for address in &permissions.tcp {
+            cautions.push(format!(
+                "It can open a connection to {address}. Toolcrib cannot see inside such a connection, so no effect shows what is sent."
+            ));
+        }
+        for name in &permissions.reveal {
+            cautions.push(format!(
+                "It gets the real value of {name}, and could disclose it: in another form, no mask would catch it. The checks gave it a dummy."
+            ));
+        }
+        if has_folders && !(permissions.net.is_empty() && permissions.tcp.is_empty()) {
             cautions.push("It can both read files and reach the network, so it could send what it reads.".to_owned());
         }
         for name in &permissions.tools {

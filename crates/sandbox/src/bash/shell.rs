@@ -7,12 +7,12 @@ use futures::StreamExt;
 use futures::stream::FuturesUnordered;
 use parking_lot::Mutex;
 use toolcrib_format::document::clip;
-use toolcrib_format::{CallError, codes};
+use toolcrib_format::{CallError, Permission, PermissionKind, codes};
 use toolcrib_shell::protocol::{Answer, CommandExit, Exit, Failure, HostCommand, Order, Report, Request, Script};
 
 use super::files::Files;
 use super::pause::PauseRelay;
-use super::{curl, toolcrib};
+use super::{curl, date, toolcrib};
 use crate::host::Host;
 use crate::journal::MAX_OUTPUT;
 use crate::protocol::{MAX_RESULT, too_large};
@@ -38,7 +38,8 @@ pub(super) struct Ended {
 #[derive(Default)]
 struct CommandErrors {
     raised: Option<CallError>,
-    /// The last one that failed, with its status.
+ refusal: Option<CallError>,
+ /// The last one that failed, with its status.
     last_failure: Option<(i32, CallError)>,
 }
 
@@ -100,7 +101,7 @@ pub(super) async fn execute(host: &Host, script: Script, stdin: &[u8]) -> Result
     let owner = Owner { skill: host.job.program.skill.name.clone(), on_fixtures };
     let started = host.shells.take(&owner).await;
     let mut worker = started.map_err(|error| failed(format!("the shell could not be started: {error}")))?;
-    let session = Session { host, files: Files::new(host.disk.clone()), errors: Mutex::default() };
+    let session = Session { host, files: Files::new(host.disk.clone(), host.places.clone()), errors: Mutex::default() };
     let (exit, mut output, peak_memory) = match session.converse(&mut worker, script, stdin).await {
         Ok(ended) => ended,
         Err(error) => return Err(crash(host, worker.cause_of_death(error).await)),
@@ -112,7 +113,8 @@ pub(super) async fn execute(host: &Host, script: Script, stdin: &[u8]) -> Result
     }
 
     let stderr = output.split_off(exit.stdout_len.min(output.len()));
-    let CommandErrors { raised, last_failure } = session.errors.into_inner();
+    let CommandErrors { raised, refusal, last_failure } = session.errors.into_inner();
+ refusal.map_or(Ok(()), Err)?;
     let unhandled = last_failure.filter(|(status, _)| *status == exit.status).map(|(_, error)| error);
     let lines = |hit| FileLines { lines: Vec::new(), hit: Vec::from_iter(hit) };
     Ok(Ended {
@@ -158,11 +160,18 @@ impl Session<'_> {
     async fn answer(&self, id: u64, request: Request, data: Vec<u8>) -> (Order, Vec<u8>) {
         let answered = match request {
             Request::File(path, operation) => self.files.perform(&path, operation, &data),
-            Request::Command { command, args, cwd } => {
+            Request::Command { command, args, cwd, time_zone } => {
                 let (exit, stdout) = match command {
-                    HostCommand::Curl => {
-                        let done = curl::run(self.host, &args, &cwd, &data).await;
-                        done.unwrap_or_else(|error| self.failure("curl", curl::status(&error), error))
+                    HostCommand::Curl => match curl::run(self.host, &args, &cwd, &data).await {
+                        Ok(curl::Done { exit, stdout, error }) => {
+                            self.errors.lock().last_failure = error.map(|error| (exit.status, error));
+                            (exit, stdout)
+                        }
+                        Err(curl::Failure::Call(error)) => self.failure("curl", curl::status(&error), error),
+                        Err(curl::Failure::Unsupported(what)) => self.refuse("curl", &what),
+                    },
+                    HostCommand::Date => {
+                        date::run(self.host, &args, &cwd, time_zone.as_deref()).unwrap_or_else(|what| self.refuse("date", &what))
                     }
                     HostCommand::Toolcrib => self.toolcrib(&args).await,
                 };
@@ -188,6 +197,14 @@ impl Session<'_> {
         }
     }
 
+    /// A script that went on without this command would give a wrong answer.
+    fn refuse(&self, command: &str, what: &str) -> (CommandExit, Vec<u8>) {
+        let error = unsupported(&format!("{command}: {what}"));
+        let stderr = format!("{}\n", error.message);
+        self.errors.lock().refusal.get_or_insert(error);
+        (CommandExit { status: 2, stderr, ends_script: true }, Vec::new())
+    }
+
     fn failure(&self, command: &str, status: i32, error: CallError) -> (CommandExit, Vec<u8>) {
         let stderr = format!("{command}: {error}\n");
         self.errors.lock().last_failure = Some((status, error));
@@ -203,6 +220,11 @@ fn crash(host: &Host, death: Death) -> CallError {
     }
 }
 
+fn unsupported(what: &str) -> CallError {
+    failed(format!("the sandboxed shell cannot do this: {what}"))
+        .suggest("Write that step in another way, or in Python. Real programs need `native-python`.")
+}
+
 fn explain(host: &Host, failure: Failure) -> CallError {
     match failure {
         Failure::Syntax { message, line } => {
@@ -216,6 +238,11 @@ fn explain(host: &Host, failure: Failure) -> CallError {
         Failure::OutOfMemory => host.out_of_memory(),
         Failure::TooMuchOutput => too_large(),
         Failure::Denied(why) => CallError::new(codes::PERMISSION_DENIED, clip(&why, 2000)),
+        Failure::Unsupported(what) => unsupported(&clip(&what, 2000)),
+        Failure::HashedPlaceholder(name) => {
+            let why = format!("the placeholder of {name} went into a hash, which would not be that of the secret");
+            host.journal.deny(&clip(&name, 64), why, &Permission::new(PermissionKind::Reveal, clip(&name, 64)))
+        }
         Failure::Other(why) => failed(clip(&why, 2000)),
     }
 }

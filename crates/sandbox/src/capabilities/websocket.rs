@@ -32,13 +32,13 @@ pub(crate) async fn open(host: &Host, mut request: Request) -> Result<usize, Cal
     let address = std::mem::replace(&mut request.url, url.to_string());
     request.method = "GET".to_owned();
     let mut masks = Masks::default();
-    let addresses = admit(host, &url, &mut request, &mut masks).await?;
+    let route = admit(host, &url, &mut request, &mut masks).await?;
     let effect = host.journal.effects.note(Effect::Connect { address: address.clone(), sent: Vec::new() });
-    if addresses.is_empty() {
+    if matches!(host.job.world, crate::World::Fixtures(_)) {
         host.journal.missing_fixture(&shown);
         return Err(CallError::new(codes::WEBSOCKET_ERROR, "unapproved code has no real network"));
     }
-    let id = host.sockets.open(&host.clients, request, addresses, masks, &shown).await?;
+    let id = host.sockets.open(&host.clients, request, route, masks, &shown).await?;
     host.socket_effects.lock().insert(id, Opened { address, url, effect, messages: 0 });
     Ok(id)
 }

@@ -129,7 +129,7 @@ impl Database {
         let effects =
             [Effect::Change { path: shared.shown.clone(), content, diff: None }, Effect::direct_write(&shared.shown)];
         let permitted = shared.job.services.permit(effects.to_vec(), &shared.job.control).await;
-        permitted.map_err(|_| ErrorKind::PermissionDenied)?;
+        shared.job.end_if_halted().await.and(permitted).map_err(|_| ErrorKind::PermissionDenied)?;
         self.state.lock().is_permitted = true;
         effects.into_iter().for_each(|effect| _ = shared.journal.effects.note(effect));
         Ok(())

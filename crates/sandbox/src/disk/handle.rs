@@ -1,5 +1,6 @@
 //! An open file, wherever it lies.
 
+use std::time::SystemTime;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
 
@@ -11,7 +12,8 @@ use super::tree::Buffer;
 
 #[derive(Clone)]
 pub(crate) enum Handle {
-    Fixed(Bytes),
+    Null,
+ Fixed(Bytes),
     Memory(Arc<Buffer>),
     Real(Arc<OpenFile>),
     /// A SQLite file, with the handle that it is read and written through.
@@ -29,7 +31,7 @@ impl Handle {
         match self {
             Self::Real(file) => file.identity(),
             Self::Database(_, file) => file.identity(),
-            Self::Fixed(_) | Self::Memory(_) => None,
+            Self::Null | Self::Fixed(_) | Self::Memory(_) => None,
         }
     }
 
@@ -47,13 +49,14 @@ impl Handle {
         match self {
             Self::Real(file) => file.as_real().map_or(Ok(()), std::fs::File::sync_all),
             Self::Database(_, file) => file.sync(),
-            Self::Fixed(_) | Self::Memory(_) => Ok(()),
+            Self::Null | Self::Fixed(_) | Self::Memory(_) => Ok(()),
         }
     }
 
     pub fn stat(&self) -> io::Result<Stat> {
         Ok(match self {
-            Self::Fixed(bytes) => Stat::file(bytes.len() as u64),
+            Self::Null => Stat::file(0),
+ Self::Fixed(bytes) => Stat::file(bytes.len() as u64),
             Self::Memory(buffer) => buffer.stat(),
             Self::Real(file) => file.stat()?,
             Self::Database(database, file) => database.current(file).stat()?,
@@ -66,7 +69,8 @@ impl Handle {
             offset.min(size as u64) as usize..offset.saturating_add(most as u64).min(size as u64) as usize
         };
         Ok(match self {
-            Self::Fixed(bytes) => bytes.slice(range(bytes.len())),
+            Self::Null => Bytes::new(),
+ Self::Fixed(bytes) => bytes.slice(range(bytes.len())),
             Self::Memory(buffer) => {
                 let bytes = buffer.bytes.lock();
                 Bytes::copy_from_slice(&bytes[range(bytes.len())])
@@ -81,7 +85,8 @@ impl Handle {
     /// With no offset, appends.
     pub fn write_at(&self, offset: Option<u64>, data: &[u8]) -> io::Result<()> {
         match self {
-            Self::Fixed(_) => Err(ErrorKind::PermissionDenied.into()),
+            Self::Null => Ok(()),
+ Self::Fixed(_) => Err(ErrorKind::PermissionDenied.into()),
             Self::Memory(buffer) => {
                 let mut bytes = buffer.bytes.lock();
                 let start = offset.unwrap_or(bytes.len() as u64);
@@ -95,9 +100,20 @@ impl Handle {
         }
     }
 
+    /// With None, to the present. A database's date is left to SQLite.
+    pub fn set_modified(&self, time: Option<SystemTime>) -> io::Result<()> {
+        match self {
+            Self::Memory(buffer) => buffer.set_modified(time),
+            Self::Real(file) => file.set_modified(time.unwrap_or_else(SystemTime::now))?,
+            Self::Null | Self::Fixed(_) | Self::Database(..) => {}
+        }
+        Ok(())
+    }
+
     pub fn resize(&self, size: u64) -> io::Result<()> {
         match self {
-            Self::Fixed(_) => Err(ErrorKind::PermissionDenied.into()),
+            Self::Null => Ok(()),
+ Self::Fixed(_) => Err(ErrorKind::PermissionDenied.into()),
             Self::Memory(buffer) => buffer.resize(&mut buffer.bytes.lock(), size),
             Self::Real(file) => file.resize(size),
             Self::Database(database, file) => database.for_writing(file)?.resize(size),

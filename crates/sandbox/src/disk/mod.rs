@@ -37,7 +37,8 @@ use crate::{Job, World};
 
 pub(crate) const SCRATCH: &str = "/scratch";
 /// `/0` is where the Python runner lay when its snapshot was taken, so tracebacks look there.
-const READ_ONLY: [&str; 5] = ["/tool", "/python", "/packages", "/libraries", "/0"];
+const READ_ONLY: [&str; 6] = ["/tool", "/python", "/javascript", "/packages", "/libraries", "/0"];
+const NULL: &str = "/dev/null";
 const MAX_PATH: usize = 4096;
 /// The most that is read at once into the host's memory.
 const MAX_WHOLE_FILE: u64 = 64 << 20;
@@ -137,7 +138,10 @@ impl Disk {
     }
 
     fn describe(&self, path: &str, intent: Intent) -> io::Result<Stat> {
-        if let Some(found) = self.stat_beside_database(path) {
+        if path == NULL {
+ return Ok(Stat::file(0));
+ }
+ if let Some(found) = self.stat_beside_database(path) {
             return found;
         }
         // Entering the working folder is not a use of a permission.
@@ -174,7 +178,10 @@ impl Disk {
 
     pub fn open(&self, path: &str, mut how: Opening) -> io::Result<Handle> {
         how.write |= how.create || how.truncate || how.exclusive;
-        if let Some(opened) = self.open_journal(path, how) {
+        if path == NULL {
+ return Ok(Handle::Null);
+ }
+ if let Some(opened) = self.open_journal(path, how) {
             return opened;
         }
         let grant = self.grant_for(path, how.write);
@@ -262,6 +269,14 @@ impl Disk {
             Place::Real(folder, rest) => real::restrict(folder, rest, mode),
             _ => Ok(()),
         })
+    }
+
+    /// With None, to the present. A folder's date is not kept.
+    pub fn set_modified(&self, path: &str, time: Option<SystemTime>) -> io::Result<()> {
+        if self.stat(path)?.directory {
+            return Ok(());
+        }
+        self.open(path, Opening { write: true, ..Opening::default() })?.set_modified(time)
     }
 
     /// A file that this makes has no right beyond `mode`, from before its first byte.

@@ -45,6 +45,8 @@ struct Started {
     tree: Box<dyn ProcessTree>,
     /// A copy of the tool's files, which is deleted with this.
     files: Option<tempfile::TempDir>,
+ /// The tasks that carry its own sockets' connections on.
+ relays: tokio::task::JoinSet<()>,
 }
 
 /// How this machine confines a process, as a probe saw it.
@@ -137,7 +139,7 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
     };
     let needed = host.job.control.unless_stopped(prepare).await??;
     let (started, staging) = staging::start(sandbox, host, &needed).await?;
-    let Started { stdin, stdout, stderr, job, tree, files } = started;
+    let Started { stdin, stdout, stderr, job, tree, files, relays } = started;
     let own_root = tree.root().filter(|_| matches!(sandbox.confinement(), Confinement::Namespaces));
     let mut changes = staging.unwrap_or_else(|| Changes::Listed(file_changes::Watch::start(host, own_root.as_deref())));
     if sandbox.cannot_confine().is_some() {
@@ -154,13 +156,13 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
     host.journal.memory(tree.usage().1);
     tree.pause(true);
     let finished = changes.finish(host);
-    drop((tree, files));
+    drop((tree, files, relays));
     let _ = tokio::time::timeout(Duration::from_secs(1), printing).await;
     reply.and_then(|reply| finished.map(|()| reply))
 }
 
 /// Starts the process on the real folders themselves, or on fixtures.
-async fn start_directly(sandbox: &Sandbox, host: &Host, needed: &ProcessFiles<'_>) -> std::io::Result<Started> {
+async fn start_directly(sandbox: &Sandbox, host: &Arc<Host>, needed: &ProcessFiles<'_>) -> std::io::Result<Started> {
     let cache = &sandbox.cache;
     match sandbox.confinement() {
         #[cfg(target_os = "linux")]
@@ -205,7 +207,10 @@ async fn converse(
                 changes.after_call(host, tree).await?;
             }
             (Some(request), _) => message = crate::guest::answer(host, request).await,
-            (_, Some(outcome)) => return protocol::reply(outcome),
+            (_, Some(outcome)) => {
+ crate::capabilities::streams::finish(host).await;
+ return protocol::reply(outcome);
+ }
             _ if line.len() > MAX_RESULT => return Err(protocol::too_large()),
             _ => return Err(ended()),
         }

@@ -1,5 +1,7 @@
 //! One exchange with a real server, at addresses that were already checked.
 
+use reqwest::header::HeaderValue;
+use hyper_util::client::proxy::matcher::Matcher;
 use std::collections::HashMap;
 use std::io::Read;
 use std::net::SocketAddr;
@@ -13,23 +15,40 @@ use super::{MAX_BODY, Request, Response, header};
 
 /// A client for each name and its addresses, so that a second look-up cannot lead elsewhere.
 #[derive(Default)]
-pub(crate) struct Clients(Mutex<HashMap<(String, Vec<SocketAddr>), Client>>);
+pub(crate) struct Clients(Mutex<HashMap<(String, Route), Client>>);
+
+/// How a request that was admitted reaches its server.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Route {
+    pub addresses: Vec<SocketAddr>,
+    /// Its address, and the value of `Proxy-Authorization`.
+    pub proxy: Option<(String, Option<HeaderValue>)>,
+}
+
+/// The proxy for `url`: the one that the settings name, or else the environment's. `NO_PROXY` holds for both.
+pub(crate) fn proxy_for(url: &url::Url, setting: Option<String>) -> Option<(String, Option<HeaderValue>)> {
+    let exempt = || ["NO_PROXY", "no_proxy"].into_iter().find_map(|name| std::env::var(name).ok()).unwrap_or_default();
+    let proxies = setting.map_or_else(Matcher::from_env, |proxy| Matcher::builder().all(proxy).no(exempt()).build());
+    let proxy = proxies.intercept(&url.origin().ascii_serialization().parse().ok()?)?;
+    Some((proxy.uri().to_string(), proxy.basic_auth().cloned()))
+}
 
 impl Clients {
-    pub(crate) fn client(&self, host: &str, addresses: Vec<SocketAddr>) -> reqwest::Result<Client> {
-        let key = (host.to_owned(), addresses);
+    pub(crate) fn client(&self, host: &str, route: Route) -> reqwest::Result<Client> {
+ let key = (host.to_owned(), route);
         if let Some(client) = self.0.lock().get(&key) {
             return Ok(client.clone());
         }
         // It fails only when a provider is already installed.
         #[expect(deprecated, reason = "the provider that it points to needs CMake and a long C build")]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        let client = Client::builder()
-            .redirect(reqwest::redirect::Policy::none())
-            .no_proxy()
-            .resolve_to_addrs(host, &key.1)
-            .user_agent(concat!("toolcrib/", env!("CARGO_PKG_VERSION")))
-            .build()?;
+        let builder = Client::builder().redirect(reqwest::redirect::Policy::none()).no_proxy();
+        let builder = match &key.1.proxy {
+            Some((address, None)) => builder.proxy(reqwest::Proxy::all(address)?),
+            Some((address, Some(login))) => builder.proxy(reqwest::Proxy::all(address)?.custom_http_auth(login.clone())),
+            None => builder.resolve_to_addrs(host, &key.1.addresses),
+        };
+        let client = builder.user_agent(concat!("toolcrib/", env!("CARGO_PKG_VERSION"))).build()?;
         let mut clients = self.0.lock();
         if clients.len() >= 64 {
             clients.clear();
@@ -41,12 +60,12 @@ impl Clients {
     pub(crate) async fn exchange(
         &self,
         host: &str,
-        addresses: Vec<SocketAddr>,
-        request: Request,
+        route: Route,
+ request: Request,
     ) -> Result<Response, String> {
         let failure = |error: reqwest::Error| causes(&error.without_url());
         let method = request.method.parse().map_err(|_| format!("{:?} is not an HTTP method", request.method))?;
-        let mut sending = self.client(host, addresses).map_err(failure)?.request(method, &request.url);
+        let mut sending = self.client(host, route).map_err(failure)?.request(method, &request.url);
         for (name, value) in
             request.headers.iter().filter(|(name, _)| !CONNECTION_HEADERS.contains(&name.to_lowercase().as_str()))
         {
@@ -66,7 +85,7 @@ impl Clients {
                 return Err(too_large());
             }
         }
-        let text = |value: &reqwest::header::HeaderValue| String::from_utf8_lossy(value.as_bytes()).into_owned();
+        let text = |value: &HeaderValue| String::from_utf8_lossy(value.as_bytes()).into_owned();
         let mut headers: Vec<_> = reply.headers().iter().map(|(name, value)| (name.to_string(), text(value))).collect();
         // Some servers compress regardless, and secrets can be masked only in the plain bytes.
         if header(&headers, "content-encoding") == Some("gzip") && !body.is_empty() {

@@ -10,6 +10,10 @@ pub(crate) fn placeholder(name: &str) -> String {
     format!("toolcrib-secret-{name}-placeholder")
 }
 
+pub(crate) fn not_set(name: &str) -> toolcrib_format::CallError {
+    crate::failed(format!("the secret {name} is not set")).suggest(format!("Run: toolcrib secret set {name}"))
+}
+
 fn url_encoded(value: &str) -> String {
     url::form_urlencoded::byte_serialize(value.as_bytes()).collect::<String>().replace('+', "%20")
 }

@@ -1,6 +1,6 @@
 //! A job's open WebSockets. What comes back is masked.
 
-use std::net::SocketAddr;
+
 use std::sync::Arc;
 use std::time::Duration;
 use toolcrib_format::effect::CONNECTION_HEADERS;
@@ -18,7 +18,7 @@ use tokio_tungstenite::tungstenite::protocol::{Message, Role, WebSocketConfig};
 use toolcrib_format::{CallError, codes};
 use url::Url;
 
-use super::clients::Clients;
+use super::clients::{Clients, Route};
 use super::secrets::Masks;
 use super::{MAX_BODY, Request};
 
@@ -47,14 +47,14 @@ async fn within<T>(seconds: Option<f64>, work: impl Future<Output = Result<T, Ca
 async fn connect(
     clients: &Clients,
     request: Request,
-    addresses: Vec<SocketAddr>,
+    route: Route,
     masks: Masks,
     shown: &str,
 ) -> Result<Socket, CallError> {
     let key = generate_key();
     let failure = |error: reqwest::Error| broken(format!("{shown}: {}", masks.text(&causes(&error.without_url()))));
     let url = Url::parse(&request.url).map_err(broken)?;
-    let mut sending = clients.client(url.host_str().unwrap_or_default(), addresses).map_err(failure)?.get(url);
+    let mut sending = clients.client(url.host_str().unwrap_or_default(), route).map_err(failure)?.get(url);
     for (name, value) in
         request.headers.iter().filter(|(name, _)| !CONNECTION_HEADERS.contains(&name.to_lowercase().as_str()))
     {
@@ -82,14 +82,14 @@ impl Sockets {
         &self,
         clients: &Clients,
         request: Request,
-        addresses: Vec<SocketAddr>,
+        route: Route,
         masks: Masks,
         shown: &str,
     ) -> Result<usize, CallError> {
         if self.0.lock().iter().flatten().count() >= MOST_OPEN {
             return Err(broken(format!("a call may have {MOST_OPEN} WebSockets open")));
         }
-        let socket = within(request.timeout_s, connect(clients, request, addresses, masks, shown)).await?;
+        let socket = within(request.timeout_s, connect(clients, request, route, masks, shown)).await?;
         let mut all = self.0.lock();
         all.push(Some(Arc::new(socket)));
         Ok(all.len() - 1)

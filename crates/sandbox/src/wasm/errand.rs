@@ -36,7 +36,7 @@ fn bare_host(sandbox: &Arc<Sandbox>, source: &str, cwd: String, packages: Option
         warnings: Vec::new(),
     };
     let job = Job {
-        program: Arc::new(Program::new(skill, Vec::new(), Vec::new(), Vec::new())),
+        program: Arc::new(Program::new(skill, Vec::new(), Vec::new(), Vec::new(), str::to_owned)),
         task: Task::Load,
         limits: Limits { timeout_s: 300.0, ..Limits::default() },
         permissions: Permissions::default(),

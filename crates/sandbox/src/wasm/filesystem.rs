@@ -4,7 +4,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind};
 
-use toolcrib_format::Places;
+
 use wasmtime::component::{HasData, Linker, Resource};
 use wasmtime_wasi::p2::bindings::clocks::wall_clock::Datetime;
 use wasmtime_wasi::p2::bindings::filesystem::preopens;
@@ -93,13 +93,25 @@ impl Files<'_> {
     }
 
     fn join(&self, fd: &Fd, path: &str) -> FsResult<String> {
-        Ok(Places::normalize(&format!("{}/{path}", self.open(fd)?.path)))
+        Ok(self.0.host.places.expand(&format!("{}/{path}", self.open(fd)?.path)))
     }
 
     fn file(&self, fd: &Fd, needs: DescriptorFlags) -> FsResult<Handle> {
         let open = self.open(fd)?;
         let file = open.file.clone().ok_or(ErrorCode::IsDirectory)?;
         if open.flags.contains(needs) { Ok(file) } else { Err(ErrorCode::BadDescriptor.into()) }
+    }
+
+    /// The time of the last access is not kept.
+    fn date(&self, path: &str, modified: NewTimestamp) -> FsResult<()> {
+        wasi(match modified {
+            NewTimestamp::NoChange => self.disk().stat(path).map(std::mem::drop),
+            NewTimestamp::Now => self.disk().set_modified(path, None),
+            NewTimestamp::Timestamp(time) => {
+                let time = std::time::UNIX_EPOCH.checked_add(std::time::Duration::new(time.seconds.min(1 << 40), time.nanoseconds));
+                self.disk().set_modified(path, Some(time.ok_or(ErrorCode::Invalid)?))
+            }
+        })
     }
 
     fn keep<T: Send + 'static, Wire: 'static>(&mut self, value: T) -> FsResult<Resource<Wire>> {
@@ -284,26 +296,18 @@ impl HostDescriptor for Files<'_> {
         Err(ErrorCode::Unsupported.into())
     }
 
-    // Advice and times are accepted and not kept, so that `shutil.copy2` works.
+    
 
     async fn advise(&mut self, _: Fd, _: u64, _: u64, _: Advice) -> FsResult<()> {
         Ok(())
     }
 
-    async fn set_times(&mut self, _: Fd, _: NewTimestamp, _: NewTimestamp) -> FsResult<()> {
-        Ok(())
+    async fn set_times(&mut self, fd: Fd, _: NewTimestamp, modified: NewTimestamp) -> FsResult<()> {
+        self.date(&self.open(&fd)?.path, modified)
     }
 
-    /// `Path.touch` creates a file only when this says that there is none.
-    async fn set_times_at(
-        &mut self,
-        fd: Fd,
-        _: PathFlags,
-        path: String,
-        _: NewTimestamp,
-        _: NewTimestamp,
-    ) -> FsResult<()> {
-        wasi(self.disk().stat(&self.join(&fd, &path)?)).map(std::mem::drop)
+    async fn set_times_at(&mut self, fd: Fd, _: PathFlags, path: String, _: NewTimestamp, modified: NewTimestamp) -> FsResult<()> {
+        self.date(&self.join(&fd, &path)?, modified)
     }
 }
 

@@ -15,10 +15,15 @@ use crate::disk::Tree;
 
 static PYTHON: &[u8] = include_bytes!(env!("GUEST_PYTHON_WASM"));
 static JAVASCRIPT: &[u8] = include_bytes!(env!("GUEST_JAVASCRIPT_WASM"));
+static LOCALE_DATA: &[u8] = include_bytes!(env!("GUEST_JAVASCRIPT_DATA_TAR"));
 static STANDARD_LIBRARY: &[u8] = include_bytes!(env!("GUEST_PYTHON_STDLIB_TAR"));
 
 pub(super) static PYTHON_LIBRARY: LazyLock<Arc<Tree>> = LazyLock::new(|| {
     Arc::new(Tree::from_tar(Bytes::from_static(STANDARD_LIBRARY), "/python").expect("the build made a valid archive"))
+});
+
+pub(super) static JAVASCRIPT_LIBRARY: LazyLock<Arc<Tree>> = LazyLock::new(|| {
+    Arc::new(Tree::from_tar(Bytes::from_static(LOCALE_DATA), "/javascript").expect("the build made a valid archive"))
 });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +36,7 @@ impl Language {
     pub fn of(runtime: Runtime) -> Option<Self> {
         match runtime {
             Runtime::Python | Runtime::Hybrid => Some(Self::Python),
-            Runtime::Javascript => Some(Self::Javascript),
+            Runtime::Javascript | Runtime::Typescript => Some(Self::Javascript),
             Runtime::Bash | Runtime::NativePython | Runtime::Workflow | Runtime::Upstream => None,
         }
     }

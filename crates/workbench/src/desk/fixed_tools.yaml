@@ -9,7 +9,7 @@
       limit: {type: integer, default: 10, minimum: 1, maximum: 100, description: The most hits to give.}
       tag: {type: string, description: Only tools with this tag.}
       category: {type: string, description: Only tools in this category.}
-      runtime: {type: string, enum: [python, javascript, bash, hybrid, native-python, workflow], description: Only tools of this runtime.}
+      runtime: {type: string, enum: [python, javascript, typescript, bash, hybrid, native-python, workflow], description: Only tools of this runtime.}
       safety_level: {type: string, enum: [safe, cautious, dangerous], description: The most that a tool may need. safe touches nothing.}
 
 - name: describe_tool
@@ -58,7 +58,7 @@
       returns: {type: object, description: 'The JSON Schema of the result, such as {"type": "string"}.'}
       implementation:
         type: string
-        enum: [python, javascript, bash, hybrid, native-python, workflow]
+        enum: [python, javascript, typescript, bash, hybrid, native-python, workflow]
         description: >-
           python, the default, has the standard library and pure-Python packages. hybrid adds a sandboxed shell.
           Choose native-python only for packages with native code, such as numpy, or for real programs.
@@ -66,7 +66,7 @@
         type: string
         description: >-
           Python: a function named like the tool, which takes the parameters as keywords and returns JSON data. To refuse an input,
-          raise toolcrib.ToolError("INVALID_INPUT", "why"). JavaScript: an export named like the tool, which takes one object.
+          raise toolcrib.ToolError("INVALID_INPUT", "why"). JavaScript and TypeScript, with no npm packages: an export named like the tool, which takes one object.
           Bash: a script with one variable per parameter, which prints its result. Workflow: YAML such as
           `steps: [{id: a, tool: other_tool, args: {x: "${args.x}"}}]`. Left out, a template is used if one fits; else you get a scaffold.
       template:
@@ -108,6 +108,8 @@
           write: {type: array, items: {type: string}}
           create: {type: array, items: {type: string}, description: Folders in which it only makes new files.}
           net: {type: array, items: {type: string}, description: "For HTTP: api.example.com, or narrower, GET api.example.com/repos/*."}
+          tcp: {type: array, items: {type: string}, description: "host:port, for databases, mail and other protocols than HTTP."}
+          reveal: {type: array, items: {type: string}, description: "Secrets whose real value it needs, to sign or to log in over tcp."}
           secrets:
             type: object
             description: 'Such as {"API_TOKEN": ["api.example.com"]}. Read it from the environment; never put a secret in the code.'

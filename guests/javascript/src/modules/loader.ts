@@ -1,15 +1,16 @@
 /** Links and evaluates modules in the order that the language gives them, with live bindings and cycles. */
 
-import { dirname } from 'pathe';
+import posix from 'path-browserify';
 import { withoutByteOrderMark } from '../bytes.ts';
 import { failure } from '../errors.ts';
 import { shownPath } from '../job.ts';
 import { blame, registerSource } from '../tracebacks.ts';
 import { builtin } from './builtins.ts';
-import { readSource, resolveFile } from './resolve.ts';
+import { resolveFile } from './resolve.ts';
 import { MODULE, rewrite, withoutEmptyExports, type Binding, type Dependency, type Rewritten } from './rewrite.ts';
+import { readSource } from './sources.ts';
 
-export { provideSource } from './resolve.ts';
+export { provideSource } from './sources.ts';
 
 export type Namespace = Record<string, unknown>;
 
@@ -128,7 +129,7 @@ class Graph {
     const { promise: allowed, resolve: allow } = Promise.withResolvers<undefined>();
     const ended = factory(imports)({
       get meta() {
-        const value = { url: `file://${path}`, filename: path, dirname: dirname(path) };
+        const value = { url: `file://${path}`, filename: path, dirname: posix.dirname(path) };
         Object.defineProperty(this, 'meta', { value });
         return value;
       },

@@ -67,7 +67,7 @@ struct ChildSetup<'a> {
     failure: Option<Failure>,
 }
 
-type Failure = (&'static str, io::Error);
+pub(super) type Failure = (&'static str, io::Error);
 
 #[repr(C, packed)]
 struct PathBeneath(u64, c_int);
@@ -105,7 +105,7 @@ impl Plan {
             Isolation::Namespaces(root) => {
                 // Outside a user namespace this would count all of the user's processes.
                 backstops.push((libc::RLIMIT_NPROC as c_int, 4 * MAX_PROCESSES as u64));
-                (c_path(&root.stage)?, super::filter::in_namespaces())
+                (c_path(&root.stage)?, super::filter::in_namespaces(!root.listeners.is_empty()))
             }
             Isolation::Landlock(_) if landlock_version < TRUNCATION_VERSION => {
                 return Err(io::Error::other("without user namespaces, Landlock needs Linux 6.2 or newer"));
@@ -175,7 +175,7 @@ extern "C" fn enter(setup: *mut c_void) -> c_int {
     }
 }
 
-fn check(what: &'static str, status: impl Into<c_long>) -> Result<c_int, Failure> {
+pub(super) fn check(what: &'static str, status: impl Into<c_long>) -> Result<c_int, Failure> {
     match status.into() {
         ..0 => Err((what, io::Error::last_os_error())),
         status => Ok(status as c_int),
@@ -195,7 +195,7 @@ unsafe fn confine(setup: &mut ChildSetup) -> Result<(), Failure> {
         }
         check("close_range", libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0))?;
         let allowed = match &plan.isolation {
-            Isolation::Namespaces(root) => enter_root(plan, root).map(|()| &root.allowed)?,
+ Isolation::Namespaces(root) => enter_root(plan, root).and_then(|()| super::network::listen(&root.listeners)).map(|()| &root.allowed)?,
             Isolation::Landlock(allowed) => {
                 // Orphans stay its descendants, so that they are counted.
                 check("prctl", libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))?;

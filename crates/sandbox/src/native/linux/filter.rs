@@ -8,11 +8,9 @@ use seccompiler::{
     SeccompRule,
 };
 
-/// Sockets, since one in a granted folder would lead out; new namespaces and mounts; other processes' memory;
+/// New namespaces and mounts; other processes' memory;
 /// memory that no count sees; and parts of the kernel that a tool has no use for.
-const REFUSED: [c_long; 27] = [
-    SYS_socket,
-    SYS_connect,
+const REFUSED: [c_long; 25] = [
     SYS_unshare,
     SYS_setns,
     SYS_clone3,
@@ -100,14 +98,21 @@ fn when(argument: u8, comparison: SeccompCmpOp, value: c_int) -> Result<Vec<Secc
     Ok(vec![SeccompRule::new(vec![condition])?])
 }
 
-pub(super) fn in_namespaces() -> Result<BpfProgram, BackendError> {
-    program(Rules::new())
+/// With `has_listeners` it may open IPv4 sockets, which reach nothing else in its namespace.
+pub(super) fn in_namespaces(has_listeners: bool) -> Result<BpfProgram, BackendError> {
+    program(if has_listeners { Rules::from([(SYS_socket, when(0, SeccompCmpOp::Ne, AF_INET)?)]) } else { no_sockets() })
+}
+
+/// One in a granted folder would lead out.
+fn no_sockets() -> Rules {
+    Rules::from([(SYS_socket, Vec::new()), (SYS_connect, Vec::new())])
 }
 
 pub(super) fn without_namespaces(signals_are_scoped: bool) -> Result<BpfProgram, BackendError> {
     let mut rules: Rules =
         REFUSED_WITHOUT_NAMESPACES.iter().chain(OLDER_FORMS).map(|call| (*call, Vec::new())).collect();
-    // Process 0 is the caller itself.
+    rules.extend(no_sockets());
+ // Process 0 is the caller itself.
     for call in [SYS_prlimit64, SYS_sched_setaffinity] {
         rules.insert(call, when(0, SeccompCmpOp::Ne, 0)?);
     }

@@ -6,10 +6,13 @@ mod child;
 mod filter;
 mod git_config;
 mod landlock_only;
+mod listeners;
+mod network;
 mod overlays;
 mod root;
 mod tree;
 
+use std::sync::Arc;
 use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
@@ -85,7 +88,7 @@ pub(super) fn overlay_obstacle(cache: &Cache, permissions: &Permissions, world: 
 
 pub(super) async fn start_staged(
     cache: &Cache,
-    host: &Host,
+    host: &Arc<Host>,
     needed: &ProcessFiles<'_>,
 ) -> io::Result<(Started, Overlays)> {
     let mut overlays = Overlays::default();
@@ -96,16 +99,23 @@ pub(super) async fn start_staged(
 
 pub(super) async fn start_in_namespaces(
     cache: &Cache,
-    host: &Host,
+    host: &Arc<Host>,
     needed: &ProcessFiles<'_>,
     staged: Option<&mut Overlays>,
 ) -> io::Result<Started> {
     let mut root = Root::new(cache.folder("root")?, host.job.limits.memory_bytes())?;
+    let listeners = listeners::plan(&host.job.permissions.tcp);
+    if !listeners.is_empty() {
+        root.listeners = listeners.iter().map(|listener| listener.address).collect();
+        root.name_hosts(listeners::hosts_file(&listeners))?;
+    }
     root.populate(host, needed, staged)?;
     let mut job = crate::guest::job(host);
     job["ungoverned"] = json!(root.ungoverned);
+ job["direct_tcp"] = listeners.iter().map(ToString::to_string).collect();
     let work = Work::python(needed.python, Path::new("/runner"))?;
-    start(Plan::new(Isolation::Namespaces(root), work, host.job.limits)?, job, None).await
+    let (id, started) = start(Plan::new(Isolation::Namespaces(root), work, host.job.limits)?, job, None).await?;
+ Ok(Started { relays: listeners::serve(host, id, listeners)?, ..started })
 }
 
 pub(super) async fn start_under_landlock(cache: &Cache, host: &Host, needed: &ProcessFiles<'_>) -> io::Result<Started> {
@@ -115,20 +125,21 @@ pub(super) async fn start_under_landlock(cache: &Cache, host: &Host, needed: &Pr
     let system = SYSTEM.iter().chain(&DEVICES).chain(&["/proc", "/sys", "/dev"]).map(Path::new);
     job["ungoverned"] = json!(system.chain(layout.readable.iter().map(AsRef::as_ref)).collect::<Vec<_>>());
     let work = Work::python(needed.python, &needed.python.runner)?;
-    start(Plan::new(Isolation::Landlock(allowed), work, host.job.limits)?, job, Some(layout.files)).await
+    Ok(start(Plan::new(Isolation::Landlock(allowed), work, host.job.limits)?, job, Some(layout.files)).await?.1)
 }
 
-async fn start(plan: Plan, job: Value, files: Option<tempfile::TempDir>) -> io::Result<Started> {
+/// Also answers with the id of the process.
+async fn start(plan: Plan, job: Value, files: Option<tempfile::TempDir>) -> io::Result<(i32, Started)> {
     let (their_stdin, stdin) = io::pipe()?;
     let (stdout, their_stdout) = io::pipe()?;
     let (stderr, their_stderr) = io::pipe()?;
     let tree = tree::Tree::start(plan, [their_stdin.into(), their_stdout.into(), their_stderr.into()]).await?;
-    Ok(Started {
-        stdin: Box::new(pipe::Sender::from_owned_fd(stdin.into())?),
+    Ok((tree.first, Started { stdin: Box::new(pipe::Sender::from_owned_fd(stdin.into())?),
         stdout: Box::new(pipe::Receiver::from_owned_fd(stdout.into())?),
         stderr: Box::new(pipe::Receiver::from_owned_fd(stderr.into())?),
         job,
         tree: Box::new(tree),
-        files,
-    })
+ files,
+ relays: Default::default(),
+ }))
 }

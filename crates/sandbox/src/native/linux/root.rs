@@ -77,7 +77,9 @@ pub(super) struct Root {
     pub allowed: Vec<(CString, Rights)>,
     /// Paths that no permission speaks of.
     pub ungoverned: Vec<PathBuf>,
-    folders: BTreeSet<PathBuf>,
+    /// Where it listens in its own network.
+ pub listeners: Vec<std::net::SocketAddrV4>,
+ folders: BTreeSet<PathBuf>,
 }
 
 pub(super) fn c_path(path: &Path) -> io::Result<CString> {
@@ -111,7 +113,7 @@ impl Root {
             options: CString::new(format!("size={bytes},nr_inodes=100000,mode=755"))?,
         }];
         let ungoverned = ["/proc", "/sys", "/dev"].map(PathBuf::from).to_vec();
-        Ok(Self { stage, steps, allowed: Vec::new(), ungoverned, folders: BTreeSet::new() })
+        Ok(Self { stage, steps, allowed: Vec::new(), ungoverned, listeners: Vec::new(), folders: BTreeSet::new() })
     }
 
     pub fn populate(&mut self, host: &Host, needed: &ProcessFiles, staged: Option<&mut Overlays>) -> io::Result<()> {
@@ -160,6 +162,16 @@ impl Root {
                 self.bind(from, at, false)?;
                 self.ungoverned.push(at.to_owned());
             }
+        }
+        Ok(())
+    }
+
+    /// Has the C library find these names, and look for no others.
+    pub fn name_hosts(&mut self, hosts: String) -> io::Result<()> {
+        for (path, text) in [("/etc/hosts", hosts), ("/etc/nsswitch.conf", "hosts: files\n".to_owned())] {
+            self.file(Path::new(path), text.into())?;
+            self.allowed.push((c_path(Path::new(path))?, Rights::Read));
+            self.ungoverned.push(path.into());
         }
         Ok(())
     }

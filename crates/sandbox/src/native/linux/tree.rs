@@ -11,8 +11,8 @@ use super::child::{self, Plan};
 use crate::native::{MAX_PROCESSES, ProcessTree};
 
 pub(super) struct Tree {
-    first: pid_t,
-    _release: mpsc::Sender<()>,
+    pub first: pid_t,
+ _release: mpsc::Sender<()>,
 }
 
 /// A child that is not yet reaped, so that its number cannot pass to another process.
