@@ -1,9 +1,10 @@
-/** Reads and rewrites just enough of the WebAssembly binary format to replace the bodies of functions. */
+/** Reads and rewrites just enough of the WebAssembly binary format to replace and add functions. */
 
 const HEADER_BYTES = 8;
 const COMPONENT_MODULE_SECTION = 1;
 const NESTED_COMPONENT_SECTION = 4;
 const IMPORT_SECTION = 2;
+const FUNCTION_SECTION = 3;
 const CODE_SECTION = 10;
 
 interface Section {
@@ -14,6 +15,8 @@ interface Section {
 export interface WasmFunction {
   /** What a `call` names it by. */
   index: number;
+  /** The index of its signature. */
+  type: number;
   /** The declarations of its locals. */
   locals: Buffer;
   instructions: Buffer;
@@ -94,10 +97,10 @@ function countImportedFunctions(imports: Buffer): number {
   return kinds.filter((kind) => kind === 'function').length;
 }
 
-function readFunction(body: Buffer, index: number): WasmFunction {
+function readFunction(body: Buffer, index: number, type: number): WasmFunction {
   const reader = new Reader(body);
   reader.list(() => [reader.number(), reader.byte()]);
-  return { index, locals: body.subarray(0, reader.at), instructions: body.subarray(reader.at) };
+  return { index, type, locals: body.subarray(0, reader.at), instructions: body.subarray(reader.at) };
 }
 
 type Edit = (functions: WasmFunction[]) => void;
@@ -105,10 +108,14 @@ type Edit = (functions: WasmFunction[]) => void;
 function editModule(module: Buffer, edit: Edit): Buffer {
   const parts = sections(module);
   const code = section(parts, CODE_SECTION);
-  let index = countImportedFunctions(section(parts, IMPORT_SECTION).content);
+  const signatures = section(parts, FUNCTION_SECTION);
+  const first = countImportedFunctions(section(parts, IMPORT_SECTION).content);
   const reader = new Reader(code.content);
-  const functions = reader.list(() => readFunction(reader.sized(), index++));
+  const typeReader = new Reader(signatures.content);
+  const types = typeReader.list(() => typeReader.number());
+  const functions = reader.list(() => reader.sized()).map((body, at) => readFunction(body, first + at, types[at] ?? 0));
   edit(functions);
+  signatures.content = Buffer.from([functions.length, ...functions.map(({ type }) => type)].flatMap(unsigned));
   const bodies = functions.map(({ locals, instructions }) => sized(Buffer.concat([locals, instructions])));
   code.content = Buffer.concat([Buffer.from(unsigned(bodies.length)), ...bodies]);
   return assemble(module, parts);
@@ -121,7 +128,7 @@ function codeSize({ id, content }: Section): number {
   return sections(content).find((part) => part.id === CODE_SECTION)?.content.length ?? 0;
 }
 
-/** Lets `edit` change the functions of the component's module that has the most code. */
+/** Lets `edit` change, and add to, the functions of the component's module that has the most code. */
 export function editFunctions(component: Buffer, edit: Edit): Buffer {
   const parts = sections(component);
   const most = parts.reduce((best, next) => (codeSize(next) > codeSize(best) ? next : best));

@@ -1,12 +1,22 @@
 /** The parts of QuickJS that only the runner may use. */
 
+type Tracker = (promise: object, reason: unknown, handled: number) => void;
+
 // The build turns the engine's queueMicrotask into this. Tools get another, from `event-loop.ts`.
-const runOneJob = globalThis.queueMicrotask as unknown as () => number;
+const runOneJob = globalThis.queueMicrotask as unknown as (tracker?: Tracker) => number;
 const internals = __cqjs;
 
 /** Runs promise jobs until there are none. */
 export function runPromiseJobs(): void {
   while (runOneJob());
+}
+
+/**
+ * Has `tracker` told of each promise that is rejected with no handler, and again if it gets one.
+ * The engine does not keep it alive. It cannot be set before the snapshot, when the engine is not yet extended.
+ */
+export function trackRejections(tracker: Tracker): void {
+  runOneJob(tracker);
 }
 
 export function collectGarbage(): void {

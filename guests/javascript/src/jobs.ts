@@ -10,6 +10,7 @@ import { toWire } from './host.ts';
 import { job } from './job.ts';
 import { importFile, provideSource, type Namespace } from './modules/loader.ts';
 import { plain } from './plain.ts';
+import { watchRejections } from './rejections.ts';
 import { shutDown } from './shutdown.ts';
 import { runTests } from './testing/session.ts';
 import { rehearse } from './warming.ts';
@@ -63,6 +64,7 @@ function report(outcome: object): string {
 
 export function run(text: string, code: Uint8Array): string {
   try {
+    watchRejections();
     Object.assign(job, JSON.parse(text));
     return report({ ok: perform(code) });
   } catch (error) {

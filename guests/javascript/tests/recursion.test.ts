@@ -16,13 +16,15 @@ async function runWithDeepStack(source: string, script?: Script): Promise<unknow
   return outcome;
 }
 
-test.each(['() => tool() + 1', '() => [1].map(tool)', 'async () => { await tool(); }'])(
-  'endless recursion is an error with a line: %s',
-  async (tool) => {
-    const error = { code: 'EXECUTION_FAILED', message: 'The tool recursed too deeply.', line: 2 };
-    expect(await runWithDeepStack(`\nexport const tool = ${tool}`)).toMatchObject({ error });
-  },
-);
+test.each([
+  '() => tool() + 1',
+  '() => ({ get a() { return this.a; } }).a',
+  '() => [1].map(tool)',
+  'async () => { await tool(); }',
+])('endless recursion is an error with a line: %s', async (tool) => {
+  const error = { code: 'EXECUTION_FAILED', message: 'The tool recursed too deeply.', line: 2 };
+  expect(await runWithDeepStack(`\nexport const tool = ${tool}`)).toMatchObject({ error });
+});
 
 test('recursion can go 3,000 calls deep, and its failure can be caught', async () => {
   const source =
@@ -34,4 +36,9 @@ test('a test that recurses fails alone', async () => {
   const files = { 'tests.js': "test('a', function f() { f(); }); test('b', () => {});" };
   const outcome = await runWithDeepStack('', { files, job: { mode: 'tests', files: ['tests.js'] } });
   expect(outcome).toMatchObject({ ok: [{ status: 'failed' }, { status: 'passed' }] });
+});
+
+test('a caught failure of async recursion leaves no unhandled rejection', async () => {
+  const source = 'const deep = async () => { await deep(); }; export const tool = () => deep().catch(() => 1);';
+  expect(await runWithDeepStack(source)).toMatchObject({ ok: 1 });
 });

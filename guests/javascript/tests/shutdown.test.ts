@@ -32,6 +32,14 @@ test.each([
 test.each([
   "await fs.promises.readFile('no').catch(() => null)",
   "try { await fs.promises.readFile('no').finally(() => 1) } catch {}",
+  'const late = Promise.reject(1); await new Promise((done) => setTimeout(done, 5)); await late.catch(() => null)',
+  'await Promise.race([1, new Promise((_, reject) => setTimeout(reject, 5))])',
+  'await Promise.all([Promise.reject(1), Promise.reject(2)]).catch(() => null)',
+  'try { for await (const _ of (async function* () { throw 1; })()); } catch {}',
+  'try { for await (const _ of [Promise.reject(1)]); } catch {}',
+  'try { await (async function* () {})().return(Promise.reject(1)); } catch {}',
+  "await import('./missing.js').catch(() => null)",
+  'for (let count = 0; count < 20_000; count++) try { await Promise.reject(new Error()); } catch {}',
   "await Promise.allSettled([fs.promises.stat('no')])",
   "await fs.promises.writeFile('/scratch', '', { flag: 'wx' }).catch(() => null)",
   "await fs.promises.writeFile('b/a', '').catch(() => fs.mkdirSync('b')); await fs.promises.writeFile('b/a', '')",
@@ -40,8 +48,16 @@ test.each([
   expect(ending(body)).toMatchObject({ outcome: 1, warnings: [] });
 });
 
-test('a failed write inside a function that nothing awaits is a warning', () => {
-  const { warnings } = ending("(async () => { await fs.promises.writeFile('no/a', 'x') })()");
+test.each([
+  "[1].forEach(async () => { await 0; throw new RangeError('lost'); })",
+  "Promise.resolve().then(() => { throw new RangeError('lost'); }).finally(() => 1)",
+  "new Promise((_, reject) => setTimeout(reject, 10, new RangeError('lost')))",
+])('a rejection that nothing handles is the error: %s', (body) => {
+  expect(runBody(`\n${body}; return 1`).error).toMatchObject({ message: 'RangeError: lost', line: 2 });
+});
+
+test('a failed write that the tool catches is a warning', () => {
+  const { warnings } = ending("await fs.promises.writeFile('no/a', 'x').catch(() => null)");
   expect(warnings).toEqual([expect.stringContaining('/scratch/no/a')]);
 });
 

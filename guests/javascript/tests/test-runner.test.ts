@@ -104,3 +104,12 @@ test.each([
   expect(reports.map(({ status }) => status)).toEqual(['passed', 'failed']);
   expect(reports[1]?.detail).toMatch(/^AssertionError/);
 });
+
+test('a rejection that nothing handles fails its own test', () => {
+  const { summary } = runTests({
+    'tests.js': `test('forgets', () => [1].forEach(async (n) => { await n; expect(n).toBe(2); }));
+      test('fails twice', () => { Promise.reject(1); throw 2; });
+      test('next', () => {});`,
+  });
+  expect(summary).toEqual(['failed: forgets', 'failed: fails twice', 'passed: next']);
+});

@@ -1,4 +1,4 @@
-/** Assertions that end later. The engine cannot report a rejection that nobody awaited, so a test waits for these itself. */
+/** Assertions that end later. A test waits for those that it forgot to await. */
 
 const pending: Watched<undefined>[] = [];
 

@@ -6,6 +6,8 @@ import { ask } from '../host.ts';
 import { job } from '../job.ts';
 import { importFile } from '../modules/loader.ts';
 import { strict } from '../node/assert.ts';
+import { setImmediate } from '../node/timers-promises.ts';
+import { takeUnhandled, throwUnhandled } from '../rejections.ts';
 import { frames } from '../tracebacks.ts';
 import { console } from '../web/console.ts';
 import { jestApi, nodeTest } from './api.ts';
@@ -97,10 +99,14 @@ class FileRun {
         await supervised(async () => {
           await invoke(work, given);
           await forgottenAssertions();
+          await setImmediate();
+          throwUnhandled();
         });
       }
       return undefined;
     } catch (error) {
+      // The next test is not to blame for them.
+      takeUnhandled();
       const { message, traceback, suggestion } = describe(error);
       const detail = [traceback ?? message, ...(suggestion ? [suggestion] : [])].join('\n');
       return { status: 'failed', detail, line: frames(error).find(({ file }) => file === this.file)?.line };
