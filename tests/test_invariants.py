@@ -294,7 +294,8 @@ def test_10_the_host_notes_every_effect_or_says_that_it_could_not(crib):
     machine.run("unconfined", "native", "on")
     machine.answer("native", {"text": "again"})
     effects = crib.run("runs", crib.run("runs")[0]["id"])["effects"]
-    assert [effect["kind"] for effect in effects] == ["unseen", "create"]
+    assert [effect["kind"] for effect in effects] == ["unseen", "unseen", "create"]
+    assert any("unconfined" in effect.get("what", "") for effect in effects)
 
 
 @linux_only

@@ -1,13 +1,16 @@
 """A file that someone else changes during a call is not written over."""
 
 import os
+import threading
 
 import pytest
 from control.calls import start
 from control.scripts import CODE_RUNTIMES, code, script
+from harness.crib import PATIENCE
 from harness.served import Served
 from harness.specs import read_files, write_files
 from harness.trees import tree
+from runtimes.specs import spec
 
 
 def same_size_and_time(project):
@@ -120,3 +123,14 @@ def test_a_folder_that_became_a_link_leads_no_write_out_of_the_grant(crib, pause
     pause.release()
     assert call.result()["status"] == "error"
     assert tree(outside) == {}
+
+
+def test_parallel_steps_of_a_workflow_lose_no_update(crib, server):
+    both_have_read = threading.Barrier(2, timeout=PATIENCE / 3)
+    url = server.route("/meet", lambda _: str(both_have_read.wait()))
+    write_files(crib.project, {"count": "0"})
+    text = code("python", ("read", "count"), ("get", url), ("write", "count", "1"))
+    steps = [{"id": name, "tool": "python", "args": {"text": text}} for name in ("one", "two")]
+    crib.install(spec("workflow", {"steps": steps}, "both", permissions={"tools": ["python"]}))
+    assert crib.error("both")["code"] == "FILE_CONFLICT"
+    assert read_files(crib.project) == {"count": b"0"}

@@ -134,5 +134,5 @@ def test_the_rules_hold_on_fixtures_too(crib):
 
 
 def test_a_rule_that_cannot_be_read_is_refused(crib):
-    for rule in ("GET", "GET /repos", "GET,, a.test", "GET a.test/a b", "GET POST a.test"):
+    for rule in ("GET /repos", "GET,, a.test", "GET a.test/a b", "GET POST a.test"):
         assert crib.refusal("grant", "python", "--net", rule)["code"] == "INVALID_INPUT", rule

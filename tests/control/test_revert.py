@@ -49,7 +49,7 @@ def test_all_of_a_calls_changes_are_put_back_once(crib, runtime, old):
 
 
 @pytest.mark.parametrize(
-    "name", ["ledger.txt", "log.txt", "out/made.txt", "out/added.txt", "draft.txt", "junk/a.tmp"]
+    "name", ["ledger.txt", "log.txt", "out/made.txt", "draft.txt", "junk/a.tmp"]
 )
 def test_a_file_that_changed_since_is_named_and_nothing_is_put_back(crib, old, name):
     run = perform(crib, "python", *CHORES)
@@ -58,6 +58,13 @@ def test_a_file_that_changed_since_is_named_and_nothing_is_put_back(crib, old, n
     assert error["code"] == "WRONG_STATE" and name.partition("/")[0] in error["message"]
     assert "final.txt" not in error["message"]
     assert tree(crib.project) == now
+
+
+def test_a_folder_that_the_call_made_stays_for_what_others_put_there(crib, old):
+    before, run = read_files(crib.project), perform(crib, "python", *CHORES)
+    write_files(crib.project, {"out/added.txt": "a person's"})
+    crib.run("revert", run)
+    assert read_files(crib.project) == before | {"out/added.txt": b"a person's"}
 
 
 def test_calls_are_reverted_from_the_newest_back(crib, old):
@@ -112,6 +119,15 @@ def test_a_call_that_replaces_more_than_is_kept_succeeds_and_cannot_be_reverted(
     assert (crib.run("runs", run)["revert"], tree(crib.project)) == ("too_large", {})
     assert "256 MB" in str(crib.refusal("revert", run))
     assert sum(path.stat().st_size for path in (crib.home / "changes").rglob("*")) < 1 << 20
+
+
+def test_the_oldest_content_makes_room_for_the_newest(crib):
+    runs = []
+    for _ in range(5):
+        (crib.project / "large").touch()
+        os.truncate(crib.project / "large", 250 << 20)
+        runs.append(perform(crib, "python", ("remove", "large")))
+    assert [crib.run("runs", run)["revert"] for run in runs] == ["not_kept"] + ["available"] * 4
 
 
 @pytest.mark.parametrize("way", ["recording off", "erase", "retention"])

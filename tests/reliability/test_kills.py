@@ -151,6 +151,8 @@ def reverting(crib, killer, number):
     is_reverted = recovered(crib, killer, new, old, finished)
     killer.note(is_reverted)
     assert crib.run("runs", run)["revert"] == ("reverted" if is_reverted else "available")
+    audited = rows(crib, "SELECT count(*) FROM audit WHERE action = 'revert'")
+    assert audited == [(number - 1 + is_reverted,)]
     if not is_reverted:
         crib.run("revert", run)
         assert tree(crib.project) == old
