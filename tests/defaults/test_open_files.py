@@ -147,7 +147,7 @@ def test_python_ends_a_call_as_it_ends_a_program(crib, runtime):
     assert found == dict.fromkeys(READERS, b"paid")
 
     assert "after the write" in crib.error("subject", {"text": "then_a_crash"})["message"]
-    assert (crib.project / "then_a_crash").read_text() == "paid"
+    assert not (crib.project / "then_a_crash").exists()
 
     assert "closed file" in crib.error("subject", {"text": "to_a_closed_file"})["message"]
     assert crib.error("subject", {"text": "by_a_refused_atexit"})["code"] == "PERMISSION_DENIED"
