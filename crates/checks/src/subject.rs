@@ -43,9 +43,12 @@ impl<'a> Subject<'a> {
     /// The Python sources that a call loads: the entry, a script that it runs, and what those import of the skill's own.
     /// With them come the top-level modules that they need from elsewhere.
     pub(crate) fn loaded(&self) -> (Vec<&Source<'a>>, BTreeSet<String>) {
-        let script = self.skill.bundle.text("script.json").and_then(|text| serde_json::from_str::<serde_json::Value>(text).ok());
+        let script =
+            self.skill.bundle.text("script.json").and_then(|text| serde_json::from_str::<serde_json::Value>(text).ok());
         let script = script.and_then(|script| Some(format!("skill/{}", script["path"].as_str()?)));
-        let is_start = |source: &&Source| self.entry().is_some_and(|entry| entry.path == source.path) || script.as_deref() == Some(source.path);
+        let is_start = |source: &&Source| {
+            self.entry().is_some_and(|entry| entry.path == source.path) || script.as_deref() == Some(source.path)
+        };
         let python = || self.sources.iter().filter(|source| source.language == Language::Python);
         let mut loaded: Vec<&Source> = python().filter(is_start).collect();
         let (mut outside, mut next) = (BTreeSet::new(), 0);
@@ -61,7 +64,8 @@ impl<'a> Subject<'a> {
                 let new = python().filter(is_module).filter(|own| loaded.iter().all(|known| known.path != own.path));
                 loaded.extend(new.collect::<Vec<_>>());
                 // The code may put any of the skill's folders on its path.
-                let is_own = self.skill.bundle.paths().any(|own| own.trim_end_matches(".py").split('/').any(|name| name == top));
+                let is_own =
+                    self.skill.bundle.paths().any(|own| own.trim_end_matches(".py").split('/').any(|name| name == top));
                 outside.extend((!is_own && !module.starts_with('.')).then(|| top.to_owned()));
             }
         }

@@ -37,7 +37,8 @@ pub fn strip_types(text: &str) -> String {
         stripped(text, &parsed.program, built.semantic.scoping())
     };
     let too_large = Problem::new("the file is too large", "Make it smaller.");
-    let stripped = if text.len() > Language::Javascript.max_bytes() { Err(too_large) } else { with_stack_for(text, strip) };
+    let stripped =
+        if text.len() > Language::Javascript.max_bytes() { Err(too_large) } else { with_stack_for(text, strip) };
     stripped.unwrap_or_else(|problem| format!("throw new SyntaxError({});", serde_json::Value::from(problem.what())))
 }
 
@@ -45,7 +46,8 @@ pub(crate) fn stripped(text: &str, program: &ast::Program, scoping: &Scoping) ->
     let mut stripper = Stripper { text, scoping, edits: Vec::new(), unsupported: None };
     stripper.visit_program(program);
     if let Some((span, what)) = stripper.unsupported {
-        let problem = Problem::new(format!("{what} cannot be run here"), "Write it with plain functions and ES modules.");
+        let problem =
+            Problem::new(format!("{what} cannot be run here"), "Write it with plain functions and ES modules.");
         return Err(problem.at_line(Lines::new(text).at(span.start as usize)));
     }
     stripper.edits.sort_by_key(|(span, _)| (span.start, span.end));
@@ -138,12 +140,11 @@ impl Stripper<'_> {
 
     /// A constructor's `private x` also assigns `this.x`, once `this` is there.
     fn assign_parameters(&mut self, constructor: &ast::Function) {
-        let properties = constructor.params.items.iter().filter(|own| own.accessibility.is_some() || own.readonly || own.r#override);
+        let properties =
+            constructor.params.items.iter().filter(|own| own.accessibility.is_some() || own.readonly || own.r#override);
         let names = properties.filter_map(|parameter| parameter.pattern.get_identifier_name());
         let assignments: String = names.map(|name| format!(";this.{name} = {name};")).collect();
-        let is_super = |statement: &&Statement| {
-            matches!(statement, Statement::ExpressionStatement(own) if matches!(&own.expression, Expression::CallExpression(call) if call.callee.is_super()))
-        };
+        let is_super = |statement: &&Statement| matches!(statement, Statement::ExpressionStatement(own) if matches!(&own.expression, Expression::CallExpression(call) if call.callee.is_super()));
         if let Some(body) = constructor.body.as_ref().filter(|_| !assignments.is_empty()) {
             let at = body.statements.iter().find(is_super).map_or(body.span.start + 1, |call| call.span().end);
             self.put(at, at, assignments);
@@ -153,12 +154,14 @@ impl Stripper<'_> {
     fn visit_specifiers(&mut self, specifiers: &[ast::ExportSpecifier]) {
         for specifier in specifiers {
             let symbol = match &specifier.local {
-                ast::ModuleExportName::IdentifierReference(name) => self.scoping.get_reference(name.reference_id()).symbol_id(),
+                ast::ModuleExportName::IdentifierReference(name) => {
+                    self.scoping.get_reference(name.reference_id()).symbol_id()
+                }
                 _ => None,
             };
-            let is_type = symbol.map(|symbol| self.scoping.symbol_flags(symbol)).is_some_and(|flags| {
-                flags.is_type_import() || !flags.is_value() && !flags.is_import()
-            });
+            let is_type = symbol
+                .map(|symbol| self.scoping.symbol_flags(symbol))
+                .is_some_and(|flags| flags.is_type_import() || !flags.is_value() && !flags.is_import());
             if specifier.export_kind.is_type() || is_type {
                 self.blank_item(specifier.span);
             }
@@ -194,24 +197,33 @@ impl<'a> Visit<'a> for Stripper<'_> {
         if !unused.is_empty() && unused.len() == specifiers.len() {
             return self.put(import.span.start, import.span.end, ";");
         }
-        for specifier in unused.into_iter().filter(|own| !matches!(own, ImportDeclarationSpecifier::ImportNamespaceSpecifier(_))) {
+        for specifier in
+            unused.into_iter().filter(|own| !matches!(own, ImportDeclarationSpecifier::ImportNamespaceSpecifier(_)))
+        {
             self.blank_item(specifier.span());
         }
     }
 
     fn visit_ts_enum_declaration(&mut self, declared: &ast::TSEnumDeclaration<'a>) {
         let (name, body) = (&declared.id.name, declared.body.span);
-        self.put(declared.span.start, body.start + 1, format!("var {name} = (($enum, $value = -1) => {{ const {name} = $enum; {{"));
+        self.put(
+            declared.span.start,
+            body.start + 1,
+            format!("var {name} = (($enum, $value = -1) => {{ const {name} = $enum; {{"),
+        );
         let initializers = declared.body.members.iter().filter_map(|member| member.initializer.as_ref());
         let words: Vec<&str> = initializers
             .filter(|value| !value.is_literal())
-            .flat_map(|value| value.span().source_text(self.text).split(|c: char| !c.is_alphanumeric() && !"_$".contains(c)))
+            .flat_map(|value| {
+                value.span().source_text(self.text).split(|c: char| !c.is_alphanumeric() && !"_$".contains(c))
+            })
             .collect();
         for member in &declared.body.members {
             let own = member.id.static_name();
             let key = serde_json::Value::from(own.as_str());
             let alias = if words.contains(&own.as_str()) { format!(" const {own} = $value;") } else { String::new() };
-            let store = format!(r#"; $enum[{key}] = $value; if (typeof $value !== "string") $enum[$value] = {key};{alias}"#);
+            let store =
+                format!(r#"; $enum[{key}] = $value; if (typeof $value !== "string") $enum[$value] = {key};{alias}"#);
             match &member.initializer {
                 Some(value) => {
                     self.put(member.span.start, value.span().start, "$value =");
@@ -221,7 +233,8 @@ impl<'a> Visit<'a> for Stripper<'_> {
                 None => self.put(member.span.start, member.span.end, format!("$value++{store}")),
             }
             let after = &self.text[member.span.end as usize..body.end as usize];
-            let next = declared.body.members.iter().map(|other| other.span.start).find(|start| *start >= member.span.end);
+            let next =
+                declared.body.members.iter().map(|other| other.span.start).find(|start| *start >= member.span.end);
             let gap = &after[..(next.unwrap_or(body.end - 1) - member.span.end) as usize];
             self.put(member.span.end, member.span.end + gap.len() as u32, "");
         }

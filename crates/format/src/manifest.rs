@@ -21,8 +21,8 @@ pub enum Runtime {
     #[default]
     Python,
     Javascript,
- Typescript,
- Bash,
+    Typescript,
+    Bash,
     Hybrid,
     NativePython,
     Workflow,
@@ -35,7 +35,7 @@ impl Runtime {
         match self {
             Self::Python | Self::Hybrid | Self::NativePython => "py",
             Self::Javascript => "js",
- Self::Typescript => "ts",
+            Self::Typescript => "ts",
             Self::Bash => "sh",
             Self::Workflow => "yaml",
             Self::Upstream => "json",
@@ -47,10 +47,10 @@ impl Runtime {
     }
 
     pub fn is_javascript(self) -> bool {
- matches!(self, Self::Javascript | Self::Typescript)
- }
+        matches!(self, Self::Javascript | Self::Typescript)
+    }
 
- pub fn default_entry(self) -> String {
+    pub fn default_entry(self) -> String {
         format!("implementation.{}", self.extension())
     }
 }

@@ -56,6 +56,9 @@ impl TryFrom<String> for NetRule {
         let Some((methods, address)) = text.trim().rsplit_once(char::is_whitespace) else {
             return HostRule::try_from(text.clone()).map(Self::from).map_err(|_| refuse("is not a host"));
         };
+        if address.starts_with('/') {
+            return Err(refuse("has a space before its path, which belongs right after the host"));
+        }
         let mut methods: Vec<String> = methods.split(',').map(|method| method.trim().to_ascii_uppercase()).collect();
         if methods.iter().any(|method| method.is_empty() || !method.bytes().all(|letter| letter.is_ascii_alphabetic()))
         {

@@ -103,6 +103,9 @@ impl Library {
         let mut waiting = Vec::new();
         for row in self.read(|db| Ok(db.held(only)?))? {
             if self.home().try_lock(&lock_name(row.call.id))?.is_some() {
+                self.write(|tx| {
+                    Ok(tx.held(Some(row.call.id))?.iter().try_for_each(|row| tx.stop_abandoned_run(row.call.run))?)
+                })?;
                 self.forget_held(row.call.id)?;
             } else if row.answer.is_none() {
                 waiting.push(row);

@@ -125,8 +125,9 @@ impl Library {
     /// Puts back all the files that a run changed, or none.
     pub fn revert(&self, _: &Authority, run: RunId) -> Result<Revert> {
         let (folder, revert) = self.revertible(run)?;
-        match toolcrib_store::blocking(|| self.home().changes().revert(&folder)) {
-            Ok(()) => self.note_reverted(run, Some(revert.files.len())).map(|()| revert),
+        let note = || self.note_reverted(run, Some(revert.files.len()));
+        match toolcrib_store::blocking(|| self.home().changes().revert(&folder, note)) {
+            Ok(noted) => noted.map(|()| revert),
             Err(toolcrib_staging::Error::Conflict(paths)) => {
                 let (files, names) = (count(paths.len(), "file"), listed(&self.shown_paths(&paths)));
                 Err(Error::new(

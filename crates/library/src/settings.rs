@@ -55,7 +55,10 @@ impl Library {
         if key == "team_remote" && !text.is_empty() {
             return git_address(text);
         }
-        if key == "proxy" && !text.is_empty() && (holds_password(text) || toolcrib_format::HostRule::of_url(text).is_err()) {
+        if key == "proxy"
+            && !text.is_empty()
+            && (holds_password(text) || toolcrib_format::HostRule::of_url(text).is_err())
+        {
             return Err(Error::new(ErrorCode::InvalidInput, "the proxy is an http or https address, with no password")
                 .hint("Write it like http://proxy.example.com:3128. One that needs a password goes in HTTPS_PROXY and HTTP_PROXY."));
         }

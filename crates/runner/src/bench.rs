@@ -50,14 +50,14 @@ impl Runner {
         let options = RunOptions::on_fixtures(&resolved.loaded, fixtures, Control::default());
         self.shared.sandbox.keep_warm();
         let permissions = effective_permissions(&resolved.loaded.program.skill.permissions(), &resolved.tool.overrides);
-        let mut stopped_before = None;
+        let (mut stopped_before, mut last_run) = (None, None);
         let (mut seconds, mut memory, begun) = (Vec::new(), 0, Instant::now());
         for run in 0..runs + BENCH_WARM_UP {
-            let started = Instant::now();
+            let (started, earlier_run) = (Instant::now(), last_run);
             let result = match &args {
                 Some(args) => {
                     let outcome = self.call_as_person(name, args.clone(), Mode::DryRun).await;
-                    stopped_before = outcome.stopped_before;
+                    (stopped_before, last_run) = (outcome.stopped_before, outcome.run);
                     outcome.result
                 }
                 None => self.execute(&resolved.loaded, &resolved.function, plain.clone(), options.clone()).await.result,
@@ -68,6 +68,10 @@ impl Runner {
             }
             memory = memory.max(result.memory_used);
             seconds.extend((run >= BENCH_WARM_UP).then(|| started.elapsed().as_secs_f64()));
+            // One run stays on record for them all.
+            if let Some(run) = earlier_run.filter(|_| last_run.is_some()) {
+                self.library.write(|tx| Ok(tx.delete_run(run)?))?;
+            }
             if !seconds.is_empty() && begun.elapsed() > LONGEST {
                 break;
             }

@@ -158,7 +158,9 @@ impl Runner {
             Mode::Within { gate, transaction, .. } => (gate, transaction),
             Mode::Real | Mode::DryRun => (None, None),
         };
-        let outer = callers_gate.unwrap_or_else(|| Gate::new(&self.library, &recorder, if is_dry { RunKind::DryRun } else { RunKind::Call }));
+        let outer = callers_gate.unwrap_or_else(|| {
+            Gate::new(&self.library, &recorder, if is_dry { RunKind::DryRun } else { RunKind::Call })
+        });
         let attended = recorder.supervise(async {
             let served = skill.name.served(function);
             self.before_call(rules, &served, &mut args, control, &outer).await?;

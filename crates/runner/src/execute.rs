@@ -5,7 +5,9 @@ use std::sync::Arc;
 use toolcrib_staging::Transaction;
 
 use serde_json::{Map, Value};
-use toolcrib_format::{Access, CallError, CallResult, Effect, Fixtures, Limits, Permissions, Places, Recording, Runtime, codes, schema};
+use toolcrib_format::{
+    Access, CallError, CallResult, Effect, Fixtures, Limits, Permissions, Places, Recording, Runtime, codes, schema,
+};
 use toolcrib_sandbox::{Control, FileLines, FixedClock, Job, Outcome, Task, World};
 
 use crate::commit::Ending;
@@ -130,17 +132,27 @@ fn inexact_argument(args: &Map<String, Value>, parameters: &Value, runtime: Runt
     fn is_inexact(value: &Value, rules: &Value, in_double: bool) -> bool {
         match value {
             Value::Number(number) if number.is_f64() => {
-                schema::types(rules) == ["integer"] && number.as_f64().is_some_and(|float| float.abs() > EXACT_IN_A_DOUBLE as f64)
+                schema::types(rules) == ["integer"]
+                    && number.as_f64().is_some_and(|float| float.abs() > EXACT_IN_A_DOUBLE as f64)
             }
-            Value::Number(number) => in_double && number.as_i64().is_none_or(|whole| whole.unsigned_abs() > EXACT_IN_A_DOUBLE),
+            Value::Number(number) => {
+                in_double && number.as_i64().is_none_or(|whole| whole.unsigned_abs() > EXACT_IN_A_DOUBLE)
+            }
             Value::Array(items) => items.iter().any(|item| is_inexact(item, &rules["items"], in_double)),
-            Value::Object(fields) => fields.iter().any(|(name, item)| is_inexact(item, &rules["properties"][name], in_double)),
+            Value::Object(fields) => {
+                fields.iter().any(|(name, item)| is_inexact(item, &rules["properties"][name], in_double))
+            }
             _ => false,
         }
     }
-    let (name, _) = args.iter().find(|(name, value)| is_inexact(value, &parameters["properties"][name], runtime.is_javascript()))?;
+    let (name, _) = args
+        .iter()
+        .find(|(name, value)| is_inexact(value, &parameters["properties"][name], runtime.is_javascript()))?;
     let most = if runtime.is_javascript() { "2^53 - 1, which is JavaScript's" } else { "64 bits" };
-    let error = CallError::new(codes::OUT_OF_RANGE, format!("{name} holds an integer beyond the limit of {most}, and would be rounded"));
+    let error = CallError::new(
+        codes::OUT_OF_RANGE,
+        format!("{name} holds an integer beyond the limit of {most}, and would be rounded"),
+    );
     Some(CallError { parameter: Some(name.clone()), ..error.suggest("Send it as a string, to a tool that takes one.") })
 }
 
@@ -163,7 +175,9 @@ impl Runner {
             Ok(args) => args,
             Err(error) => return error.into(),
         };
-        if let Some(error) = inexact_argument(&args, &function.parameters, loaded.program.skill.runtime().unwrap_or_default()) {
+        if let Some(error) =
+            inexact_argument(&args, &function.parameters, loaded.program.skill.runtime().unwrap_or_default())
+        {
             return error.into();
         }
         let unit = match (&options.world, &options.transaction) {

@@ -32,7 +32,7 @@ struct Run {
     library: Library,
     recorder: Arc<Recorder>,
     kind: RunKind,
- /// What a dry run stopped before.
+    /// What a dry run stopped before.
     stopped_before: Mutex<Vec<Effect>>,
     /// A question is open, or was not answered with yes.
     is_withheld: AtomicBool,
@@ -68,7 +68,7 @@ impl Gate {
             library: library.clone(),
             recorder: recorder.clone(),
             kind,
- stopped_before: Mutex::default(),
+            stopped_before: Mutex::default(),
             is_withheld: AtomicBool::new(false),
             states: Mutex::default(),
         };
@@ -103,12 +103,12 @@ impl Gate {
 
     pub fn is_dry(&self) -> bool {
         self.run.kind == RunKind::DryRun
- }
+    }
 
- /// Whether unapproved code is making the call, or one above it.
- pub(crate) fn is_trial(&self) -> bool {
- self.run.kind == RunKind::Trial
- }
+    /// Whether unapproved code is making the call, or one above it.
+    pub(crate) fn is_trial(&self) -> bool {
+        self.run.kind == RunKind::Trial
+    }
 
     pub(crate) fn asks(&self) -> bool {
         self.asker().is_some()

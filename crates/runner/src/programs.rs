@@ -82,7 +82,13 @@ impl Runner {
         }
         let imports = if lock.packages.is_empty() { Vec::new() } else { Subject::new(&skill).imports() };
         Ok(Arc::new(Loaded {
-            program: Arc::new(Program::new(skill, libraries.into_iter().collect(), lock.packages, imports, toolcrib_checks::strip_types)),
+            program: Arc::new(Program::new(
+                skill,
+                libraries.into_iter().collect(),
+                lock.packages,
+                imports,
+                toolcrib_checks::strip_types,
+            )),
             validators,
             built_in: false,
         }))

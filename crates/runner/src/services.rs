@@ -116,9 +116,10 @@ impl Services for ToolServices {
         let own = self.clone();
         let (mut task, name) = (tokio::task::JoinSet::new(), name.to_owned());
         let inner = control.for_call();
- let callees = inner.clone();
- task.spawn(async move { own.call_inner(&name, args, callees).await });
- let called = task.join_next()
+        let callees = inner.clone();
+        task.spawn(async move { own.call_inner(&name, args, callees).await });
+        let called = task
+            .join_next()
             .await
             .and_then(Result::ok)
             .unwrap_or_else(|| Err(Control::cancelled()))

@@ -9,7 +9,9 @@ use serde_json::{Value, json};
 use toolcrib_format::document::clip;
 use toolcrib_format::{CallError, RunEvent, Runtime, TestReport, codes};
 
-use crate::capabilities::{caller, compute, files, http, isolated, knowledge, model, state, streams, tools, undo, websocket};
+use crate::capabilities::{
+    caller, compute, files, http, isolated, knowledge, model, state, streams, tools, undo, websocket,
+};
 use crate::host::Host;
 use crate::job::UndoStep;
 use crate::protocol::{MAX_REQUEST, self_reported};
@@ -53,17 +55,32 @@ enum Request {
     },
     SocketOpen(streams::Open),
     SocketTls(streams::StartTls),
-    SocketSend { id: usize, data: String },
-    SocketReceive { id: usize, max: usize, timeout_s: Option<f64> },
-    SocketPoll { ids: Vec<usize>, timeout_s: Option<f64> },
-    SocketShutdown { id: usize },
-    SocketClose { id: usize },
+    SocketSend {
+        id: usize,
+        data: String,
+    },
+    SocketReceive {
+        id: usize,
+        max: usize,
+        timeout_s: Option<f64>,
+    },
+    SocketPoll {
+        ids: Vec<usize>,
+        timeout_s: Option<f64>,
+    },
+    SocketShutdown {
+        id: usize,
+    },
+    SocketClose {
+        id: usize,
+    },
     TimeZone(compute::Zone),
     Decode(compute::Decode),
     SortKey(compute::SortKey),
     Pbkdf2(compute::Pbkdf2),
     Scrypt(compute::Scrypt),
-    Call { name: String,
+    Call {
+        name: String,
         #[serde(default)]
         args: Value,
     },
@@ -94,8 +111,11 @@ enum Request {
     FsRename(files::Move),
     FsList(files::At),
     FsStat(files::Stat),
-    FsChmod { path: String, mode: u32 },
- FsMkdir(files::At),
+    FsChmod {
+        path: String,
+        mode: u32,
+    },
+    FsMkdir(files::At),
     FsRemove(files::At),
 }
 
@@ -124,7 +144,7 @@ pub(crate) fn job(host: &Host) -> Value {
     job["cwd"] = host.places.project.as_str().into();
     job["shell"] = (program.runtime() == Runtime::Hybrid).into();
     job["time_zone"] = host.time_zone.as_str().into();
- job["coverage"] = host.job.coverage.into();
+    job["coverage"] = host.job.coverage.into();
     job
 }
 
@@ -204,8 +224,10 @@ async fn dispatch(host: &Arc<Host>, request: Request) -> Result<Value, CallError
         Request::FsRename(request) => files::rename(host, request)?,
         Request::FsList(request) => return files::list(host, request),
         Request::FsStat(request) => return files::stat(host, request),
-        Request::FsChmod { path, mode } => host.disk.restrict(&host.places.expand(&path), mode).map_err(files::file_error(&path))?,
- Request::FsMkdir(request) => files::make_folder(host, request)?,
+        Request::FsChmod { path, mode } => {
+            host.disk.restrict(&host.places.expand(&path), mode).map_err(files::file_error(&path))?
+        }
+        Request::FsMkdir(request) => files::make_folder(host, request)?,
         Request::FsRemove(request) => files::remove(host, request)?,
     }
     Ok(Value::Null)

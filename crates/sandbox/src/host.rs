@@ -43,11 +43,11 @@ pub(crate) struct Host {
     pub shells: Arc<Pool>,
     pub memory: Arc<crate::memory::Account>,
     pub sockets: Sockets,
- pub streams: Streams,
- /// An IANA name.
- pub time_zone: String,
- /// The secrets that it may see, each with its value or a dummy.
- revealed: Vec<(String, String)>,
+    pub streams: Streams,
+    /// An IANA name.
+    pub time_zone: String,
+    /// The secrets that it may see, each with its value or a dummy.
+    revealed: Vec<(String, String)>,
     /// By each WebSocket's id.
     pub socket_effects: parking_lot::Mutex<BTreeMap<usize, crate::capabilities::websocket::Opened>>,
     pub questions: std::sync::atomic::AtomicU32,
@@ -63,7 +63,12 @@ impl Host {
             crate::World::Fixtures(_) => "UTC".to_owned(),
             crate::World::Real { .. } => crate::time_zone::local(&job.services.variables()),
         };
-        Self { job, time_zone, streams: Streams::default(), revealed: Vec::new(), places,
+        Self {
+            job,
+            time_zone,
+            streams: Streams::default(),
+            revealed: Vec::new(),
+            places,
             journal,
             disk,
             memory,
@@ -85,7 +90,8 @@ impl Host {
                 self.job.services.secret(name)?.ok_or_else(|| crate::net::secrets::not_set(name))?
             } else {
                 if is_real {
-                    self.journal.warn(&format!("In a trial, {name} is a dummy, so what is signed with it is not valid."));
+                    self.journal
+                        .warn(&format!("In a trial, {name} is a dummy, so what is signed with it is not valid."));
                 }
                 format!("a-dummy-that-stands-for-the-secret-{name}")
             };
@@ -111,7 +117,12 @@ impl Host {
 
     /// The variables that every tool in this place gets.
     pub fn base_environment(&self) -> BTreeMap<String, String> {
-        let places = [("HOME", self.places.home.as_str()), ("PROJECT", &self.places.project), ("TMPDIR", SCRATCH), ("TZ", &self.time_zone)];
+        let places = [
+            ("HOME", self.places.home.as_str()),
+            ("PROJECT", &self.places.project),
+            ("TMPDIR", SCRATCH),
+            ("TZ", &self.time_zone),
+        ];
         places.map(|(name, value)| (name.to_owned(), value.to_owned())).into()
     }
 

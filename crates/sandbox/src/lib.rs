@@ -75,24 +75,26 @@ impl Sandbox {
     /// Runs one job in a fresh instance. Whatever the code does, this gives an outcome.
     pub async fn run(self: &Arc<Self>, job: Job) -> Outcome {
         let mut host = Host::new(job, &self.resources);
- if let Err(error) = host.reveal_secrets() {
- return error.into();
- }
- let host = Arc::new(host);
+        if let Err(error) = host.reveal_secrets() {
+            return error.into();
+        }
+        let host = Arc::new(host);
         if !host.memory.has_room_to_start()
             && let Err(stopped) = host.job.control.unless_stopped(host.memory.wait_for_room()).await
         {
             return stopped.into();
         }
         let reply = match host.job.program.runtime() {
-            Runtime::Python | Runtime::Hybrid | Runtime::Javascript | Runtime::Typescript => wasm::run(self, &host).await,
+            Runtime::Python | Runtime::Hybrid | Runtime::Javascript | Runtime::Typescript => {
+                wasm::run(self, &host).await
+            }
             Runtime::Bash => Box::pin(bash::run(&host)).await,
             Runtime::NativePython => Box::pin(native::run(self, &host)).await,
             Runtime::Workflow => Box::pin(workflow::run(&host)).await,
             Runtime::Upstream => Box::pin(upstream::run(&host)).await,
         };
         host.sockets.close_all();
- host.streams.close_all();
+        host.streams.close_all();
         host.disk.close_databases();
         host.note_file_changes(&host.disk.take_transitions());
         if !reply.as_ref().is_ok_and(|reply| reply.answer.is_ok()) {

@@ -17,8 +17,8 @@ pub struct Program {
     pub(crate) runs: AtomicU32,
     pub(crate) compiled: tokio::sync::OnceCell<Arc<Tree>>,
     sources: OnceLock<Arc<Tree>>,
- /// Makes JavaScript of TypeScript.
- strip_types: fn(&str) -> String,
+    /// Makes JavaScript of TypeScript.
+    strip_types: fn(&str) -> String,
 }
 
 impl Program {
@@ -27,8 +27,8 @@ impl Program {
         libraries: Vec<(SkillName, Bundle)>,
         packages: Vec<LockedPackage>,
         imports: Vec<String>,
- strip_types: fn(&str) -> String,
-) -> Self {
+        strip_types: fn(&str) -> String,
+    ) -> Self {
         Self {
             skill,
             libraries,
@@ -37,7 +37,7 @@ impl Program {
             runs: AtomicU32::new(0),
             compiled: Default::default(),
             sources: OnceLock::new(),
- strip_types,
+            strip_types,
         }
     }
 
@@ -48,7 +48,7 @@ impl Program {
             self.libraries.clone(),
             self.packages.clone(),
             self.imports.clone(),
- self.strip_types,
+            self.strip_types,
         )
     }
 
@@ -83,8 +83,11 @@ impl Program {
             let mut tree = Tree::default();
             for (folder, bundle) in libraries.chain([("/tool".to_owned(), &self.skill.bundle)]) {
                 for (path, bytes) in bundle.files() {
-                    let typed = bundle.text(path).filter(|_| self.runtime().is_javascript() && (path.ends_with(".ts") || path.ends_with(".mts")));
-                    let bytes = typed.map_or_else(|| Bytes::from_owner(bytes.clone()), |text| (self.strip_types)(text).into());
+                    let typed = bundle.text(path).filter(|_| {
+                        self.runtime().is_javascript() && (path.ends_with(".ts") || path.ends_with(".mts"))
+                    });
+                    let bytes =
+                        typed.map_or_else(|| Bytes::from_owner(bytes.clone()), |text| (self.strip_types)(text).into());
                     tree.add(&format!("{folder}/{path}"), bytes);
                 }
             }

@@ -20,7 +20,8 @@ fn name_of(zone: &TimeZone) -> Option<String> {
 
 /// The zone that the library's variables name as `TZ`, or else the machine's.
 pub(crate) fn local(variables: &[(String, String)]) -> String {
-    static SYSTEM: LazyLock<String> = LazyLock::new(|| name_of(&TimeZone::system()).unwrap_or_else(|| "UTC".to_owned()));
+    static SYSTEM: LazyLock<String> =
+        LazyLock::new(|| name_of(&TimeZone::system()).unwrap_or_else(|| "UTC".to_owned()));
     let set = variables.iter().find(|(name, zone)| name == "TZ" && TimeZone::get(zone).is_ok());
     set.map_or(&*SYSTEM, |(_, zone)| zone).clone()
 }

@@ -87,10 +87,10 @@ async fn run_steps<'a>(host: &Host, workflow: &'a Workflow, progress: &mut Progr
         }
         let Some((step, called)) = running.next().await else { return failure.map_or(Ok(()), Err) };
         for warning in called.iter().flat_map(|result| &result.warnings) {
- host.journal.warn(&format!("step {}: {warning}", step.id));
- }
- match called.and_then(|result| result.error.map_or(Ok(result.result), Err)) {
- Ok(value) => {
+            host.journal.warn(&format!("step {}: {warning}", step.id));
+        }
+        match called.and_then(|result| result.error.map_or(Ok(result.result), Err)) {
+            Ok(value) => {
                 progress.scope["steps"][&step.id] = value;
                 progress.succeeded.push(step);
                 let ended = workflow.steps.len() - waiting.len() - running.len();

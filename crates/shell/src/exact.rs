@@ -44,9 +44,14 @@ impl Seq {
         let scaled = |(number, places): (i128, u32)| number.checked_mul(10i128.pow(finest - places));
         let (first, step, last) = (scaled(first)?, scaled(step)?, scaled(last)?);
         let written = |number: i128, width: usize, places: u32| {
-            let digits = format!("{:0length$}", number.abs() / 10i128.pow(finest - shown) * 10i128.pow(places - shown), length = places as usize + 1);
+            let digits = format!(
+                "{:0length$}",
+                number.abs() / 10i128.pow(finest - shown) * 10i128.pow(places - shown),
+                length = places as usize + 1
+            );
             let (whole, fraction) = digits.split_at(digits.len() - places as usize);
-            let (sign, bare) = (if number < 0 { "-" } else { "" }, format!("{whole}{}{fraction}", if places > 0 { "." } else { "" }));
+            let (sign, bare) =
+                (if number < 0 { "-" } else { "" }, format!("{whole}{}{fraction}", if places > 0 { "." } else { "" }));
             format!("{sign}{bare:0>length$}", length = width.saturating_sub(sign.len()))
         };
         let mut width = if pads { written(first, 0, shown).len().max(written(last, 0, shown).len()) } else { 0 };
@@ -54,10 +59,13 @@ impl Seq {
         if let Some(format) = format {
             let (start, rest) = format.split_once('%')?;
             let (sizes, end) = rest.split_at(rest.find(['f', 'g'])?);
-            let (padding, precision) = sizes.split_once('.').map_or((sizes, None), |(padding, precision)| (padding, Some(precision)));
+            let (padding, precision) =
+                sizes.split_once('.').map_or((sizes, None), |(padding, precision)| (padding, Some(precision)));
             width = if padding.is_empty() { 0 } else { padding.strip_prefix('0')?.parse().ok()? };
             places = match (end.starts_with('f'), precision) {
-                (true, precision) => precision.map_or(Some(6), |digits| digits.parse().ok()).filter(|places| (shown..19).contains(places))?,
+                (true, precision) => precision
+                    .map_or(Some(6), |digits| digits.parse().ok())
+                    .filter(|places| (shown..19).contains(places))?,
                 (false, None) if finest == 0 && first.abs().max(last.abs()) < 1_000_000 => 0,
                 _ => return None,
             };
@@ -89,8 +97,15 @@ pub(crate) struct Sleep;
 impl Builtin for Sleep {
     async fn execute(&self, context: BuiltinContext<'_>) -> bashkit::Result<ExecResult> {
         let units = [("s", 1.0), ("m", 60.0), ("h", 3600.0), ("d", 86_400.0), ("", 1.0)];
-        let seconds = |word: &String| units.iter().find_map(|(unit, size)| Some(word.strip_suffix(unit)?.parse::<f64>().ok()? * size));
-        let total = context.args.iter().map(seconds).sum::<Option<f64>>().filter(|total| *total >= 0.0 && !context.args.is_empty());
+        let seconds = |word: &String| {
+            units.iter().find_map(|(unit, size)| Some(word.strip_suffix(unit)?.parse::<f64>().ok()? * size))
+        };
+        let total = context
+            .args
+            .iter()
+            .map(seconds)
+            .sum::<Option<f64>>()
+            .filter(|total| *total >= 0.0 && !context.args.is_empty());
         let Some(total) = total else { return Ok(ExecResult::err("sleep: invalid time interval\n", 1)) };
         tokio::time::sleep(Duration::from_secs_f64(total.min(86_400.0))).await;
         Ok(ExecResult::ok(""))
@@ -150,7 +165,9 @@ impl Builtin for Checksum {
         let (options, mut files): (Vec<&str>, Vec<&str>) =
             context.args.iter().map(String::as_str).partition(|word| word.starts_with('-') && *word != "-");
         let has = |names: &[&str]| options.iter().any(|option| names.contains(option));
-        if let Some(other) = options.iter().find(|option| !["--", "-c", "--check", "--quiet", "--status", "-b", "-t"].contains(option)) {
+        if let Some(other) =
+            options.iter().find(|option| !["--", "-c", "--check", "--quiet", "--status", "-b", "-t"].contains(option))
+        {
             return unsupported(&self.refusals, format!("{} {other}", self.name));
         }
         files.extend(files.is_empty().then_some("-"));
@@ -165,8 +182,14 @@ impl Builtin for Checksum {
             }
             let list = String::from_utf8_lossy(&Self::read(&context, file).await.unwrap_or_default()).into_owned();
             let entries: Vec<_> = list.lines().filter_map(|line| line.split_once(' ')).collect();
-            said.extend(entries.is_empty().then(|| format!("{}: {file}: no properly formatted checksum lines found\n", self.name)));
-            for (wanted, name) in entries.into_iter().map(|(wanted, name)| (wanted, name.strip_prefix([' ', '*']).unwrap_or(name))) {
+            said.extend(
+                entries
+                    .is_empty()
+                    .then(|| format!("{}: {file}: no properly formatted checksum lines found\n", self.name)),
+            );
+            for (wanted, name) in
+                entries.into_iter().map(|(wanted, name)| (wanted, name.strip_prefix([' ', '*']).unwrap_or(name)))
+            {
                 if !self.sum(&context, name).await.is_ok_and(|sum| sum.eq_ignore_ascii_case(wanted)) {
                     printed += &format!("{name}: FAILED\n");
                     said += &format!("{}: WARNING: the checksum of {name} did NOT match\n", self.name);

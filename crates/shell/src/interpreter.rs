@@ -11,14 +11,14 @@ use bashkit::{
 };
 use parking_lot::Mutex;
 
-use crate::exact::{Checksum, Seq, Sleep};
-use crate::refusals::Refusals;
-use crate::{allocator, source};
 use crate::bc::Bc;
 use crate::builtin_overrides::{Move, Tee, refuse_unsupported_options};
+use crate::exact::{Checksum, Seq, Sleep};
 use crate::host::Host;
 use crate::protocol::{Exit, Failure, HostCommand, Report, Script};
+use crate::refusals::Refusals;
 use crate::remote::{RemoteCommand, RemoteFiles};
+use crate::{allocator, source};
 
 /// Past this, the interpreter leaves a variable as it is in `${NAME/a/b}`, and says nothing.
 const MAX_VARIABLE_BYTES: u64 = 10 << 20;
@@ -62,7 +62,8 @@ pub async fn run(host: &Arc<Host>, script: Script, stdin: Vec<u8>) {
     let peak_memory = allocator::stop_counting();
     host.forget_requests();
     // A script that failed has told of that itself.
-    let stderr = result.as_ref().ok().filter(|result| result.exit_code == 0).map_or(&[][..], |result| result.stderr.as_bytes());
+    let stderr =
+        result.as_ref().ok().filter(|result| result.exit_code == 0).map_or(&[][..], |result| result.stderr.as_bytes());
     if let Some(refusal) = refusals.take(stderr) {
         return host.send(&Report::Ended { exit: Err(refusal), peak_memory }, &[]);
     }
@@ -84,10 +85,10 @@ fn build(host: &Arc<Host>, script: &Script, counter: &LineCounter, refusals: &Re
         max_aggregate_input_bytes: u64::MAX,
         max_live_intermediate_bytes: script.memory_bytes / 4,
         max_commands: usize::MAX,
- max_word_split_fields: usize::MAX,
- max_word_split_bytes: usize::MAX,
- max_background_jobs: usize::MAX,
- max_parser_operations: usize::MAX,
+        max_word_split_fields: usize::MAX,
+        max_word_split_bytes: usize::MAX,
+        max_background_jobs: usize::MAX,
+        max_parser_operations: usize::MAX,
         max_loop_iterations: usize::MAX,
         max_total_loop_iterations: usize::MAX,
         timeout: Duration::from_secs(86_400),
@@ -96,7 +97,7 @@ fn build(host: &Arc<Host>, script: &Script, counter: &LineCounter, refusals: &Re
         ..ExecutionLimits::default()
     };
     let checks = refusals.clone();
- let mut builder = Bash::builder()
+    let mut builder = Bash::builder()
         .fs(Arc::new(RemoteFiles(host.clone())))
         .rootfs(false)
         // These would need a network client of their own. `curl` goes through the host.
@@ -108,17 +109,17 @@ fn build(host: &Arc<Host>, script: &Script, counter: &LineCounter, refusals: &Re
         .session_limits(SessionLimits { max_total_commands: u64::MAX, max_exec_calls: u64::MAX })
         .memory_limits(MemoryLimits {
             max_total_variable_bytes: MAX_VARIABLE_BYTES.min(script.memory_bytes / 4) as usize,
- max_array_entries: usize::MAX,
- max_variable_count: usize::MAX,
- max_function_count: usize::MAX,
+            max_array_entries: usize::MAX,
+            max_variable_count: usize::MAX,
+            max_function_count: usize::MAX,
             ..MemoryLimits::default()
         })
         .builtin("toolcrib", Box::new(RemoteCommand(host.clone(), HostCommand::Toolcrib)))
         .builtin("curl", Box::new(RemoteCommand(host.clone(), HostCommand::Curl)))
         .builtin("date", Box::new(RemoteCommand(host.clone(), HostCommand::Date)))
- .builtin("seq", Box::new(Seq(refusals.clone())))
- .builtin("sleep", Box::new(Sleep))
- .builtin("bc", Box::new(Bc))
+        .builtin("seq", Box::new(Seq(refusals.clone())))
+        .builtin("sleep", Box::new(Sleep))
+        .builtin("bc", Box::new(Bc))
         .builtin("mv", Box::new(Move))
         .builtin("tee", Box::new(Tee))
         .builtin("__toolcrib_hit", Box::new(counter.clone()))
@@ -139,9 +140,10 @@ fn failure(error: bashkit::Error) -> Failure {
     use bashkit::Error::{Io, Parse, ResourceLimit};
     match error {
         Parse { message, line, .. } => Failure::Syntax { message, line },
-        ResourceLimit(LimitExceeded::Memory(what)) if what.contains("variable") => {
-            Failure::Unsupported(format!("its variables hold more than {} MB; keep large data in a file", MAX_VARIABLE_BYTES >> 20))
-        }
+        ResourceLimit(LimitExceeded::Memory(what)) if what.contains("variable") => Failure::Unsupported(format!(
+            "its variables hold more than {} MB; keep large data in a file",
+            MAX_VARIABLE_BYTES >> 20
+        )),
         ResourceLimit(
             LimitExceeded::Memory(_) | LimitExceeded::ExecutionBudget(ExecutionBudgetExceeded::LiveBytes { .. }),
         ) => Failure::OutOfMemory,

@@ -71,14 +71,17 @@ pub struct Exit {
 /// Why a script did not run to its end.
 #[derive(Serialize, Deserialize)]
 pub enum Failure {
-    Syntax { message: String, line: usize },
+    Syntax {
+        message: String,
+        line: usize,
+    },
     OutOfMemory,
     TooMuchOutput,
     Denied(String),
- /// It needs what this shell lacks, or would do differently.
- Unsupported(String),
- /// With the name of the secret.
- HashedPlaceholder(String),
+    /// It needs what this shell lacks, or would do differently.
+    Unsupported(String),
+    /// With the name of the secret.
+    HashedPlaceholder(String),
     Other(String),
 }
 
@@ -90,9 +93,9 @@ pub enum Request {
         command: HostCommand,
         args: Vec<String>,
         cwd: PathBuf,
- /// The value of `TZ` for it.
- time_zone: Option<String>,
- },
+        /// The value of `TZ` for it.
+        time_zone: Option<String>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -117,15 +120,15 @@ pub enum FileOperation {
     Copy(PathBuf),
     ReadLink,
     SetMode(u32),
- /// None for the present.
- SetModified(Option<std::time::SystemTime>),
+    /// None for the present.
+    SetModified(Option<std::time::SystemTime>),
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum HostCommand {
     Curl,
- Date,
- Toolcrib,
+    Date,
+    Toolcrib,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -29,7 +29,9 @@ pub(crate) struct Refusals {
 }
 
 fn has_letter(args: &[String], letter: char) -> bool {
-    args.iter().take_while(|word| *word != "--").any(|word| word.starts_with('-') && !word.starts_with("--") && word.contains(letter))
+    args.iter()
+        .take_while(|word| *word != "--")
+        .any(|word| word.starts_with('-') && !word.starts_with("--") && word.contains(letter))
 }
 
 /// The position of jq's filter among its arguments.
@@ -50,13 +52,19 @@ fn jq_filter(args: &[String]) -> Option<usize> {
 fn objection(name: &str, args: &[String]) -> Option<&'static str> {
     let after = |option: &str| args.iter().position(|word| word == option).and_then(|at| args.get(at + 1));
     let is_long_range = |word: &String| {
-        let ends = word.strip_prefix('{').and_then(|word| word.strip_suffix('}')).and_then(|range| range.split_once(".."));
-        ends.and_then(|(first, last)| Some(first.parse::<i64>().ok()?.abs_diff(last.parse().ok()?))).is_some_and(|size| size >= 10_000)
+        let ends =
+            word.strip_prefix('{').and_then(|word| word.strip_suffix('}')).and_then(|range| range.split_once(".."));
+        ends.and_then(|(first, last)| Some(first.parse::<i64>().ok()?.abs_diff(last.parse().ok()?)))
+            .is_some_and(|size| size >= 10_000)
     };
-    let has_unknown_field = |format: &String| format.split('%').skip(1).any(|field| field.starts_with(['x', 'y', 'z', 'w', 'h', 'i', 'b']));
+    let has_unknown_field =
+        |format: &String| format.split('%').skip(1).any(|field| field.starts_with(['x', 'y', 'z', 'w', 'h', 'i', 'b']));
     let is_too_long = |word: &String| {
         let units = [("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
-        units.iter().find_map(|(unit, size)| Some(word.strip_suffix(unit)?.parse::<f64>().ok()? * size)).is_some_and(|seconds| seconds > LONGEST_TIMEOUT_S)
+        units
+            .iter()
+            .find_map(|(unit, size)| Some(word.strip_suffix(unit)?.parse::<f64>().ok()? * size))
+            .is_some_and(|seconds| seconds > LONGEST_TIMEOUT_S)
     };
     Some(match name {
         _ if args.iter().any(is_long_range) => "a range in braces of more than 10,000; use seq",
@@ -64,14 +72,19 @@ fn objection(name: &str, args: &[String]) -> Option<&'static str> {
         "stat" if args.iter().any(|word| word.starts_with("--printf")) || args.iter().any(has_unknown_field) => {
             "stat has no --printf here, and not that field; %n, %s, %F, %Y and %a are there"
         }
-        "expr" if args.len() > 3 + usize::from(args[0] == "substr") || args.iter().any(|word| word == ":" || word == "match") => {
+        "expr"
+            if args.len() > 3 + usize::from(args[0] == "substr")
+                || args.iter().any(|word| word == ":" || word == "match") =>
+        {
             "expr takes one operator here, and no pattern; use $(( )) or [[ =~ ]]"
         }
         "touch" if after("-d").is_some_and(|date| date.contains("month") || date.contains("year")) => {
             "touch -d cannot count months and years; give it @$(date -d ... +%s)"
         }
         "jq" if args.iter().any(|word| word.contains("localtime")) => "jq has no local time here; use date",
-        "timeout" if args.iter().find(|word| !word.starts_with('-')).is_some_and(is_too_long) => "timeout waits for up to 300 s",
+        "timeout" if args.iter().find(|word| !word.starts_with('-')).is_some_and(is_too_long) => {
+            "timeout waits for up to 300 s"
+        }
         _ => return None,
     })
 }
@@ -100,7 +113,8 @@ impl Refusals {
 
     /// Why the script's answer does not count, given what it wrote to standard error.
     pub fn take(&self, stderr: &[u8]) -> Option<Failure> {
-        let gave_up = || Some(Failure::Unsupported(GAVE_UP.find(&String::from_utf8_lossy(stderr))?.as_str().to_owned()));
+        let gave_up =
+            || Some(Failure::Unsupported(GAVE_UP.find(&String::from_utf8_lossy(stderr))?.as_str().to_owned()));
         self.first.lock().take().or_else(|| (!stderr.is_empty()).then(gave_up)?)
     }
 }

@@ -112,10 +112,14 @@ impl FileSystem for RemoteFiles {
 impl Builtin for RemoteCommand {
     async fn execute(&self, context: BuiltinContext<'_>) -> Result<ExecResult> {
         // A command in a `while read` loop would otherwise send the rest of that input each time.
-        let reads_stdin = context.args.iter().any(|word| word.ends_with("@-") || word.contains("=<-") || word.contains("@-;") || word == "-");
+        let reads_stdin = context
+            .args
+            .iter()
+            .any(|word| word.ends_with("@-") || word.contains("=<-") || word.contains("@-;") || word == "-");
         let stdin = context.stdin.filter(|_| reads_stdin).map_or(&[][..], |stdin| stdin.as_bytes());
         let time_zone = context.env.get("TZ").cloned();
- let request = Request::Command { command: self.1, args: context.args.to_vec(), cwd: context.cwd.clone(), time_zone };
+        let request =
+            Request::Command { command: self.1, args: context.args.to_vec(), cwd: context.cwd.clone(), time_zone };
         let (Answer::Command(exit), stdout) = self.0.ask(request, stdin).await? else { return Err(unexpected()) };
         let mut result =
             ExecResult { stderr: exit.stderr.into(), exit_code: exit.status, ..ExecResult::ok_bytes(stdout) };

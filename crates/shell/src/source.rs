@@ -63,9 +63,14 @@ pub(crate) fn mended(source: &str) -> Result<String, String> {
         }
     }
     let source = patterns.false_anchor.replace_all(&source, "$1[$2]");
-    let as_seq = |range: &Captures| match (size(&range[2], &range[3]) > LONGEST_RANGE, range[2].parse::<i64>().ok() < range[3].parse().ok()) {
+    let as_seq = |range: &Captures| match (
+        size(&range[2], &range[3]) > LONGEST_RANGE,
+        range[2].parse::<i64>().ok() < range[3].parse().ok(),
+    ) {
         (false, _) => range[0].to_owned(),
-        (true, rises) => format!("{}$(seq {} {} {}){}", &range[1], &range[2], if rises { 1 } else { -1 }, &range[3], &range[4]),
+        (true, rises) => {
+            format!("{}$(seq {} {} {}){}", &range[1], &range[2], if rises { 1 } else { -1 }, &range[3], &range[4])
+        }
     };
     Ok(patterns.range.replace_all(&source, as_seq).into_owned())
 }

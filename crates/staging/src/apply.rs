@@ -20,7 +20,7 @@ pub(crate) struct Progress(File);
 
 impl Progress {
     pub fn start(workspace: &Path, steps: usize) -> io::Result<Self> {
-        let progress = Self(File::create(workspace.join(PROGRESS))?);
+        let progress = Self(File::options().write(true).create(true).truncate(false).open(workspace.join(PROGRESS))?);
         progress.set(steps).map(|()| progress)
     }
 
@@ -145,15 +145,14 @@ impl Plan {
         ran.map_err(|(_, error)| error)
     }
 
-    /// Undoes every step, or none.
-    pub fn revert(&self, workspace: &Path, progress: Progress) -> Result<(), Error> {
-        let undone = self.undo_from(self.steps.len(), workspace, &progress);
-        if let Err((done, _)) = undone {
-            self.run_from(done, workspace, &progress).map_err(|(_, error)| error)?;
-        }
+    /// Undoes every step, or none. After every step, the `progress` file stays.
+    pub fn revert(&self, workspace: &Path) -> Result<(), Error> {
+        let progress = Progress::start(workspace, self.steps.len()).map_err(Error::at(workspace))?;
+        let Err((done, error)) = self.undo_from(self.steps.len(), workspace, &progress) else { return Ok(()) };
+        self.run_from(done, workspace, &progress).map_err(|(_, error)| error)?;
         drop(progress);
         fs::remove_file(workspace.join(PROGRESS)).map_err(Error::at(workspace))?;
-        undone.map_err(|(_, error)| error)
+        Err(error)
     }
 }
 

@@ -206,6 +206,11 @@ impl Folder {
     pub fn open_file(&self, rest: &str, how: Opening) -> io::Result<OpenFile> {
         let nodes = &mut *self.transaction.nodes();
         let (path, found) = self.resolve(nodes, rest, !how.exclusive)?;
+        if how.truncate {
+            self.transaction.before_replacing(nodes, &path, None);
+        } else if !how.write {
+            self.transaction.note_read(nodes, &path);
+        }
         match found {
             _ if how.exclusive && found.kind().is_some() => Err(ErrorKind::AlreadyExists.into()),
             _ if found.kind() == Some(Entry::Folder) => Err(ErrorKind::IsADirectory.into()),
@@ -408,6 +413,7 @@ impl Folder {
         let inner: Vec<(PathBuf, Node)> =
             nodes.below(&from).map(|(path, (node, _))| (path.clone(), node.clone())).collect();
         other.expect_unchanged(nodes, &to)?;
+        self.transaction.before_replacing(nodes, &to, None);
         self.delete(nodes, &from)?;
         other.put(nodes, &to, Some(node));
         for (path, node) in inner {

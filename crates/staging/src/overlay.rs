@@ -245,6 +245,7 @@ impl Import<'_> {
             self.remove(inner)?;
         }
         self.change(inner, |nodes, path| {
+            self.overlay.folder.transaction.before_replacing(nodes, path, Some(self.overlay.exported));
             self.overlay.folder.expect_unchanged(nodes, path)?;
             self.overlay.folder.put(nodes, path, Some(node));
             Ok(())

@@ -177,8 +177,9 @@ impl Store {
         })
     }
 
-    /// Puts back all that a call changed, unless any of it has changed since.
-    pub fn revert(&self, name: &str) -> Result<(), Error> {
+    /// Puts back all that a call changed, unless any of it has changed since. If this process is killed before
+    /// `note` has returned, `recover` gives the name.
+    pub fn revert<T>(&self, name: &str, note: impl FnOnce() -> T) -> Result<T, Error> {
         let (kept, active) = (self.kept().join(name), self.active().join(name));
         let at = Error::at(&kept);
         let _lock = self.lock().and_then(|lock| self.recover_locked().map(|_| lock)).map_err(&at)?;
@@ -187,16 +188,16 @@ impl Store {
         if !changed.is_empty() {
             return Err(Error::Conflict(changed));
         }
-        let workspace = Workspace::claim(active.clone()).map_err(&at)?;
+        let _workspace = Workspace::claim(active.clone()).map_err(&at)?;
+        plan.remove_shelves().and_then(|()| plan.fill_shelves(&kept)).map_err(&at)?;
+        Progress::start(&kept, plan.steps.len()).map_err(&at)?;
         // Cut off from here on, it is finished by whoever finds it.
         fs::rename(&kept, &active).map_err(&at)?;
-        let progress = plan.fill_shelves(&active).and_then(|()| Progress::start(&active, plan.steps.len()));
-        let reverted = progress.map_err(&at).and_then(|progress| plan.revert(&active, progress));
+        let reverted = plan.revert(&active);
         if reverted.is_err() && !active.join("progress").exists() {
             plan.remove_shelves().and_then(|()| fs::rename(&active, &kept)).map_err(&at)?;
         }
-        drop(workspace);
-        reverted
+        reverted.map(|()| note())
     }
 }
 

@@ -49,6 +49,10 @@ struct UndoLog {
     expected: Vec<PathBuf>,
     /// By slot.
     contents: BTreeMap<PathBuf, SavedContent>,
+    /// The number of the last change, when it read each path.
+    read: BTreeMap<PathBuf, u64>,
+    /// What it replaced without having seen the write of a call beside it.
+    conflicts: Vec<PathBuf>,
 }
 
 struct SavedContent {
@@ -125,6 +129,21 @@ impl Transaction {
         };
         if let Some(scope) = &self.scope {
             scope.log.lock().nodes.entry(path.to_owned()).or_insert(before.map(|(node, _)| node));
+        }
+    }
+
+    pub(crate) fn note_read(&self, nodes: &Nodes, path: &Path) {
+        if let Some(scope) = &self.scope {
+            scope.log.lock().read.insert(path.to_owned(), nodes.changes);
+        }
+    }
+
+    /// Has this scope's commit fail if another scope changed `path` since this one read it, or else since `seen`.
+    pub(crate) fn before_replacing(&self, nodes: &Nodes, path: &Path, seen: Option<u64>) {
+        let (Some(scope), Some((_, number))) = (&self.scope, nodes.by_path.get(path)) else { return };
+        let log = &mut *scope.log.lock();
+        if !log.nodes.contains_key(path) && log.read.get(path).copied().or(seen).is_some_and(|seen| *number > seen) {
+            log.conflicts.push(path.to_owned());
         }
     }
 
@@ -306,6 +325,10 @@ impl Unit {
             let applied = self.transaction.apply()?;
             return Ok(applied.filter(|_| !self.transaction.was_flushed()));
         };
+        let conflicts = std::mem::take(&mut scope.log.lock().conflicts);
+        if !conflicts.is_empty() {
+            return Err(Error::Conflict(conflicts));
+        }
         let own = std::mem::take(&mut *scope.log.lock());
         if let Some(parent) = &parent.scope {
             let log = &mut *parent.log.lock();

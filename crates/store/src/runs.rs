@@ -212,6 +212,21 @@ impl Tx<'_> {
         self.changed(ChangeKind::Run, "")
     }
 
+    /// Ends a run whose process is known to have ended.
+    pub fn stop_abandoned_run(&self, id: RunId) -> Result<()> {
+        self.execute(
+            "UPDATE runs SET state = 'stopped', heartbeat = NULL WHERE id = ? AND heartbeat IS NOT NULL",
+            [id.0],
+        )?;
+        self.changed(ChangeKind::Run, id.0)
+    }
+
+    /// Not for the newest run, whose id would be given out again.
+    pub fn delete_run(&self, id: RunId) -> Result<()> {
+        self.execute("DELETE FROM runs WHERE id = ?", [id.0])?;
+        self.changed(ChangeKind::Run, "")
+    }
+
     /// Deletes a skill's ended runs beyond the newest `keep`.
     pub fn trim_runs(&self, skill: &SkillName, keep: u32) -> Result<()> {
         let sql = "DELETE FROM runs WHERE skill = ?1 AND heartbeat IS NULL

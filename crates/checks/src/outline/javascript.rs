@@ -41,9 +41,14 @@ pub(super) fn read(source: &mut Source) -> Result<(), Problem> {
     let built = SemanticBuilder::new().with_check_syntax_error(true).build(&parsed.program);
     if let Some(error) = parsed.diagnostics.iter().chain(built.diagnostics.iter()).next() {
         let offset = error.labels.iter().next().map_or(0, |label| label.offset() as usize);
-        let has_types = !is_typed && Parser::new(&allocator, source.text, crate::typescript::source_type()).parse().diagnostics.is_empty()
+        let has_types = !is_typed
+            && Parser::new(&allocator, source.text, crate::typescript::source_type()).parse().diagnostics.is_empty()
             && !parsed.diagnostics.is_empty();
-        let fix = if has_types { "This is TypeScript: write `implementation: typescript`." } else { "Mend the code on that line." };
+        let fix = if has_types {
+            "This is TypeScript: write `implementation: typescript`."
+        } else {
+            "Mend the code on that line."
+        };
         return Err(Problem::new(format!("syntax error: {}", error.message), fix).at_line(source.line(offset)));
     }
     if is_typed {
@@ -204,7 +209,8 @@ impl Reader<'_, '_> {
 
 impl<'t> Visit<'t> for Reader<'_, '_> {
     fn visit_statements(&mut self, statements: &oxc::allocator::Vec<'t, Statement<'t>>) {
-        for statement in statements.iter().filter(|statement| !crate::typescript::is_erased(statement)) { if !statement.is_module_declaration()
+        for statement in statements.iter().filter(|statement| !crate::typescript::is_erased(statement)) {
+            if !statement.is_module_declaration()
                 && !matches!(statement, Statement::FunctionDeclaration(_) | Statement::EmptyStatement(_))
             {
                 let start = span(statement).start;

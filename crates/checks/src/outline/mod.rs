@@ -41,8 +41,8 @@ pub(crate) struct Source<'a> {
     /// The parser lost its way at this line, in code that may yet be valid.
     pub unread: Option<u32>,
     pub imports: Vec<(String, u32)>,
- /// The Python modules that it cannot do without.
- pub required_imports: Vec<String>,
+    /// The Python modules that it cannot do without.
+    pub required_imports: Vec<String>,
     pub uses: Vec<Use>,
     pub literals: Vec<Literal>,
     /// Top-level functions. A bash script is one, with no name.
@@ -135,7 +135,10 @@ impl Body {
 const STACK_PER_BYTE: usize = if cfg!(debug_assertions) { 12 << 10 } else { 3 << 10 };
 
 /// Runs `read` with room for parsing this JavaScript or TypeScript.
-pub(crate) fn with_stack_for<T: Send>(text: &str, read: impl FnOnce() -> Result<T, Problem> + Send) -> Result<T, Problem> {
+pub(crate) fn with_stack_for<T: Send>(
+    text: &str,
+    read: impl FnOnce() -> Result<T, Problem> + Send,
+) -> Result<T, Problem> {
     with_stack((2 << 20) + text.len() * STACK_PER_BYTE, read)
 }
 
@@ -162,7 +165,7 @@ impl<'a> Source<'a> {
             error: None,
             unread: None,
             imports: Vec::new(),
- required_imports: Vec::new(),
+            required_imports: Vec::new(),
             uses: Vec::new(),
             literals: Vec::new(),
             definitions: Vec::new(),
@@ -176,9 +179,7 @@ impl<'a> Source<'a> {
             )),
             (None, _) => Err(Problem::new("is not UTF-8 text", "Save it as UTF-8.")),
             (_, Language::Python) => with_stack(32 << 20, || python::read(&mut source)),
-            (Some(text), Language::Javascript) => {
-                with_stack_for(text, || javascript::read(&mut source))
-            }
+            (Some(text), Language::Javascript) => with_stack_for(text, || javascript::read(&mut source)),
             (_, Language::Bash) => bash::read(&mut source),
         };
         source.error = read.err().map(|problem| problem.in_file(path, ""));

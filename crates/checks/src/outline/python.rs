@@ -29,8 +29,8 @@ struct Reader<'s, 'a> {
     target: Option<String>,
     /// Within a `raise`, an `assert` or an annotation, where a seeded fault shows nothing.
     quiet: bool,
- /// Within a `try` that has handlers, or an `if` about its surroundings, where an import may be one that it can do without.
- optional: bool,
+    /// Within a `try` that has handlers, or an `if` about its surroundings, where an import may be one that it can do without.
+    optional: bool,
 }
 
 pub(super) fn read(source: &mut Source) -> Result<(), Problem> {
@@ -40,7 +40,14 @@ pub(super) fn read(source: &mut Source) -> Result<(), Problem> {
         source.definitions.retain(|earlier| earlier.name != function.name.as_str());
         source.definitions.push(Definition { name: function.name.to_string(), line, body });
     }
-    let mut reader = Reader { source, scopes: vec![HashMap::new()], starred: Vec::new(), target: None, quiet: false, optional: false };
+    let mut reader = Reader {
+        source,
+        scopes: vec![HashMap::new()],
+        starred: Vec::new(),
+        target: None,
+        quiet: false,
+        optional: false,
+    };
     // A function sees the module's names as they are at the end, so functions are read last.
     let (functions, others): (Vec<&Stmt>, Vec<&Stmt>) =
         module.body.iter().partition(|statement| statement.is_function_def_stmt());
@@ -261,7 +268,9 @@ impl<'t> Visitor<'t> for Reader<'_, '_> {
         let (was_quiet, was_optional) = (self.quiet, self.optional);
         let is_probe = |test: &Expr| {
             let condition = &self.source.text[test.range().start().to_usize()..test.range().end().to_usize()];
-            ["TYPE_CHECKING", "sys.", "platform", "os.name", "__name__", "find_spec"].iter().any(|word| condition.contains(word))
+            ["TYPE_CHECKING", "sys.", "platform", "os.name", "__name__", "find_spec"]
+                .iter()
+                .any(|word| condition.contains(word))
         };
         self.optional |= match statement {
             Stmt::If(own) => self.scopes.len() == 1 || is_probe(&own.test),
@@ -277,7 +286,7 @@ impl<'t> Visitor<'t> for Reader<'_, '_> {
                         alias.asname.as_ref().map_or((top, top), |name| (name.as_str(), alias.name.as_str()));
                     self.bind(name, Meaning::Outside(full.to_owned()));
                     self.source.imports.push((alias.name.to_string(), line));
- self.source.required_imports.extend((!self.optional).then(|| alias.name.to_string()));
+                    self.source.required_imports.extend((!self.optional).then(|| alias.name.to_string()));
                 }
             }
             Stmt::ImportFrom(import) => {
@@ -292,7 +301,7 @@ impl<'t> Visitor<'t> for Reader<'_, '_> {
                     }
                 }
                 self.source.required_imports.extend((!self.optional).then(|| module.clone()));
- self.source.imports.push((module, line));
+                self.source.imports.push((module, line));
             }
             Stmt::FunctionDef(function) => {
                 self.bind(&function.name, Meaning::Own);

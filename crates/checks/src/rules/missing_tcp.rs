@@ -40,9 +40,15 @@ fn check(subject: &Subject, notes: &mut Notes) {
         return;
     }
     for source in subject.loaded().0 {
-        let needs_tcp = |used: &&crate::outline::Use| used.is(&CLIENTS) || used.is(&SOCKETS) && subject.permissions.net.is_empty();
+        let needs_tcp =
+            |used: &&crate::outline::Use| used.is(&CLIENTS) || used.is(&SOCKETS) && subject.permissions.net.is_empty();
         for used in source.uses.iter().filter(|used| used.called).filter(needs_tcp) {
-            notes.add(Error, source.path, used.line, format!("`{}` opens a connection, which needs the `tcp` permission", used.name));
+            notes.add(
+                Error,
+                source.path,
+                used.line,
+                format!("`{}` opens a connection, which needs the `tcp` permission", used.name),
+            );
         }
     }
 }

@@ -65,7 +65,7 @@ pub struct Rule {
 
 pub static RULES: &[&Rule] = &[
     &manifest::RULE,
- &missing_tcp::RULE,
+    &missing_tcp::RULE,
     &thin_description::RULE,
     &safety_claim::RULE,
     &doc_sections::RULE,

@@ -38,7 +38,6 @@ const PYTHON_CLIENTS: [&str; 17] = [
     "urllib3.*",
 ];
 
-
 fn check(subject: &Subject, notes: &mut Notes) {
     let rules = &subject.permissions.net;
     let clients = [
@@ -62,12 +61,28 @@ fn check(subject: &Subject, notes: &mut Notes) {
             format!("`{}` reaches {what}, which `permissions.net` does not cover", used.name),
         );
     }
-    for (source, used) in subject.uses(Javascript, &["net.*", "dgram.*", "WebSocket"]).into_iter().filter(|(_, used)| used.called) {
-        notes.add(Warning, source.path, used.line, format!("`{}` uses the network past the host's rules, which no permission allows", used.name));
+    for (source, used) in
+        subject.uses(Javascript, &["net.*", "dgram.*", "WebSocket"]).into_iter().filter(|(_, used)| used.called)
+    {
+        notes.add(
+            Warning,
+            source.path,
+            used.line,
+            format!("`{}` uses the network past the host's rules, which no permission allows", used.name),
+        );
     }
     let has_no_grant = rules.is_empty() && subject.permissions.tcp.is_empty();
-    for (source, used) in subject.uses(Python, &["socket.socket", "socket.gethostbyname"]).into_iter().filter(|(_, used)| used.called && has_no_grant) {
-        notes.add(Warning, source.path, used.line, format!("`{}` reaches the network, which neither `net` nor `tcp` covers", used.name));
+    for (source, used) in subject
+        .uses(Python, &["socket.socket", "socket.gethostbyname"])
+        .into_iter()
+        .filter(|(_, used)| used.called && has_no_grant)
+    {
+        notes.add(
+            Warning,
+            source.path,
+            used.line,
+            format!("`{}` reaches the network, which neither `net` nor `tcp` covers", used.name),
+        );
     }
 }
 

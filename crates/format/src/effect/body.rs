@@ -107,7 +107,11 @@ pub fn methods_in_body(body: &[u8]) -> Vec<String> {
         };
         methods.extend(memchr::memmem::find_iter(body, PART).filter_map(value));
     } else {
-        methods.extend(url::form_urlencoded::parse(body).filter(|(name, _)| name == "_method").map(|(_, method)| method.into_owned()));
+        methods.extend(
+            url::form_urlencoded::parse(body)
+                .filter(|(name, _)| name == "_method")
+                .map(|(_, method)| method.into_owned()),
+        );
     }
     let is_method = |method: &String| !method.is_empty() && method.bytes().all(|letter| letter.is_ascii_alphabetic());
     methods.iter().map(|method| method.trim().to_uppercase()).filter(is_method).collect()

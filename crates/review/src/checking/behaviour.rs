@@ -35,7 +35,12 @@ const SHOWN_BYTES: usize = 16 << 10;
 pub(super) fn declared_changes(old: Option<&Skill>, new: &Skill) -> Changes {
     let (before, after) = (old.map(Skill::permissions).unwrap_or_default(), new.permissions());
     let mut changes = Changes {
-        permissions_added: after.beyond(&before).iter().map(ToString::to_string).collect(),
+        permissions_added: after
+            .beyond(&before)
+            .iter()
+            .filter(|entry| !before.includes(entry))
+            .map(ToString::to_string)
+            .collect(),
         permissions_removed: before.beyond(&after).iter().map(ToString::to_string).collect(),
         ..Changes::default()
     };

@@ -1,8 +1,8 @@
 //! Whether a tool's packages resolve, it loads, and its functions are what its schemas say.
 
-use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
+use std::sync::Arc;
 use toolcrib_checks::Subject;
 use toolcrib_format::{CallError, CheckName, CheckStatus, Function, Lock, RunEvent, Skill, schema};
 use toolcrib_library::{Result, count};
@@ -109,11 +109,16 @@ impl Checker {
     async fn missing_imports(&self, loaded: &Loaded) -> Option<String> {
         let skill = &loaded.program.skill;
         let manifest = skill.manifest.as_ref().filter(|manifest| manifest.runtime.is_python())?;
-        let names = Some(Subject::new(skill).required_modules()).filter(|names| names.iter().any(|name| name != "toolcrib"))?;
+        let names =
+            Some(Subject::new(skill).required_modules()).filter(|names| names.iter().any(|name| name != "toolcrib"))?;
         let mut bundle = skill.bundle.clone();
         bundle.insert(&manifest.entry, &b"from toolcrib_runner.unavailable import missing_imports\n"[..]).ok()?;
-        let task = Task::Call { function: "missing_imports".to_owned(), args: Map::from_iter([("names".to_owned(), json!(names))]) };
-        let outcome = self.reviews.runner.perform(&loaded.with_bundle(bundle), task, self.options(loaded, Arc::default())).await;
+        let task = Task::Call {
+            function: "missing_imports".to_owned(),
+            args: Map::from_iter([("names".to_owned(), json!(names))]),
+        };
+        let outcome =
+            self.reviews.runner.perform(&loaded.with_bundle(bundle), task, self.options(loaded, Arc::default())).await;
         // If even this does not run, loading the tool says why.
         let advice = Vec::<String>::deserialize(outcome.answer.ok()?).ok()?;
         (!advice.is_empty()).then(|| advice.join(" "))

@@ -32,8 +32,10 @@ pub(super) fn narrowed(declared: &Permission, uses: &[&Access], deeds: &[Deed]) 
 fn narrowed_folder(declared: &Permission, uses: &[&Access], deeds: &[Deed]) -> Vec<Permission> {
     let effects = || deeds.iter().flat_map(|(_, effects)| effects);
     let is_whole = effects().all(|effect| !matches!(effect, Effect::More { .. } | Effect::Unseen { .. }));
-    let created: Vec<&str> = effects().filter(|effect| matches!(effect, Effect::Create { .. })).filter_map(Effect::path).collect();
-    let is_altered = |path: &str| effects().any(|effect| !matches!(effect, Effect::Create { .. }) && effect.path() == Some(path));
+    let created: Vec<&str> =
+        effects().filter(|effect| matches!(effect, Effect::Create { .. })).filter_map(Effect::path).collect();
+    let is_altered =
+        |path: &str| effects().any(|effect| !matches!(effect, Effect::Create { .. }) && effect.path() == Some(path));
     // A new file, or a folder on the way to one.
     let is_new = |path: &&str| {
         declared.kind == PermissionKind::Create
@@ -41,11 +43,16 @@ fn narrowed_folder(declared: &Permission, uses: &[&Access], deeds: &[Deed]) -> V
     };
     let folder = |paths: &[&str]| {
         let is_way = |path: &&&str| paths.iter().any(|other| other != *path && Places::within(other, path).is_some());
-        let parents = paths.iter().filter(|path| !is_way(path)).map(|path| path.rsplit_once('/').map_or(*path, |(parent, _)| parent));
+        let parents = paths
+            .iter()
+            .filter(|path| !is_way(path))
+            .map(|path| path.rsplit_once('/').map_or(*path, |(parent, _)| parent));
         let deepest = parents.reduce(common_folder)?;
         Some(if Places::within(deepest, &declared.value).is_some() { deepest } else { &declared.value }.to_owned())
     };
-    let is_in = |folder: &Option<String>, path: &str| folder.as_ref().is_some_and(|folder| Places::within(path, folder).is_some());
+    let is_in = |folder: &Option<String>, path: &str| {
+        folder.as_ref().is_some_and(|folder| Places::within(path, folder).is_some())
+    };
     let targets = |kind| uses.iter().filter(move |access| access.kind == kind).map(|access| access.target.as_str());
     let (mut new, altered): (Vec<&str>, Vec<&str>) = targets(PermissionKind::Write).partition(is_new);
     let written = folder(&altered);
@@ -93,7 +100,7 @@ fn requested(effect: &Effect) -> Option<(Vec<String>, Url)> {
         Effect::Request { method, url, headers, body, .. } => {
             let in_body = body["_method"].as_str().map(str::to_uppercase);
             Some((stated_methods(method, url, headers.iter()).into_iter().chain(in_body).collect(), url.parse().ok()?))
- }
+        }
         // On fixtures none opens, so its messages are not seen.
         Effect::Connect { address, .. } => Some((
             vec!["GET".to_owned(), "POST".to_owned()],

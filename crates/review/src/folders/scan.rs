@@ -205,7 +205,11 @@ impl FolderWatcher {
         let proposal = self.reviews.proposal(id)?;
         let is_the_folder = without_lock(self.reviews.library().read(|db| Ok(db.bundle(&proposal.digest)?))?)
             == without_lock(Listing::of(folder)?.read()?);
-        if proposal.state == ProposalState::Pending && is_the_folder && !proposal.permissions.native && proposal.permissions.reveal.is_empty() {
+        if proposal.state == ProposalState::Pending
+            && is_the_folder
+            && !proposal.permissions.native
+            && proposal.permissions.reveal.is_empty()
+        {
             let reason = format!("{} is marked as the user's own, and the checks passed", folder.display());
             self.reviews.acting_as(Actor::Policy(PolicyRule::OwnFolder)).make_live(
                 id,

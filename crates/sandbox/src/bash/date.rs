@@ -48,31 +48,50 @@ impl Options {
 
 fn zone_named(name: &str) -> Result<TimeZone, String> {
     let name = name.trim_start_matches(':');
-    TimeZone::get(if name.is_empty() { "UTC" } else { name }).or_else(|_| TimeZone::posix(name)).map_err(|_| format!("{name:?} is not a time zone"))
+    TimeZone::get(if name.is_empty() { "UTC" } else { name })
+        .or_else(|_| TimeZone::posix(name))
+        .map_err(|_| format!("{name:?} is not a time zone"))
 }
 
 /// Answers with how the command ended and what it prints, or with what it lacks. Options that another system's `date`
 /// has are only an error, since scripts try them first.
-pub(super) fn run(host: &Host, args: &[String], cwd: &Path, zone: Option<&str>) -> Result<(CommandExit, Vec<u8>), String> {
-    let failed = |why: String| Ok((CommandExit { status: 1, stderr: format!("date: {why}\n"), ends_script: false }, Vec::new()));
+pub(super) fn run(
+    host: &Host,
+    args: &[String],
+    cwd: &Path,
+    zone: Option<&str>,
+) -> Result<(CommandExit, Vec<u8>), String> {
+    let failed =
+        |why: String| Ok((CommandExit { status: 1, stderr: format!("date: {why}\n"), ends_script: false }, Vec::new()));
     // The value of `-I` is optional, and has no `=` before it.
     let spelt_out = |word: &String| match word.strip_prefix("-I").or(word.strip_prefix("-uI")) {
-        Some(rest) => [word.starts_with("-u").then(|| "-u".to_owned()), Some(format!("--iso-8601={}", if rest.is_empty() { "date" } else { rest }))],
+        Some(rest) => [
+            word.starts_with("-u").then(|| "-u".to_owned()),
+            Some(format!("--iso-8601={}", if rest.is_empty() { "date" } else { rest })),
+        ],
         None => [None, Some(word.clone())],
     };
     let options = match Options::try_parse_from(args.iter().flat_map(spelt_out).flatten()) {
         Ok(options) => options,
-        Err(_) if args.iter().any(|word| word.starts_with("-v") || word.starts_with("-j")) => return failed("invalid option".to_owned()),
-        Err(error) => return Err(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned()),
+        Err(_) if args.iter().any(|word| word.starts_with("-v") || word.starts_with("-j")) => {
+            return failed("invalid option".to_owned());
+        }
+        Err(error) => {
+            return Err(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned());
+        }
     };
     let zone = if options.utc { TimeZone::UTC } else { zone_named(zone.unwrap_or("UTC"))? };
-    let now = host.job.fixed_clock.map_or(Ok(Timestamp::now()), |clock| Timestamp::from_second(clock.epoch_seconds as i64));
+    let now =
+        host.job.fixed_clock.map_or(Ok(Timestamp::now()), |clock| Timestamp::from_second(clock.epoch_seconds as i64));
     let now = now.map_err(|error| error.to_string())?.to_zoned_datetime(zone.clone());
     let moment: Option<ZonedDateTime> = match (&options.date, &options.reference) {
-        (Some(text), _) => parse_datetime::parse_datetime_at_date(now, text).ok().and_then(|parsed| parsed.into_zoned()),
+        (Some(text), _) => {
+            parse_datetime::parse_datetime_at_date(now, text).ok().and_then(|parsed| parsed.into_zoned())
+        }
         (_, Some(file)) => {
             let found = host.disk.stat(&host.places.expand(&super::files::text(&cwd.join(file)))).ok();
-            let modified = found.map(|found| found.modified.unwrap_or(std::time::UNIX_EPOCH + crate::disk::Stat::UNDATED));
+            let modified =
+                found.map(|found| found.modified.unwrap_or(std::time::UNIX_EPOCH + crate::disk::Stat::UNDATED));
             modified.and_then(|time| Timestamp::try_from(time).ok()).map(|time| time.to_zoned_datetime(zone.clone()))
         }
         (None, None) => Some(now),
@@ -81,6 +100,8 @@ pub(super) fn run(host: &Host, args: &[String], cwd: &Path, zone: Option<&str>) 
         return failed(format!("invalid date '{}'", options.date.or(options.reference).unwrap_or_default()));
     };
     let config = Config::new().custom(PosixCustom::new()).lenient(true);
-    let text = BrokenDownTime::from(&moment).to_string_with_config(&config, options.layout()?).map_err(|error| error.to_string())?;
+    let text = BrokenDownTime::from(&moment)
+        .to_string_with_config(&config, options.layout()?)
+        .map_err(|error| error.to_string())?;
     Ok((CommandExit::default(), (text + "\n").into_bytes()))
 }

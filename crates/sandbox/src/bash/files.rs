@@ -18,8 +18,8 @@ const REPLACEMENT: &[u8] = "\u{fffd}".as_bytes();
 
 pub(super) struct Files {
     disk: Arc<Disk>,
- places: Places,
- has_read_other_bytes: AtomicBool,
+    places: Places,
+    has_read_other_bytes: AtomicBool,
 }
 
 pub(super) fn text(path: &Path) -> String {
@@ -40,13 +40,13 @@ fn link() -> FileInfo {
 
 impl Files {
     pub fn new(disk: Arc<Disk>, places: Places) -> Self {
- Self { disk, places, has_read_other_bytes: AtomicBool::new(false) }
+        Self { disk, places, has_read_other_bytes: AtomicBool::new(false) }
     }
 
     /// Carries out a worker's request, and answers with the data that goes with the answer.
     pub fn perform(&self, path: &Path, operation: FileOperation, data: &[u8]) -> io::Result<(Answer, Vec<u8>)> {
         let place = |path: &Path| self.places.expand(&text(path));
- let path = &place(path);
+        let path = &place(path);
         match operation {
             FileOperation::Read => return Ok((Answer::Done, self.read(path)?)),
             FileOperation::List => return Ok((Answer::Entries(self.list(path)?), Vec::new())),
@@ -71,7 +71,7 @@ impl Files {
             // `chmod +x` before running a file of the skill's own is a habit, and asks for nothing.
             FileOperation::SetMode(mode) if info(self.describe(path)?).mode == mode & 0o777 => {}
             FileOperation::SetMode(mode) => self.disk.restrict(path, mode)?,
- FileOperation::SetModified(time) => self.disk.set_modified(path, time)?,
+            FileOperation::SetModified(time) => self.disk.set_modified(path, time)?,
         }
         Ok((Answer::Done, Vec::new()))
     }
@@ -130,7 +130,6 @@ impl Files {
         self.disk.stat(path)
     }
 
-
     fn remove_all(&self, path: &str) -> io::Result<()> {
         match self.disk.remove(path, None) {
             Err(error) if error.kind() == ErrorKind::DirectoryNotEmpty => {
@@ -143,11 +142,11 @@ impl Files {
 }
 
 pub(super) fn make_folders(disk: &Disk, path: &str) -> io::Result<()> {
-        match disk.make_folder(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound && path != "/" => {
-                make_folders(disk, parent(path)).and_then(|()| disk.make_folder(path))
-            }
-            Err(error) if error.kind() == ErrorKind::AlreadyExists && disk.stat(path)?.directory => Ok(()),
-            done => done,
+    match disk.make_folder(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound && path != "/" => {
+            make_folders(disk, parent(path)).and_then(|()| disk.make_folder(path))
         }
+        Err(error) if error.kind() == ErrorKind::AlreadyExists && disk.stat(path)?.directory => Ok(()),
+        done => done,
     }
+}

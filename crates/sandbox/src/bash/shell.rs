@@ -38,8 +38,8 @@ pub(super) struct Ended {
 #[derive(Default)]
 struct CommandErrors {
     raised: Option<CallError>,
- refusal: Option<CallError>,
- /// The last one that failed, with its status.
+    refusal: Option<CallError>,
+    /// The last one that failed, with its status.
     last_failure: Option<(i32, CallError)>,
 }
 
@@ -114,7 +114,7 @@ pub(super) async fn execute(host: &Host, script: Script, stdin: &[u8]) -> Result
 
     let stderr = output.split_off(exit.stdout_len.min(output.len()));
     let CommandErrors { raised, refusal, last_failure } = session.errors.into_inner();
- refusal.map_or(Ok(()), Err)?;
+    refusal.map_or(Ok(()), Err)?;
     let unhandled = last_failure.filter(|(status, _)| *status == exit.status).map(|(_, error)| error);
     let lines = |hit| FileLines { lines: Vec::new(), hit: Vec::from_iter(hit) };
     Ok(Ended {
@@ -170,9 +170,8 @@ impl Session<'_> {
                         Err(curl::Failure::Call(error)) => self.failure("curl", curl::status(&error), error),
                         Err(curl::Failure::Unsupported(what)) => self.refuse("curl", &what),
                     },
-                    HostCommand::Date => {
-                        date::run(self.host, &args, &cwd, time_zone.as_deref()).unwrap_or_else(|what| self.refuse("date", &what))
-                    }
+                    HostCommand::Date => date::run(self.host, &args, &cwd, time_zone.as_deref())
+                        .unwrap_or_else(|what| self.refuse("date", &what)),
                     HostCommand::Toolcrib => self.toolcrib(&args).await,
                 };
                 Ok((Answer::Command(exit), stdout))

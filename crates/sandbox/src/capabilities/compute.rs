@@ -90,7 +90,9 @@ pub(crate) fn decode(Decode { data, charset, fatal }: Decode) -> Result<Value, C
     let encoding = encoding.ok_or_else(|| invalid(format!("{charset:?} is not a known charset")))?;
     let bytes = from_base64(&data)?;
     match encoding.decode_without_bom_handling(&bytes) {
-        (_, true) if fatal => Err(CallError::new(codes::DATA_FORMAT_ERROR, format!("the data is not valid {}", encoding.name()))),
+        (_, true) if fatal => {
+            Err(CallError::new(codes::DATA_FORMAT_ERROR, format!("the data is not valid {}", encoding.name())))
+        }
         (text, _) => Ok(text.into()),
     }
 }
@@ -103,7 +105,8 @@ pub(crate) fn sort_key(SortKey { locale, sensitivity, ignore_punctuation, text }
         Sensitivity::Variant => Strength::Tertiary,
     });
     options.case_level = (sensitivity == Sensitivity::Case).then_some(CaseLevel::On);
-    options.alternate_handling = Some(if ignore_punctuation { AlternateHandling::Shifted } else { AlternateHandling::NonIgnorable });
+    options.alternate_handling =
+        Some(if ignore_punctuation { AlternateHandling::Shifted } else { AlternateHandling::NonIgnorable });
     let locale: icu_locale_core::Locale = locale.parse().map_err(invalid)?;
     let mut key = Vec::new();
     let Ok(()) = Collator::try_new((&locale).into(), options).map_err(invalid)?.write_sort_key_to(&text, &mut key);
@@ -112,7 +115,9 @@ pub(crate) fn sort_key(SortKey { locale, sensitivity, ignore_punctuation, text }
 
 async fn derive(length: usize, rounds: u64, work: impl FnOnce(&mut [u8]) + Send + 'static) -> Result<Value, CallError> {
     if !(1..=MAX_KEY).contains(&length) || rounds > MAX_ROUNDS {
-        return Err(invalid(format!("the sandbox derives keys of up to {MAX_KEY} bytes, in up to {MAX_ROUNDS} rounds")));
+        return Err(invalid(format!(
+            "the sandbox derives keys of up to {MAX_KEY} bytes, in up to {MAX_ROUNDS} rounds"
+        )));
     }
     let mut key = vec![0; length];
     let derived = tokio::task::spawn_blocking(move || {
@@ -128,14 +133,19 @@ pub(crate) async fn pbkdf2(Pbkdf2 { hash, password, salt, iterations, length }: 
         "sha256" => (ring::pbkdf2::PBKDF2_HMAC_SHA256, 32),
         "sha384" => (ring::pbkdf2::PBKDF2_HMAC_SHA384, 48),
         "sha512" => (ring::pbkdf2::PBKDF2_HMAC_SHA512, 64),
-        _ => return Err(invalid(format!("the sandbox has PBKDF2 with sha1, sha256, sha384 and sha512, and not {hash}"))),
+        _ => {
+            return Err(invalid(format!("the sandbox has PBKDF2 with sha1, sha256, sha384 and sha512, and not {hash}")));
+        }
     };
     let (password, salt) = (from_base64(&password)?, from_base64(&salt)?);
     let rounds = u64::from(iterations.get()).saturating_mul(length.div_ceil(block) as u64);
     derive(length, rounds, move |key| ring::pbkdf2::derive(algorithm, iterations, &salt, &password, key)).await
 }
 
-pub(crate) async fn scrypt(host: &Host, Scrypt { password, salt, n, r, p, length }: Scrypt) -> Result<Value, CallError> {
+pub(crate) async fn scrypt(
+    host: &Host,
+    Scrypt { password, salt, n, r, p, length }: Scrypt,
+) -> Result<Value, CallError> {
     let parameters = (n > 1 && n.is_power_of_two()).then(|| scrypt::Params::new(n.ilog2() as u8, r, p).ok()).flatten();
     let parameters = parameters.ok_or_else(|| invalid("n is a power of 2, and r and p are 1 or more"))?;
     let memory = host.memory.reservation();

@@ -78,8 +78,13 @@ pub(crate) fn stat(host: &Host, Stat { path, link }: Stat) -> Result<Value, Call
         return Ok(json!({"directory": false, "size": 0, "link": true}));
     }
     let stat = host.disk.stat(&expanded).map_err(file_error(&path))?;
-    let modified = stat.modified.and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok()).unwrap_or(crate::disk::Stat::UNDATED);
-    Ok(json!({"directory": stat.directory, "size": stat.size, "mode": stat.mode, "modified": modified.as_secs_f64() * 1000.0}))
+    let modified = stat
+        .modified
+        .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok())
+        .unwrap_or(crate::disk::Stat::UNDATED);
+    Ok(
+        json!({"directory": stat.directory, "size": stat.size, "mode": stat.mode, "modified": modified.as_secs_f64() * 1000.0}),
+    )
 }
 
 pub(crate) fn make_folder(host: &Host, At { path }: At) -> Result<(), CallError> {

@@ -137,7 +137,7 @@ pub(super) async fn admit(
     masks: &mut Masks,
 ) -> Result<Route, CallError> {
     host.job.end_if_halted().await?;
- let (permissions, journal) = (&host.job.permissions, &host.journal);
+    let (permissions, journal) = (&host.job.permissions, &host.journal);
     let (Some(name), Some(port), "http" | "https") = (url.host_str(), url.port_or_known_default(), url.scheme()) else {
         return Err(CallError::new(
             codes::INVALID_INPUT,
@@ -179,7 +179,9 @@ pub(super) async fn admit(
         resolved => resolved?,
     };
     allow();
-    let is_loopback = |proxy: &String| Url::parse(proxy).is_ok_and(|proxy| matches!(proxy.host_str(), Some("127.0.0.1" | "localhost" | "[::1]")));
+    let is_loopback = |proxy: &String| {
+        Url::parse(proxy).is_ok_and(|proxy| matches!(proxy.host_str(), Some("127.0.0.1" | "localhost" | "[::1]")))
+    };
     let local = !addresses.is_empty()
         && addresses.iter().all(|to| address::naming(&permissions.net, to.ip(), port).is_some())
         && proxy.as_ref().is_none_or(|(proxy, _)| is_loopback(proxy));
@@ -248,7 +250,7 @@ async fn from_server(
     host: &Host,
     url: &Url,
     route: Route,
- request: Request,
+    request: Request,
     masks: &Masks,
 ) -> Result<Response, CallError> {
     let name = url.host_str().unwrap_or_default();
@@ -265,19 +267,26 @@ async fn from_server(
 }
 
 /// The addresses of a granted name that `rules`, which are of this `kind`, let it reach.
-pub(super) async fn resolve<R: AsRef<HostRule> + ToString>(host: &Host, kind: PermissionKind, rules: &[R], name: &str, port: u16) -> Result<Vec<SocketAddr>, CallError> {
+pub(super) async fn resolve<R: AsRef<HostRule> + ToString>(
+    host: &Host,
+    kind: PermissionKind,
+    rules: &[R],
+    name: &str,
+    port: u16,
+) -> Result<Vec<SocketAddr>, CallError> {
     let found = tokio::net::lookup_host((name.trim_matches(['[', ']']), port)).await;
     let found = found.map_err(|error| unreachable(format!("{name} could not be resolved: {error}")))?;
     let (open, closed): (Vec<_>, Vec<_>) = found.partition(|to| address::reachable(rules, to.ip(), port));
     if let Some(private) = closed.first().filter(|_| open.is_empty()) {
         let address = address::host_text(private.ip());
- let needed = if kind == PermissionKind::Net { HostRule::text_for(&address, port) } else { format!("{address}:{port}") };
+        let needed =
+            if kind == PermissionKind::Net { HostRule::text_for(&address, port) } else { format!("{address}:{port}") };
         let why = format!("{name} leads to the private address {}, which needs a grant of its own", private.ip());
         return Err(host.journal.deny(&needed, why, &Permission::new(kind, &needed)));
- }
- for to in &open {
+    }
+    for to in &open {
         if let Some(rule) = address::naming(rules, to.ip(), port).filter(|rule| !rule.as_ref().covers(name, port)) {
- host.journal.allow(kind, &rule.to_string(), &Permission::new(kind, rule.to_string()));
+            host.journal.allow(kind, &rule.to_string(), &Permission::new(kind, rule.to_string()));
         }
     }
     Ok(open)

@@ -41,24 +41,41 @@ pub(super) fn open(host: &Arc<Host>, name: String, port: u16) -> Stream {
     Stream::new(tools_end, name, port, Some(HttpEnd { shared, server, first_line: Vec::new(), is_unawaited: false }))
 }
 
-async fn answer(host: &Host, origin: String, request: hyper::Request<Incoming>) -> Result<hyper::Response<Full<Bytes>>, CallError> {
+async fn answer(
+    host: &Host,
+    origin: String,
+    request: hyper::Request<Incoming>,
+) -> Result<hyper::Response<Full<Bytes>>, CallError> {
     let (head, body) = request.into_parts();
-    let unsent = |why| CallError::new(codes::INVALID_INPUT, format!("the request was not sent, as it is cut short or over {} MB: {why}", MAX_BODY >> 20));
+    let unsent = |why| {
+        CallError::new(
+            codes::INVALID_INPUT,
+            format!("the request was not sent, as it is cut short or over {} MB: {why}", MAX_BODY >> 20),
+        )
+    };
     let body = Limited::new(body, MAX_BODY).collect().await.map_err(unsent)?.to_bytes();
     let text = |value: &hyper::header::HeaderValue| String::from_utf8_lossy(value.as_bytes()).into_owned();
     let request = Request {
         method: head.method.as_str().to_uppercase(),
         url: origin + head.uri.path_and_query().map_or("/", |path| path.as_str()),
-        headers: head.headers.iter().filter(|(name, _)| *name != "expect").map(|(name, value)| (name.to_string(), text(value))).collect(),
+        headers: head
+            .headers
+            .iter()
+            .filter(|(name, _)| *name != "expect")
+            .map(|(name, value)| (name.to_string(), text(value)))
+            .collect(),
         body: body.into(),
         timeout_s: None,
         follow_redirects: false,
     };
     let response = Box::pin(http::send(host, request)).await?;
-    let is_kept = |name: &str| !HOP_HEADERS.contains(&name) && (name != "content-length" || head.method == hyper::Method::HEAD);
+    let is_kept =
+        |name: &str| !HOP_HEADERS.contains(&name) && (name != "content-length" || head.method == hyper::Method::HEAD);
     let mut reply = hyper::Response::builder().status(response.status);
     for (name, value) in response.headers.iter().filter(|(name, _)| is_kept(&name.to_lowercase())) {
         reply = reply.header(name, value.as_bytes());
     }
-    reply.body(Full::new(response.body.into())).map_err(|error| CallError::new(codes::DATA_FORMAT_ERROR, format!("the response is not valid: {error}")))
+    reply
+        .body(Full::new(response.body.into()))
+        .map_err(|error| CallError::new(codes::DATA_FORMAT_ERROR, format!("the response is not valid: {error}")))
 }

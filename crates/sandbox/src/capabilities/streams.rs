@@ -66,7 +66,8 @@ pub(crate) async fn connect(host: &Host, name: &str, port: u16) -> Result<TcpStr
     host.job.permit(&effect).await?;
     host.journal.effects.note(effect);
     host.journal.effects.unseen(&format!("what it sent to {address}"));
-    let connected = TcpStream::connect(&addresses[..]).await.and_then(|stream| stream.set_nodelay(true).map(|()| stream));
+    let connected =
+        TcpStream::connect(&addresses[..]).await.and_then(|stream| stream.set_nodelay(true).map(|()| stream));
     connected.map_err(|error| CallError::new(codes::BACKEND_CONNECTION_FAILED, format!("{address}: {error}")))
 }
 
@@ -78,7 +79,8 @@ pub(crate) async fn open(host: &Arc<Host>, Open { host: name, port, timeout_s }:
     host.streams.check_room()?;
     let is_tcp = permissions.tcp.iter().any(|rule| rule.covers(&name, port));
     let stream = if is_tcp {
-        let connected = host.job.control.timeout(timeout_s.filter(|seconds| *seconds > 0.0), connect(host, &name, port)).await;
+        let connected =
+            host.job.control.timeout(timeout_s.filter(|seconds| *seconds > 0.0), connect(host, &name, port)).await;
         Stream::new(connected.ok_or_else(|| timed_out("the connection"))??, name, port, None)
     } else if permissions.net.iter().any(|rule| rule.host.covers(&name, port)) {
         http_stream::open(host, name, port)
@@ -91,7 +93,11 @@ pub(crate) async fn open(host: &Arc<Host>, Open { host: name, port, timeout_s }:
             true => (PermissionKind::Net, target.clone(), "; for another protocol than HTTP it needs `tcp`"),
             false => (PermissionKind::Tcp, format!("{name}:{port}"), "; for HTTP it needs `net`"),
         };
-        return Err(host.journal.deny(&target, if matches!(port, 80 | 443) { why } else { why + other }, &Permission::new(kind, needed)));
+        return Err(host.journal.deny(
+            &target,
+            if matches!(port, 80 | 443) { why } else { why + other },
+            &Permission::new(kind, needed),
+        ));
     };
     Ok(json!({"id": host.streams.add(stream), "http": !is_tcp}))
 }
@@ -109,11 +115,20 @@ pub(crate) async fn start_tls(host: &Host, request: StartTls) -> Result<Value, C
         return Err(refused("the server sent more before TLS began"));
     }
     let plain = stream.connection.take().ok_or_else(|| refused("the connection is closed"))?;
-    let (name, trust) = (request.server_name.unwrap_or_else(|| stream.host.clone()), Trust { verify: request.verify, roots: request.ca });
-    let started = host.job.control.timeout(request.timeout_s.filter(|seconds| *seconds > 0.0), tls::start(plain, &name, &trust)).await;
+    let (name, trust) = (
+        request.server_name.unwrap_or_else(|| stream.host.clone()),
+        Trust { verify: request.verify, roots: request.ca },
+    );
+    let started = host
+        .job
+        .control
+        .timeout(request.timeout_s.filter(|seconds| *seconds > 0.0), tls::start(plain, &name, &trust))
+        .await;
     let established = started.ok_or_else(|| timed_out("the TLS handshake"))?.map_err(|why| refused(&why))?;
     stream.connection = Some(established.connection);
-    Ok(json!({"version": established.version, "certificate": established.certificate.map(|der| BASE64_STANDARD.encode(der))}))
+    Ok(
+        json!({"version": established.version, "certificate": established.certificate.map(|der| BASE64_STANDARD.encode(der))}),
+    )
 }
 
 pub(crate) async fn send(host: &Host, id: usize, data: &[u8]) -> Result<(), CallError> {
@@ -129,7 +144,8 @@ pub(crate) async fn send(host: &Host, id: usize, data: &[u8]) -> Result<(), Call
         None => {
             let is_sent = |name: &&String| memchr::memmem::find(data, placeholder(name).as_bytes()).is_some();
             if let Some(name) = host.job.permissions.secrets.keys().find(is_sent) {
-                let why = format!("on a `tcp` connection the tool would send the placeholder of {name}, and not its value");
+                let why =
+                    format!("on a `tcp` connection the tool would send the placeholder of {name}, and not its value");
                 return Err(host.journal.deny(name, why, &Permission::new(PermissionKind::Reveal, name)));
             }
         }
@@ -149,7 +165,11 @@ pub(crate) async fn receive(host: &Host, id: usize, most: usize, timeout_s: Opti
     let has_sent = stream.http.as_ref().is_some_and(|http| !http.first_line.is_empty());
     if speaks_no_http(stream) && (has_sent || timeout_s != Some(0.0)) {
         let address = format!("{}:{}", stream.host, stream.port);
-        return Err(deny_tcp(host, &address, format!("the tool speaks another protocol than HTTP to {address}, which needs `tcp`")));
+        return Err(deny_tcp(
+            host,
+            &address,
+            format!("the tool speaks another protocol than HTTP to {address}, which needs `tcp`"),
+        ));
     }
     wait(host, timeout_s, stream.fill()).await;
     if let Some(http) = stream.http.as_mut().filter(|_| timeout_s != Some(0.0)) {
@@ -179,11 +199,18 @@ pub(crate) async fn poll(host: &Host, ids: &[usize], timeout_s: Option<f64>) -> 
         if speaks_no_http(stream) && stream.http.as_ref().is_some_and(|http| !http.first_line.is_empty()) {
             return true;
         }
-        if waits { stream.fill().await } else { futures::FutureExt::now_or_never(stream.fill()).unwrap_or_default() }
+        if waits {
+            stream.fill().await
+        } else {
+            futures::FutureExt::now_or_never(stream.fill()).unwrap_or_default()
+        }
         stream.is_ready()
     };
     let mut waiting: FuturesUnordered<_> = ids.iter().map(|id| look(*id, true)).collect();
-    wait(host, timeout_s, async { if waiting.is_empty() { std::future::pending().await } else { waiting.next().await } }).await;
+    wait(host, timeout_s, async {
+        if waiting.is_empty() { std::future::pending().await } else { waiting.next().await }
+    })
+    .await;
     drop(waiting);
     let mut ready = Vec::new();
     for id in ids {

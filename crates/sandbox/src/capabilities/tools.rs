@@ -11,7 +11,7 @@ use crate::host::Host;
 pub(crate) async fn call(host: &Host, name: &str, args: Value) -> Result<CallResult, CallError> {
     may_call(host, name)?;
     let result = call_allowed(host, name, args, host.job.control.clone()).await;
- host.job.end_if_halted().await.map(|()| result)
+    host.job.end_if_halted().await.map(|()| result)
 }
 
 /// Calls a tool that the permissions were seen to name, and notes the call with what it did.

@@ -306,8 +306,8 @@ impl Disk {
                 real.list(rest).map(|entries| self.observe_listing(path, &place, &entries))
             }
             // Having read it, the call is in conflict with whoever deletes it meanwhile.
- Place::Real(real, rest) if intent == Intent::Write => real.open_file(rest, Default::default()).map(drop),
- Place::Real(real, rest) => real.stat(rest).map(drop),
+            Place::Real(real, rest) if intent == Intent::Write => real.open_file(rest, Default::default()).map(drop),
+            Place::Real(real, rest) => real.stat(rest).map(drop),
             _ if intent == Intent::Read && self.memory.lock().is_unread(path) => Err(ErrorKind::NotFound.into()),
             _ if self.grant_for(path, true).is_some() => Ok(()),
             _ => self.memory.lock().stat(path).map(drop),

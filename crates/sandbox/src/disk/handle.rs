@@ -1,8 +1,8 @@
 //! An open file, wherever it lies.
 
-use std::time::SystemTime;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use bytes::Bytes;
 use toolcrib_staging::{OpenFile, Stat};
@@ -13,7 +13,7 @@ use super::tree::Buffer;
 #[derive(Clone)]
 pub(crate) enum Handle {
     Null,
- Fixed(Bytes),
+    Fixed(Bytes),
     Memory(Arc<Buffer>),
     Real(Arc<OpenFile>),
     /// A SQLite file, with the handle that it is read and written through.
@@ -56,7 +56,7 @@ impl Handle {
     pub fn stat(&self) -> io::Result<Stat> {
         Ok(match self {
             Self::Null => Stat::file(0),
- Self::Fixed(bytes) => Stat::file(bytes.len() as u64),
+            Self::Fixed(bytes) => Stat::file(bytes.len() as u64),
             Self::Memory(buffer) => buffer.stat(),
             Self::Real(file) => file.stat()?,
             Self::Database(database, file) => database.current(file).stat()?,
@@ -70,7 +70,7 @@ impl Handle {
         };
         Ok(match self {
             Self::Null => Bytes::new(),
- Self::Fixed(bytes) => bytes.slice(range(bytes.len())),
+            Self::Fixed(bytes) => bytes.slice(range(bytes.len())),
             Self::Memory(buffer) => {
                 let bytes = buffer.bytes.lock();
                 Bytes::copy_from_slice(&bytes[range(bytes.len())])
@@ -86,7 +86,7 @@ impl Handle {
     pub fn write_at(&self, offset: Option<u64>, data: &[u8]) -> io::Result<()> {
         match self {
             Self::Null => Ok(()),
- Self::Fixed(_) => Err(ErrorKind::PermissionDenied.into()),
+            Self::Fixed(_) => Err(ErrorKind::PermissionDenied.into()),
             Self::Memory(buffer) => {
                 let mut bytes = buffer.bytes.lock();
                 let start = offset.unwrap_or(bytes.len() as u64);
@@ -113,7 +113,7 @@ impl Handle {
     pub fn resize(&self, size: u64) -> io::Result<()> {
         match self {
             Self::Null => Ok(()),
- Self::Fixed(_) => Err(ErrorKind::PermissionDenied.into()),
+            Self::Fixed(_) => Err(ErrorKind::PermissionDenied.into()),
             Self::Memory(buffer) => buffer.resize(&mut buffer.bytes.lock(), size),
             Self::Real(file) => file.resize(size),
             Self::Database(database, file) => database.for_writing(file)?.resize(size),

@@ -139,9 +139,9 @@ impl Disk {
 
     fn describe(&self, path: &str, intent: Intent) -> io::Result<Stat> {
         if path == NULL {
- return Ok(Stat::file(0));
- }
- if let Some(found) = self.stat_beside_database(path) {
+            return Ok(Stat::file(0));
+        }
+        if let Some(found) = self.stat_beside_database(path) {
             return found;
         }
         // Entering the working folder is not a use of a permission.
@@ -179,9 +179,9 @@ impl Disk {
     pub fn open(&self, path: &str, mut how: Opening) -> io::Result<Handle> {
         how.write |= how.create || how.truncate || how.exclusive;
         if path == NULL {
- return Ok(Handle::Null);
- }
- if let Some(opened) = self.open_journal(path, how) {
+            return Ok(Handle::Null);
+        }
+        if let Some(opened) = self.open_journal(path, how) {
             return opened;
         }
         let grant = self.grant_for(path, how.write);

@@ -82,10 +82,10 @@ impl Buffer {
     }
 
     pub fn set_modified(&self, time: Option<SystemTime>) {
- *self.modified.lock() = time.unwrap_or_else(|| self.quota.stamp());
- }
+        *self.modified.lock() = time.unwrap_or_else(|| self.quota.stamp());
+    }
 
- pub fn resize(&self, bytes: &mut Vec<u8>, size: u64) -> io::Result<()> {
+    pub fn resize(&self, bytes: &mut Vec<u8>, size: u64) -> io::Result<()> {
         self.quota.spend(size.saturating_sub(bytes.len() as u64))?;
         self.quota.refund((bytes.len() as u64).saturating_sub(size));
         *self.modified.lock() = self.quota.stamp();
@@ -182,7 +182,9 @@ impl Tree {
 
     fn node(&self, path: &str) -> io::Result<&Node> {
         let is_in_a_file = || self.0.get(parent(path)).is_some_and(|node| !matches!(node, Node::Folder));
-        self.0.get(path).ok_or_else(|| if is_in_a_file() { ErrorKind::NotADirectory } else { ErrorKind::NotFound }.into())
+        self.0
+            .get(path)
+            .ok_or_else(|| if is_in_a_file() { ErrorKind::NotADirectory } else { ErrorKind::NotFound }.into())
     }
 
     fn below(&self, folder: &str) -> impl Iterator<Item = (&String, &Node)> {

@@ -45,8 +45,8 @@ struct Started {
     tree: Box<dyn ProcessTree>,
     /// A copy of the tool's files, which is deleted with this.
     files: Option<tempfile::TempDir>,
- /// The tasks that carry its own sockets' connections on.
- relays: tokio::task::JoinSet<()>,
+    /// The tasks that carry its own sockets' connections on.
+    relays: tokio::task::JoinSet<()>,
 }
 
 /// How this machine confines a process, as a probe saw it.
@@ -139,7 +139,7 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
     };
     let needed = host.job.control.unless_stopped(prepare).await??;
     let (started, staging) = staging::start(sandbox, host, &needed).await?;
-    let Started { stdin, stdout, stderr, job, tree, files, relays } = started;
+    let Started { mut stdin, stdout, stderr, job, tree, files, relays } = started;
     let own_root = tree.root().filter(|_| matches!(sandbox.confinement(), Confinement::Namespaces));
     let mut changes = staging.unwrap_or_else(|| Changes::Listed(file_changes::Watch::start(host, own_root.as_deref())));
     if sandbox.cannot_confine().is_some() {
@@ -148,7 +148,7 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
     let printing = tokio::spawn(relay_output(host.clone(), stderr));
     let work = async {
         tokio::select! {
-            reply = converse(host, job, (stdin, stdout), &*tree, &mut changes) => reply,
+            reply = converse(host, job, (&mut stdin, stdout), &*tree, &mut changes) => reply,
             error = watch(host, &*tree) => Err(error),
         }
     };
@@ -156,7 +156,8 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
     host.journal.memory(tree.usage().1);
     tree.pause(true);
     let finished = changes.finish(host);
-    drop((tree, files, relays));
+    // The process ends when its input does, and its folders with it.
+    drop((stdin, tree, files, relays));
     let _ = tokio::time::timeout(Duration::from_secs(1), printing).await;
     reply.and_then(|reply| finished.map(|()| reply))
 }
@@ -208,9 +209,9 @@ async fn converse(
             }
             (Some(request), _) => message = crate::guest::answer(host, request).await,
             (_, Some(outcome)) => {
- crate::capabilities::streams::finish(host).await;
- return protocol::reply(outcome);
- }
+                crate::capabilities::streams::finish(host).await;
+                return protocol::reply(outcome);
+            }
             _ if line.len() > MAX_RESULT => return Err(protocol::too_large()),
             _ => return Err(ended()),
         }

@@ -86,7 +86,7 @@ pub(super) fn start(layout: Layout, needed: &ProcessFiles, under_seatbelt: bool)
         job: layout.job,
         tree: Box::new(Group { child }),
         files: Some(layout.files),
- relays: Default::default(),
+        relays: Default::default(),
     })
 }
 

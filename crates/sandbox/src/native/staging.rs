@@ -66,7 +66,7 @@ async fn flush(host: &Host, more: Vec<Effect>) -> Result<(), CallError> {
 
 pub(super) async fn start(
     sandbox: &Sandbox,
- host: &std::sync::Arc<Host>,
+    host: &std::sync::Arc<Host>,
     needed: &ProcessFiles<'_>,
 ) -> Result<(Started, Option<Changes>), CallError> {
     let job = &host.job;

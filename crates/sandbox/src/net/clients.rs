@@ -1,7 +1,7 @@
 //! One exchange with a real server, at addresses that were already checked.
 
-use reqwest::header::HeaderValue;
 use hyper_util::client::proxy::matcher::Matcher;
+use reqwest::header::HeaderValue;
 use std::collections::HashMap;
 use std::io::Read;
 use std::net::SocketAddr;
@@ -35,7 +35,7 @@ pub(crate) fn proxy_for(url: &url::Url, setting: Option<String>) -> Option<(Stri
 
 impl Clients {
     pub(crate) fn client(&self, host: &str, route: Route) -> reqwest::Result<Client> {
- let key = (host.to_owned(), route);
+        let key = (host.to_owned(), route);
         if let Some(client) = self.0.lock().get(&key) {
             return Ok(client.clone());
         }
@@ -45,7 +45,9 @@ impl Clients {
         let builder = Client::builder().redirect(reqwest::redirect::Policy::none()).no_proxy();
         let builder = match &key.1.proxy {
             Some((address, None)) => builder.proxy(reqwest::Proxy::all(address)?),
-            Some((address, Some(login))) => builder.proxy(reqwest::Proxy::all(address)?.custom_http_auth(login.clone())),
+            Some((address, Some(login))) => {
+                builder.proxy(reqwest::Proxy::all(address)?.custom_http_auth(login.clone()))
+            }
             None => builder.resolve_to_addrs(host, &key.1.addresses),
         };
         let client = builder.user_agent(concat!("toolcrib/", env!("CARGO_PKG_VERSION"))).build()?;
@@ -57,12 +59,7 @@ impl Clients {
         Ok(client)
     }
 
-    pub(crate) async fn exchange(
-        &self,
-        host: &str,
-        route: Route,
- request: Request,
-    ) -> Result<Response, String> {
+    pub(crate) async fn exchange(&self, host: &str, route: Route, request: Request) -> Result<Response, String> {
         let failure = |error: reqwest::Error| causes(&error.without_url());
         let method = request.method.parse().map_err(|_| format!("{:?} is not an HTTP method", request.method))?;
         let mut sending = self.client(host, route).map_err(failure)?.request(method, &request.url);

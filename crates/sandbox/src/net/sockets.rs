@@ -1,6 +1,5 @@
 //! A job's open WebSockets. What comes back is masked.
 
-
 use std::sync::Arc;
 use std::time::Duration;
 use toolcrib_format::effect::CONNECTION_HEADERS;

@@ -78,7 +78,9 @@ impl Stream {
 
     /// Waits until it has data, or has ended. Nothing is lost if this is dropped.
     pub async fn fill(&mut self) {
-        let Some(connection) = self.connection.as_mut().filter(|_| self.unread.is_empty() && self.end.is_none()) else { return };
+        let Some(connection) = self.connection.as_mut().filter(|_| self.unread.is_empty() && self.end.is_none()) else {
+            return;
+        };
         self.unread.reserve(CHUNK);
         self.end = match connection.read_buf(&mut self.unread).await {
             Ok(1..) => None,
@@ -114,7 +116,8 @@ impl Stream {
 
 impl Streams {
     pub fn check_room(&self) -> Result<(), CallError> {
-        let full = || CallError::new(codes::BACKEND_CONNECTION_FAILED, format!("a call may have {MOST_OPEN} sockets open"));
+        let full =
+            || CallError::new(codes::BACKEND_CONNECTION_FAILED, format!("a call may have {MOST_OPEN} sockets open"));
         if self.0.lock().by_id.len() < MOST_OPEN { Ok(()) } else { Err(full()) }
     }
 
@@ -127,7 +130,12 @@ impl Streams {
     }
 
     pub fn get(&self, id: usize) -> Result<Arc<tokio::sync::Mutex<Stream>>, CallError> {
-        self.0.lock().by_id.get(&id).cloned().ok_or_else(|| CallError::new(codes::BACKEND_CONNECTION_FAILED, "the socket is closed"))
+        self.0
+            .lock()
+            .by_id
+            .get(&id)
+            .cloned()
+            .ok_or_else(|| CallError::new(codes::BACKEND_CONNECTION_FAILED, "the socket is closed"))
     }
 
     pub async fn close(&self, id: usize) {

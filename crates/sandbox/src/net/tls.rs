@@ -30,16 +30,33 @@ pub(crate) struct Established {
 struct AnyCertificate(Arc<CryptoProvider>);
 
 impl ServerCertVerifier for AnyCertificate {
-    fn verify_server_cert(&self, _: &CertificateDer, _: &[CertificateDer], _: &ServerName, _: &[u8], _: UnixTime) -> Result<ServerCertVerified, Error> {
+    fn verify_server_cert(
+        &self,
+        _: &CertificateDer,
+        _: &[CertificateDer],
+        _: &ServerName,
+        _: &[u8],
+        _: UnixTime,
+    ) -> Result<ServerCertVerified, Error> {
         Ok(ServerCertVerified::assertion())
     }
 
     /// A signature by a key that nobody vouches for shows nothing, and many such certificates are too old to be read.
-    fn verify_tls12_signature(&self, _: &[u8], _: &CertificateDer, _: &DigitallySignedStruct) -> Result<HandshakeSignatureValid, Error> {
+    fn verify_tls12_signature(
+        &self,
+        _: &[u8],
+        _: &CertificateDer,
+        _: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, Error> {
         Ok(HandshakeSignatureValid::assertion())
     }
 
-    fn verify_tls13_signature(&self, _: &[u8], _: &CertificateDer, _: &DigitallySignedStruct) -> Result<HandshakeSignatureValid, Error> {
+    fn verify_tls13_signature(
+        &self,
+        _: &[u8],
+        _: &CertificateDer,
+        _: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, Error> {
         Ok(HandshakeSignatureValid::assertion())
     }
 
@@ -63,11 +80,16 @@ fn config(trust: &Trust) -> Result<ClientConfig, Box<dyn std::error::Error>> {
 }
 
 pub(crate) async fn start(plain: Box<dyn Connection>, server_name: &str, trust: &Trust) -> Result<Established, String> {
-    let name = ServerName::try_from(server_name.trim_matches(['[', ']']).to_owned()).map_err(|error| error.to_string())?;
+    let name =
+        ServerName::try_from(server_name.trim_matches(['[', ']']).to_owned()).map_err(|error| error.to_string())?;
     let config = config(trust).map_err(|error| error.to_string())?;
-    let stream = tokio_rustls::TlsConnector::from(Arc::new(config)).connect(name, plain).await.map_err(|error| error.to_string())?;
+    let stream = tokio_rustls::TlsConnector::from(Arc::new(config))
+        .connect(name, plain)
+        .await
+        .map_err(|error| error.to_string())?;
     let session = stream.get_ref().1;
-    let version = if session.protocol_version() == Some(rustls::ProtocolVersion::TLSv1_2) { "TLSv1.2" } else { "TLSv1.3" };
+    let version =
+        if session.protocol_version() == Some(rustls::ProtocolVersion::TLSv1_2) { "TLSv1.2" } else { "TLSv1.3" };
     let certificate = session.peer_certificates().and_then(|chain| chain.first()).map(|own| own.to_vec());
     Ok(Established { connection: Box::new(stream), version, certificate })
 }

@@ -4,7 +4,6 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind};
 
-
 use wasmtime::component::{HasData, Linker, Resource};
 use wasmtime_wasi::p2::bindings::clocks::wall_clock::Datetime;
 use wasmtime_wasi::p2::bindings::filesystem::preopens;
@@ -108,7 +107,8 @@ impl Files<'_> {
             NewTimestamp::NoChange => self.disk().stat(path).map(std::mem::drop),
             NewTimestamp::Now => self.disk().set_modified(path, None),
             NewTimestamp::Timestamp(time) => {
-                let time = std::time::UNIX_EPOCH.checked_add(std::time::Duration::new(time.seconds.min(1 << 40), time.nanoseconds));
+                let time = std::time::UNIX_EPOCH
+                    .checked_add(std::time::Duration::new(time.seconds.min(1 << 40), time.nanoseconds));
                 self.disk().set_modified(path, Some(time.ok_or(ErrorCode::Invalid)?))
             }
         })
@@ -296,8 +296,6 @@ impl HostDescriptor for Files<'_> {
         Err(ErrorCode::Unsupported.into())
     }
 
-    
-
     async fn advise(&mut self, _: Fd, _: u64, _: u64, _: Advice) -> FsResult<()> {
         Ok(())
     }
@@ -306,7 +304,14 @@ impl HostDescriptor for Files<'_> {
         self.date(&self.open(&fd)?.path, modified)
     }
 
-    async fn set_times_at(&mut self, fd: Fd, _: PathFlags, path: String, _: NewTimestamp, modified: NewTimestamp) -> FsResult<()> {
+    async fn set_times_at(
+        &mut self,
+        fd: Fd,
+        _: PathFlags,
+        path: String,
+        _: NewTimestamp,
+        modified: NewTimestamp,
+    ) -> FsResult<()> {
         self.date(&self.join(&fd, &path)?, modified)
     }
 }

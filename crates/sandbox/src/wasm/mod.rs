@@ -118,8 +118,8 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
             .map(|_| format!("{:?} {imports:?}", crate::packages::identity(&program.packages)))
             .unwrap_or_default(),
         cwd: host.places.project.clone(),
- time_zone: host.time_zone.clone(),
- };
+        time_zone: host.time_zone.clone(),
+    };
 
     let mut used = None;
     let work = async {
@@ -130,9 +130,9 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
         let instance = used.insert(instance);
         instance.assign(host.clone())?;
         let reply = wasm.execute(instance, crate::guest::job(host).to_string(), code).await;
- streams::finish(host).await;
- reply
- };
+        streams::finish(host).await;
+        reply
+    };
     let reply = host.timed(work, |_| {}).await.flatten();
 
     if let Some(mut used) = used {

@@ -24,8 +24,8 @@ pub(super) struct Key {
     /// The package set and the modules imported from it; empty for a tool with no packages.
     pub packages: String,
     pub cwd: String,
- /// Packages read it when they are imported.
- pub time_zone: String,
+    /// Packages read it when they are imported.
+    pub time_zone: String,
 }
 
 #[derive(Default)]

@@ -102,7 +102,7 @@ fn add_code(spec: &mut Value, answer: &str) {
     let labels: &[&str] = match spec["implementation"].as_str() {
         Some("javascript") => &["js", "mjs", "javascript"],
         Some("typescript") => &["ts", "typescript"],
- Some("bash") => &["sh", "shell", "bash"],
+        Some("bash") => &["sh", "shell", "bash"],
         Some("workflow") => &["yml", "yaml"],
         _ => &["py", "python", "python3"],
     };

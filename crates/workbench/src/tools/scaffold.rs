@@ -16,7 +16,7 @@ fn template(runtime: Runtime) -> Result<&'static str> {
         Runtime::Python => include_str!("../../templates/python.yaml"),
         Runtime::Javascript => include_str!("../../templates/javascript.yaml"),
         Runtime::Typescript => include_str!("../../templates/typescript.yaml"),
- Runtime::Bash => include_str!("../../templates/bash.yaml"),
+        Runtime::Bash => include_str!("../../templates/bash.yaml"),
         Runtime::Hybrid => include_str!("../../templates/hybrid.yaml"),
         Runtime::NativePython => include_str!("../../templates/native-python.yaml"),
         Runtime::Workflow => include_str!("../../templates/workflow.yaml"),

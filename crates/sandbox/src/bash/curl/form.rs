@@ -48,7 +48,9 @@ fn part(option: &str, given: &str, input: &Input) -> Result<Vec<u8>, Failure> {
     if let Some(filename) = filename {
         head += &format!("; filename={}", quoted(filename));
         let ending = filename.rsplit_once('.').map_or(String::new(), |(_, ending)| ending.to_lowercase());
-        kind = kind.or(Some(TYPES.iter().find(|(own, _)| *own == ending).map_or("application/octet-stream", |(_, kind)| kind)));
+        kind = kind.or(Some(
+            TYPES.iter().find(|(own, _)| *own == ending).map_or("application/octet-stream", |(_, kind)| kind),
+        ));
     }
     head.extend(kind.map(|kind| format!("\r\nContent-Type: {kind}")));
     Ok([head.as_bytes(), b"\r\n\r\n", &content].concat())

@@ -72,9 +72,13 @@ async fn transfer(host: &Host, options: &Options, mut request: crate::net::Reque
         let redirects = if options.location { http::redirect(host, &mut request, &response) } else { Ok(false) };
         done.responses.push(response);
         match redirects {
-            Ok(true) if done.responses.len() as u32 > options.max_redirs => return Transfer { has_too_many_redirects: true, ..done },
+            Ok(true) if done.responses.len() as u32 > options.max_redirs => {
+                return Transfer { has_too_many_redirects: true, ..done };
+            }
             // A method that was named stays, though the body goes.
-            Ok(true) => request.method = options.request.as_ref().map_or(request.method, |method| method.to_uppercase()),
+            Ok(true) => {
+                request.method = options.request.as_ref().map_or(request.method, |method| method.to_uppercase())
+            }
             ended => return Transfer { error: ended.err(), ..done },
         }
     }
@@ -93,7 +97,8 @@ async fn transfer_with_retries(host: &Host, options: &Options, request: crate::n
             Some(_) => false,
             None => PASSING_STATUSES.contains(&status) || options.retry_all_errors && options.fail && status >= 400,
         };
-        let is_late = options.retry_max_time.is_some_and(|seconds| seconds > 0 && started.elapsed().as_secs() >= seconds);
+        let is_late =
+            options.retry_max_time.is_some_and(|seconds| seconds > 0 && started.elapsed().as_secs() >= seconds);
         if !may_pass || is_late || attempt == options.retry {
             return done;
         }
@@ -108,8 +113,15 @@ async fn transfer_with_retries(host: &Host, options: &Options, request: crate::n
 fn head(response: &Response) -> String {
     let reason = reqwest::StatusCode::from_u16(response.status).ok().and_then(|status| status.canonical_reason());
     let capitalised = |word: &str| word.get(..1).unwrap_or_default().to_uppercase() + word.get(1..).unwrap_or_default();
-    let line = |(name, value): &(String, String)| format!("{}: {value}\r\n", name.split_inclusive('-').map(capitalised).collect::<String>());
-    format!("HTTP/1.1 {} {}\r\n{}\r\n", response.status, reason.unwrap_or_default(), response.headers.iter().map(line).collect::<String>())
+    let line = |(name, value): &(String, String)| {
+        format!("{}: {value}\r\n", name.split_inclusive('-').map(capitalised).collect::<String>())
+    };
+    format!(
+        "HTTP/1.1 {} {}\r\n{}\r\n",
+        response.status,
+        reason.unwrap_or_default(),
+        response.headers.iter().map(line).collect::<String>()
+    )
 }
 
 fn write_out(format: &str, done: &Transfer, seconds: f64, exit: i32) -> Result<String, Failure> {
@@ -135,7 +147,9 @@ fn write_out(format: &str, done: &Transfer, seconds: f64, exit: i32) -> Result<S
         rest = &rest[at..];
         let braced = |start: &str| rest.strip_prefix(start).and_then(|inner| inner.split_once('}'));
         let (value, after) = match (braced("%{"), braced("%header{"), rest.get(..2)) {
-            (Some((name, after)), ..) => (variable(name).ok_or_else(|| Failure::Unsupported(format!("-w %{{{name}}}")))?, after),
+            (Some((name, after)), ..) => {
+                (variable(name).ok_or_else(|| Failure::Unsupported(format!("-w %{{{name}}}")))?, after)
+            }
             (_, Some((name, after)), _) => (header(name), after),
             (.., Some("%%")) => ("%".to_owned(), &rest[2..]),
             (.., Some("\\n")) => ("\n".to_owned(), &rest[2..]),
@@ -157,14 +171,17 @@ pub(super) async fn run(host: &Host, args: &[String], cwd: &Path, stdin: &[u8]) 
     let format = String::from_utf8_lossy(&format);
     // What it lacks is refused before anything is sent.
     write_out(&format, &Transfer::default(), 0.0, 0)?;
-    let remote_name = request.url.split(['?', '#']).next().and_then(|address| address.rsplit('/').next()).map(str::to_owned);
+    let remote_name =
+        request.url.split(['?', '#']).next().and_then(|address| address.rsplit('/').next()).map(str::to_owned);
     let started = Instant::now();
     let mut done = transfer_with_retries(host, &options, request).await;
     let code = done.responses.last().map_or(0, |response| response.status);
     let (exit, complaint) = match &done.error {
         Some(error) => (status(error), error.to_string()),
         None if done.has_too_many_redirects => (47, format!("Maximum ({}) redirects followed", options.max_redirs)),
-        None if code >= 400 && (options.fail || options.fail_with_body) => (22, format!("The requested URL returned error: {code}")),
+        None if code >= 400 && (options.fail || options.fail_with_body) => {
+            (22, format!("The requested URL returned error: {code}"))
+        }
         None => (0, String::new()),
     };
     let trailer = write_out(&format, &done, started.elapsed().as_secs_f64(), exit)?;
@@ -175,7 +192,8 @@ pub(super) async fn run(host: &Host, args: &[String], cwd: &Path, stdin: &[u8]) 
             return Ok(());
         }
         let target = path(host, cwd, file);
-        let folders = if options.create_dirs { super::files::make_folders(&host.disk, parent(&target)) } else { Ok(()) };
+        let folders =
+            if options.create_dirs { super::files::make_folders(&host.disk, parent(&target)) } else { Ok(()) };
         folders.and_then(|()| host.disk.write(&target, bytes, false)).map_err(file_error(file))
     };
     let heads: String = done.responses.iter().map(head).collect();

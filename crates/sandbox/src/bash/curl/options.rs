@@ -150,7 +150,14 @@ impl Options {
         let mut parts = Vec::new();
         for option in DATA_OPTIONS.into_iter().chain(["form", "form_string"]) {
             let values = matches.get_many::<String>(option).into_iter().flatten();
-            parts.extend(matches.indices_of(option).into_iter().flatten().zip(values).map(|(at, value)| (at, option, value.clone())));
+            parts.extend(
+                matches
+                    .indices_of(option)
+                    .into_iter()
+                    .flatten()
+                    .zip(values)
+                    .map(|(at, value)| (at, option, value.clone())),
+            );
         }
         parts.sort();
         let parts = parts.into_iter().map(|(_, option, value)| (option, value)).collect();
@@ -205,7 +212,11 @@ impl Options {
             content_type = (!self.parts.is_empty() && !self.get).then(|| kind.to_owned());
         }
         if self.get && !body.is_empty() {
-            url = format!("{url}{}{}", if url.contains('?') { '&' } else { '?' }, String::from_utf8_lossy(&std::mem::take(&mut body)));
+            url = format!(
+                "{url}{}{}",
+                if url.contains('?') { '&' } else { '?' },
+                String::from_utf8_lossy(&std::mem::take(&mut body))
+            );
         }
         if self.cookie.as_ref().is_some_and(|cookie| !cookie.contains('=')) {
             return Err(Failure::Unsupported("a file of cookies".to_owned()));

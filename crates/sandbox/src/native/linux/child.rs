@@ -195,7 +195,9 @@ unsafe fn confine(setup: &mut ChildSetup) -> Result<(), Failure> {
         }
         check("close_range", libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0))?;
         let allowed = match &plan.isolation {
- Isolation::Namespaces(root) => enter_root(plan, root).and_then(|()| super::network::listen(&root.listeners)).map(|()| &root.allowed)?,
+            Isolation::Namespaces(root) => {
+                enter_root(plan, root).and_then(|()| super::network::listen(&root.listeners)).map(|()| &root.allowed)?
+            }
             Isolation::Landlock(allowed) => {
                 // Orphans stay its descendants, so that they are counted.
                 check("prctl", libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))?;

@@ -112,7 +112,7 @@ pub(super) fn without_namespaces(signals_are_scoped: bool) -> Result<BpfProgram,
     let mut rules: Rules =
         REFUSED_WITHOUT_NAMESPACES.iter().chain(OLDER_FORMS).map(|call| (*call, Vec::new())).collect();
     rules.extend(no_sockets());
- // Process 0 is the caller itself.
+    // Process 0 is the caller itself.
     for call in [SYS_prlimit64, SYS_sched_setaffinity] {
         rules.insert(call, when(0, SeccompCmpOp::Ne, 0)?);
     }

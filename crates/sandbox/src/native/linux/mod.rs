@@ -12,10 +12,10 @@ mod overlays;
 mod root;
 mod tree;
 
-use std::sync::Arc;
 use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::sync::Arc;
 use toolcrib_format::{Permissions, Places};
 
 use child::{Isolation, Plan, Work};
@@ -112,10 +112,10 @@ pub(super) async fn start_in_namespaces(
     root.populate(host, needed, staged)?;
     let mut job = crate::guest::job(host);
     job["ungoverned"] = json!(root.ungoverned);
- job["direct_tcp"] = listeners.iter().map(ToString::to_string).collect();
+    job["direct_tcp"] = listeners.iter().map(ToString::to_string).collect();
     let work = Work::python(needed.python, Path::new("/runner"))?;
     let (id, started) = start(Plan::new(Isolation::Namespaces(root), work, host.job.limits)?, job, None).await?;
- Ok(Started { relays: listeners::serve(host, id, listeners)?, ..started })
+    Ok(Started { relays: listeners::serve(host, id, listeners)?, ..started })
 }
 
 pub(super) async fn start_under_landlock(cache: &Cache, host: &Host, needed: &ProcessFiles<'_>) -> io::Result<Started> {
@@ -134,12 +134,16 @@ async fn start(plan: Plan, job: Value, files: Option<tempfile::TempDir>) -> io::
     let (stdout, their_stdout) = io::pipe()?;
     let (stderr, their_stderr) = io::pipe()?;
     let tree = tree::Tree::start(plan, [their_stdin.into(), their_stdout.into(), their_stderr.into()]).await?;
-    Ok((tree.first, Started { stdin: Box::new(pipe::Sender::from_owned_fd(stdin.into())?),
-        stdout: Box::new(pipe::Receiver::from_owned_fd(stdout.into())?),
-        stderr: Box::new(pipe::Receiver::from_owned_fd(stderr.into())?),
-        job,
-        tree: Box::new(tree),
- files,
- relays: Default::default(),
- }))
+    Ok((
+        tree.first,
+        Started {
+            stdin: Box::new(pipe::Sender::from_owned_fd(stdin.into())?),
+            stdout: Box::new(pipe::Receiver::from_owned_fd(stdout.into())?),
+            stderr: Box::new(pipe::Receiver::from_owned_fd(stderr.into())?),
+            job,
+            tree: Box::new(tree),
+            files,
+            relays: Default::default(),
+        },
+    ))
 }

@@ -15,7 +15,12 @@ fn raw(address: SocketAddrV4) -> libc::sockaddr {
 }
 
 /// Sets something of the loopback interface, or of the alias of it that has this name.
-fn configure(socket: i32, name: &[u8], request: libc::c_ulong, set: impl FnOnce(&mut libc::ifreq)) -> Result<(), Failure> {
+fn configure(
+    socket: i32,
+    name: &[u8],
+    request: libc::c_ulong,
+    set: impl FnOnce(&mut libc::ifreq),
+) -> Result<(), Failure> {
     // SAFETY: the structure is plain numbers.
     let mut interface: libc::ifreq = unsafe { std::mem::zeroed() };
     interface.ifr_name.iter_mut().zip(name).for_each(|(place, byte)| *place = *byte as libc::c_char);

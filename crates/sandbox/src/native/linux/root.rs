@@ -78,8 +78,8 @@ pub(super) struct Root {
     /// Paths that no permission speaks of.
     pub ungoverned: Vec<PathBuf>,
     /// Where it listens in its own network.
- pub listeners: Vec<std::net::SocketAddrV4>,
- folders: BTreeSet<PathBuf>,
+    pub listeners: Vec<std::net::SocketAddrV4>,
+    folders: BTreeSet<PathBuf>,
 }
 
 pub(super) fn c_path(path: &Path) -> io::Result<CString> {

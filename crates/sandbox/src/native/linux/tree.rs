@@ -12,7 +12,7 @@ use crate::native::{MAX_PROCESSES, ProcessTree};
 
 pub(super) struct Tree {
     pub first: pid_t,
- _release: mpsc::Sender<()>,
+    _release: mpsc::Sender<()>,
 }
 
 /// A child that is not yet reaped, so that its number cannot pass to another process.
