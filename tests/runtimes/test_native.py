@@ -183,14 +183,18 @@ def test_the_whole_tree_ends_with_the_call(crib, ending):
 
         def subject(text):
             if text in ("return", "timeout"):
-                lock = open("lock", "w")
+                lock = open("lock")
                 fcntl.flock(lock, fcntl.LOCK_EX)
                 subprocess.Popen(["sleep", "600"], stdin=lock, start_new_session=True)
-                print("started", file=lock, flush=True)
+                print("started", flush=True)
                 time.sleep(600 if text == "timeout" else 0)
     """
-    crib.install(native(code, limits={"timeout_s": 3}, permissions={"write": ["$PROJECT"]}))
-    error = crib.call("subject", {"text": ending})["error"]
+    # In a folder that it could write, it would lock only its staged copy.
+    (crib.project / "lock").touch()
+    crib.install(native(code, limits={"timeout_s": 3}, permissions={"read": ["$PROJECT"]}))
+    result = crib.call("subject", {"text": ending})
+    error = result["error"]
+    assert "started" in result["logs"]
     assert (error and error["code"]) == {"return": None, "timeout": "TIMEOUT"}[ending]
 
     def released():
@@ -201,7 +205,6 @@ def test_the_whole_tree_ends_with_the_call(crib, ending):
         return True
 
     with (crib.project / "lock").open() as lock:
-        assert lock.read() == "started\n"
         until(released)
 
 
