@@ -5,6 +5,11 @@ import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { launchChromium } from '../tests/rig/chromium';
 import { Core, ROOT } from '../tests/rig/core';
+import { Tracker } from '../tests/rig/tracker';
+
+// Stands in for the shop, on loopback.
+const shop = new Tracker();
+await shop.start();
 
 /** Its call is denied, so nothing is sent. */
 const REFUND = {
@@ -19,10 +24,10 @@ const REFUND = {
 def refund_order(order, cents):
     body = {"order": order, "amount": cents, "currency": "EUR", "notify_customer": True}
     headers = {"Content-Type": "application/json", "Idempotency-Key": f"refund-{order}"}
-    request = web.Request("https://shop.example/v1/refunds", json.dumps(body).encode(), headers)
+    request = web.Request("http://${shop.host}/v1/refunds", json.dumps(body).encode(), headers)
     return json.load(web.urlopen(request))["id"]
 `,
-  permissions: { net: ['POST shop.example/v1/refunds'] },
+  permissions: { net: [`POST ${shop.host}/v1/refunds`] },
 };
 
 async function capture(page: Page, name: string) {
@@ -60,4 +65,5 @@ try {
 } finally {
   await browser.close();
   await core.close();
+  shop.close();
 }

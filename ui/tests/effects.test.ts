@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { multiplier } from './rig/specs';
@@ -167,7 +167,7 @@ test('a version that deletes more is caught on a real call, which the draft leav
   await expectAccessible();
 });
 
-test('a run shows its effects while it is under way', async () => {
+test('a run shows its effects while it is under way, and a stop leaves its files as they were', async () => {
   ['live.tmp', 'hold'].forEach(log);
   await open('runs');
   const call = core.cli(['call', 'sweep', '--args', '{"why": "wait to be watched"}']);
@@ -179,7 +179,9 @@ test('a run shows its effects while it is under way', async () => {
   await expectAccessible();
   await button(/^Stop/).click();
   await call;
-  await textOf(group('Effects')).toContain('+wait to be watched');
+  await textOf(main()).toMatch(/Stopped.*logs\/live.tmp/);
+  await textOf(group('Effects')).toContain('It wrote, sent and called nothing');
+  expect(existsSync(join(core.project, 'logs/live.tmp'))).toBe(true);
 });
 
 test('a trial shows what it did on fixtures', async () => {

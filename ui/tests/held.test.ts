@@ -185,6 +185,7 @@ test('a waiting run is answered on its page, with no more asking after that', as
   const { result } = await hold('Door squeaks');
   await open('runs');
   await page.getByLabel('State').selectOption('waiting');
+  await expect.poll(() => rows('Runs').count()).toBe(1);
   await rows('Runs').getByRole('link').click();
   await textOf(card()).toContain('Door squeaks');
   await answerable(card());
@@ -193,6 +194,42 @@ test('a waiting run is answered on its page, with no more asking after that', as
   expect((await result).status).toBe('success');
   expect((await call('file_ticket', { title: 'Unasked' })).status).toBe('success');
   expect(tracker.titles).toEqual(['Door squeaks', 'Unasked']);
+});
+
+test('the form answers for a marked tool that its own tool calls, and ending the asking is taken back', async () => {
+  await core.install({
+    name: 'escalate',
+    description: 'Raise an urgent fault.',
+    parameters: {},
+    code: 'import toolcrib\n\ndef escalate():\n    return toolcrib.call("file_ticket", {"title": "Urgent"})\n',
+    permissions: { tools: ['file_ticket'] },
+  });
+  await open('tool/escalate/functions');
+  await button('Call').click();
+  await textOf(card()).toContain('file_ticket(title: "Urgent"');
+  await answerable(card());
+  await button('Allow and stop asking').click();
+  await button('Keep asking').click();
+  await textOf(group('Answer')).toContain('Returned');
+  await expect.poll(() => core.cli(['show', 'file_ticket'])).toMatchObject({ ask: 'always' });
+});
+
+test('a browser keeps a connection free for the answer, however many forms were sent', async () => {
+  const names = ['first_form', 'second_form', 'third_form', 'fourth_form'];
+  for (const name of names) {
+    await core.install(tracker.tool(name));
+    await core.cli(['ask', name, 'on']);
+    await open(`tool/${name}/functions`);
+    await page.getByLabel('title', { exact: true }).fill(name);
+    await button('Call').click();
+  }
+  await textOf(main().getByRole('alert')).toContain('3 calls from this page are still under way');
+  await open('tool/second_form/functions');
+  await textOf(card()).toContain('second_form(');
+  await answerable(card());
+  await button('Allow', card()).click();
+  await expect.poll(() => tracker.titles).toEqual(['second_form']);
+  await textOf(card()).toBe('');
 });
 
 test('a waiting run is stopped', async () => {

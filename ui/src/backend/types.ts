@@ -1002,7 +1002,7 @@ recorded: boolean,
  */
 effect_count: number | null, };
 
-export type RunEvent = { "type": "phase", name: string, } | { "type": "check", check: Check, } | { "type": "test", test: TestReport, } | { "type": "output", text: string, } | { "type": "partial", text: string, } | { "type": "progress", fraction: number | null, message: string, } | { "type": "warning", message: string, } | { "type": "access", access: Access, } | { "type": "effect", effect: Effect, } | { "type": "memory", bytes: number, };
+export type RunEvent = { "type": "phase", name: string, } | { "type": "check", check: Check, } | { "type": "test", test: TestReport, } | { "type": "output", text: string, } | { "type": "partial", text: string, } | { "type": "progress", fraction: number | null, message: string, } | { "type": "warning", message: string, } | { "type": "access", access: Access, } | { "type": "effect", effect: Effect, } | { "type": "held", id: number, run: RunId, } | { "type": "memory", bytes: number, };
 
 export type RunId = number;
 

@@ -25,6 +25,11 @@
   const schema = $derived(returns);
   const { result: value, error } = $derived(result);
   const plots = $derived(plotsIn(schema, value));
+  const title = $derived(stopped ? 'The dry run stopped early' : dry ? 'The dry run returned' : 'Returned');
+  // Where it stopped is shown whole, with its effects.
+  const warnings = $derived(
+    result.warnings.filter((warning) => !stopped || !/^the dry run stopped before/i.test(warning)),
+  );
   const facts = $derived(
     Object.entries({
       Parameter: error?.parameter,
@@ -39,8 +44,7 @@
   <div class="row">
     <Status of={error ? 'failed' : result.warnings.length ? 'warned' : 'succeeded'} />
     <b class="grow wrap">
-      {#if error}<code><Text of={error.code} /></code>{:else if stopped}The dry run stopped early{:else if dry}The dry
-        run returned{:else}Returned{/if}
+      {#if error}<code><Text of={error.code} /></code>{:else}{title}{/if}
     </b>
     <span class="dotted muted small figure">
       <span>{duration(result.execution_time)}</span>
@@ -68,7 +72,7 @@
     {/if}
     <Block label="Result" of={pretty(value)} />
   {/if}
-  {#each result.warnings as warning, index (index)}
+  {#each warnings as warning, index (index)}
     <p class="row top"><Status of="warning" /><span class="wrap"><Clipped of={warning} /></span></p>
   {/each}
   {#if logs && result.logs}

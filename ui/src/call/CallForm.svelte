@@ -26,7 +26,6 @@
     fn: Function;
     /** Whose function it is. What is entered is kept under this and the function's name. */
     owner: string;
-    tool: string;
     action: string;
     /** The arguments to start with. */
     initial?: JsonValue;
@@ -41,7 +40,7 @@
     next?: Snippet<[Answered]>;
   }
 
-  let { fn, owner, tool, action, initial, call, dryRun, onFixtures = false, options, next }: Props = $props();
+  let { fn, owner, action, initial, call, dryRun, onFixtures = false, options, next }: Props = $props();
 
   const MODES = [
     { id: 'form', title: 'Form' },
@@ -57,11 +56,10 @@
   const held = sharedHeldCalls();
   const overview = sharedOverview();
   // The call's run is not known until it ends, so its held calls are told by who made them, and when.
-  const callers = $derived([`person:${overview.value?.reviewer}`, `tool:${tool}`]);
+  const person = $derived(`person:${overview.value?.reviewer}`);
   const waiting = $derived(
-    held.value?.filter(
-      ({ id, caller }) => sent && !sent.dry && !sent.heldBefore.includes(id) && callers.includes(caller),
-    ) ?? [],
+    held.value?.filter(({ id, caller }) => sent && !sent.dry && !sent.heldBefore.includes(id) && caller === person) ??
+      [],
   );
 
   export const focus = () => form.querySelector<HTMLElement>('.field .input, [type=submit]')?.focus();
@@ -98,7 +96,7 @@
     const args = readArguments();
     entered.last = undefined;
     if (args === undefined) return;
-    entered.sent = { dry, heldBefore: held.value?.map(({ id }) => id) ?? [] };
+    entered.sent = { action, dry, heldBefore: held.value?.map(({ id }) => id) ?? [] };
     try {
       entered.last = { onFixtures, dry, args, outcome: await make(args) };
     } finally {
@@ -161,7 +159,7 @@
   <div class="outcome stack">
     {@render options?.()}
     <div class="row">
-      <Button kind="primary" type="submit" icon={Play} busy={sent?.dry === false}>{action}</Button>
+      <Button kind="primary" type="submit" icon={Play} busy={sent?.dry === false}>{sent?.action ?? action}</Button>
       <Keys of="mod+Enter" />
       {#if dryRun}
         <span class="grow"></span>

@@ -17,7 +17,7 @@ class Entered {
   typed = new SvelteMap<string, string>();
   task = new Task();
   /** The call that is under way, with the held calls that were there before it and so cannot be its own. */
-  sent = $state.raw<{ dry: boolean; heldBefore: number[] }>();
+  sent = $state.raw<{ action: string; dry: boolean; heldBefore: number[] }>();
   last = $state.raw<Answered>();
 }
 

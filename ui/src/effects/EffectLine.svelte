@@ -180,6 +180,18 @@
     line-height: 18px;
   }
 
+  /* In a call's form, the address and the details need the whole width. */
+  @container effects (max-width: 420px) {
+    .aside {
+      grid-area: 1 / 4;
+    }
+
+    .target,
+    .detail {
+      grid-column: 1 / -1;
+    }
+  }
+
   .field {
     gap: 2px;
     margin-block: 2px 4px;

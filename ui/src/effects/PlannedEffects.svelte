@@ -9,4 +9,10 @@
   const MOST_OPEN = 6;
 </script>
 
-<EffectList {effects} first={30} planned whole={flatten(effects).length <= MOST_OPEN} />
+<div><EffectList {effects} first={30} planned whole={flatten(effects).length <= MOST_OPEN} /></div>
+
+<style>
+  div {
+    container: effects / inline-size;
+  }
+</style>

@@ -10,7 +10,7 @@
   import { offer, run, type Command } from '../shell/commands.svelte';
   import { guardDecisions } from '../shell/guard.svelte';
   import { ask } from '../shell/prompt.svelte';
-  import { toast } from '../shell/toasts.svelte';
+  import { toast, type Toast } from '../shell/toasts.svelte';
   import { sharedHeldCalls } from './calls.svelte';
   import { gistOf } from './wording';
 
@@ -30,10 +30,10 @@
   let sending = $state<string | null>(null);
   const guard = guardDecisions('call', () => id);
 
-  function settle(message: string) {
+  function settle(message: string, action?: Toast['action']) {
     onanswered?.(id);
     held.amend((calls) => calls.filter((other) => other.id !== id));
-    toast(message);
+    toast(message, action);
   }
 
   async function allow(always: boolean) {
@@ -41,7 +41,9 @@
     sending = always ? 'allow-always' : 'allow';
     try {
       await backend.call('allow', { id, always });
-      settle(always && !call.is_trial ? `Allowed ${tool}, which no longer asks` : `Allowed ${tool}`);
+      if (!always || call.is_trial) return settle(`Allowed ${tool}`);
+      const keepAsking = () => backend.call('set_ask', { name: tool, ask: call.ask });
+      settle(`Allowed ${tool}, which no longer asks`, { title: 'Keep asking', run: keepAsking });
     } finally {
       sending = null;
     }
@@ -52,7 +54,7 @@
       title: `Deny this call of ${tool}`,
       body: 'The call ends here. What you allowed earlier in it stays done.',
       quote: gistOf(call.effects),
-      field: { label: 'Reason', placeholder: 'Its caller reads this.', multiline: true },
+      field: { label: 'Reason, if any', placeholder: 'Its caller reads this.', multiline: true, optional: true },
       action: 'Deny',
       async submit(message) {
         await backend.call('deny', { id, message });

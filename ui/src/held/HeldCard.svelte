@@ -17,7 +17,7 @@
 {#each calls.slice(0, 1) as call (call.id)}
   <Card tone="warn" icon={Hand} title="It waits for you" note={calls.length > 1 ? `1 of ${calls.length}` : undefined}>
     <div class="card-row stack" style:--gap="8px">
-      <p class="wrap">
+      <p class="intent">
         <code><Clipped of="{call.tool}({argumentList(call.args)})" at={120} /></code>
         wants to <Text of={intentOf(call.effects)} />.
       </p>
@@ -31,6 +31,10 @@
 {/each}
 
 <style>
+  .intent {
+    overflow-wrap: anywhere;
+  }
+
   .answers {
     justify-content: flex-end;
   }

@@ -73,8 +73,9 @@
 
   async function approveNow(asking?: Ask) {
     approving = true;
-    const done = asking && asking !== 'off' ? 'Approved, to ask you first:' : 'Approved';
-    await decide(queue, done, backend.call('approve', { id, digest, ask: asking })).finally(() => (approving = false));
+    const aside = asking && asking !== 'off' ? ', which asks you first' : '';
+    const approval = backend.call('approve', { id, digest, ask: asking });
+    await decide(queue, 'Approved', approval, aside).finally(() => (approving = false));
   }
 
   /** With no `asking`, the tool asks first if it did before. */

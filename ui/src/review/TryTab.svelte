@@ -38,7 +38,6 @@
         bind:this={form}
         {fn}
         owner="proposal {review.digest}"
-        tool={review.tool}
         action={ticked.length ? 'Run once for real' : entries.length ? 'Run on fixtures' : 'Run'}
         initial={review.request_call?.function === fn.name ? review.request_call.args : undefined}
         onFixtures={!ticked.length}

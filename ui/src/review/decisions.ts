@@ -51,14 +51,14 @@ function warnOfMissingSecrets({ tool, missing_secrets: names }: Proposal) {
   });
 }
 
-export async function decide(queue: Queue, done: string, decision: Promise<Proposal>) {
+export async function decide(queue: Queue, done: string, decision: Promise<Proposal>, aside = '') {
   const before = queue.rows.map((row) => row.id);
   const proposal = await decision;
   const { id } = proposal;
   const undoable = !ideaAccepted(proposal);
   queue.settle(proposal, ideaAccepted(proposal));
   if (undoable) remember(id);
-  toast(`${done} ${proposal.tool}`, undoable ? { title: 'Undo', run: () => undo(queue, id) } : undefined);
+  toast(`${done} ${proposal.tool}${aside}`, undoable ? { title: 'Undo', run: () => undo(queue, id) } : undefined);
   if (proposal.state === 'approved') warnOfMissingSecrets(proposal);
 
   if (router.route.screen !== 'review' || router.route.id !== id) return;

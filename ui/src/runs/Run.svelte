@@ -45,7 +45,7 @@
     const control = (control: RunControl) => () => backend.call('control_run', { id, control });
     const again = async () => router.go(to.runs(await backend.call('rerun', { id }), tool));
     const repeatable =
-      !isUnderWay(run) && kind !== 'trial' && (kind === 'check' || kind === 'test' || run.args !== null);
+      !isUnderWay(run) && (kind === 'check' || kind === 'test' || (kind === 'call' && run.args !== null));
     return present([
       state === 'running' && { id: 'pause', title: 'Pause', icon: Pause, key: 'p', run: control('pause') },
       state === 'paused' && { id: 'pause', title: 'Resume', icon: Play, key: 'p', run: control('resume') },

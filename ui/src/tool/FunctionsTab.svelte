@@ -64,7 +64,6 @@
           <CallForm
             {fn}
             owner="tool {tool.digest}"
-            tool={tool.name}
             action="Call"
             call={(args) => backend.call('call', { name, args })}
             dryRun={tool.can_change ? (args) => backend.call('call', { name, args, dry_run: true }) : undefined}
