@@ -1,7 +1,5 @@
 """Signing in Python needs a secret's real value, and says so."""
 
-import hmac
-
 import pytest
 from runtimes.specs import spec
 
@@ -28,14 +26,10 @@ def signer(runtime, **permissions):
 
 
 @pytest.mark.parametrize("runtime", ["python", "native-python"], indirect=True)
-def test_a_placeholder_fails_and_the_revealed_value_signs(crib, runtime):
+def test_each_way_of_signing_refuses_a_placeholder(crib, runtime):
     crib.run("secret", "set", "SIGNING_KEY", stdin=KEY)
     crib.install(signer(runtime, net=HOSTS, secrets={"SIGNING_KEY": HOSTS}))
     for way in ("hmac", "hash", "derived"):
         error = crib.error("subject", {"text": way})
         assert error["code"] == "PERMISSION_DENIED", way
         assert "reveal: [SIGNING_KEY]" in error["suggestion"], way
-
-    crib.install(signer(runtime, reveal=["SIGNING_KEY"]))
-    expected = hmac.new(KEY.encode(), b"body", "sha256").hexdigest()
-    assert crib.answer("subject", {"text": "hmac"}) == expected

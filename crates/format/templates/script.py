@@ -3,7 +3,6 @@
 import contextlib
 import io
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -34,8 +33,6 @@ def in_this_process(args: list[str], stdin: str) -> tuple[int, str, str]:
 
 
 def perform(args: list[str], stdin: str) -> dict[str, Any]:
-    with contextlib.suppress(OSError):
-        os.chdir(os.environ["PROJECT"] if SCRIPT["in_project"] else os.environ["TMPDIR"])
     if SCRIPT["program"] == "python":
         code, stdout, stderr = in_this_process(args, stdin)
     else:
