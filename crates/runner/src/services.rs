@@ -1,6 +1,7 @@
 //! What a running tool gets from the library: other tools, secrets, its state, knowledge and the model.
 
 use std::sync::Arc;
+use toolcrib_staging::Transaction;
 
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
@@ -9,7 +10,7 @@ use toolcrib_library::{Actor, ErrorCode, Result, Scope};
 use toolcrib_sandbox::{Control, FixedClock, KnowledgeRequest, ModelRequest, Services, World};
 
 use crate::state::{State, Storage};
-use crate::{Listener, Request, RunOptions, Runner};
+use crate::{Gate, Listener, Mode, Request, RunOptions, Runner};
 
 const MAX_DEPTH: u32 = 8;
 const MAX_PROMPT: usize = 1 << 20;
@@ -26,6 +27,8 @@ pub(super) struct ToolServices {
     /// What a tool that this one called found no fixture for.
     pub missing_fixture: Arc<Mutex<Option<String>>>,
     approved: bool,
+    gate: Option<Gate>,
+    transaction: Option<Transaction>,
     variables: Vec<(String, String)>,
     own_state: Arc<State>,
     shared_state: Arc<State>,
@@ -39,6 +42,11 @@ impl ToolServices {
             Some(id) => (Storage::Tool(skill.to_string()), Storage::Conversation(toolcrib_store::state_owner(id))),
             None => (Storage::Tool(skill.to_string()), Storage::Memory(runner.shared_state.clone())),
         };
+        let open =
+            |owner: String, storage| match options.gate.as_ref().filter(|gate| gate.is_guarded() && options.approved) {
+                Some(gate) => gate.deferred_state(owner, || State::new(runner.library(), storage)),
+                None => Arc::new(State::new(runner.library(), storage)),
+            };
         Self {
             runner: runner.clone(),
             skill: skill.clone(),
@@ -48,9 +56,11 @@ impl ToolServices {
             listener: options.listener.clone(),
             missing_fixture: Arc::default(),
             approved: options.approved,
+            gate: options.gate.clone(),
+            transaction: options.transaction.clone(),
             variables,
-            own_state: Arc::new(State::new(runner.library(), own)),
-            shared_state: Arc::new(State::new(runner.library(), shared)),
+            own_state: open(skill.to_string(), own),
+            shared_state: open(String::new(), shared),
         }
     }
 
@@ -76,7 +86,8 @@ impl ToolServices {
         }
         let (runner, depth) = (self.runner.acting_as(Actor::Tool(self.skill.clone())), self.depth + 1);
         let World::Fixtures(fixtures) = &self.world else {
-            let outcome = runner.call(Request { name, args, control, listener: None, depth }).await;
+            let mode = Mode::Within { depth, gate: self.gate.clone(), transaction: self.transaction.clone() };
+            let outcome = runner.call(Request { name, args, control, listener: None, mode }).await;
             return Ok((outcome.result, outcome.effects));
         };
         // What unapproved code calls sees fixtures too, and leaves no record.
@@ -104,12 +115,32 @@ impl Services for ToolServices {
         // On a task of its own, so that a workflow's steps use every core. Dropping the set ends it with its caller.
         let own = self.clone();
         let (mut task, name) = (tokio::task::JoinSet::new(), name.to_owned());
-        task.spawn(async move { own.call_inner(&name, args, control).await });
-        task.join_next()
+        let inner = control.for_call();
+ let callees = inner.clone();
+ task.spawn(async move { own.call_inner(&name, args, callees).await });
+ let called = task.join_next()
             .await
             .and_then(Result::ok)
             .unwrap_or_else(|| Err(Control::cancelled()))
-            .unwrap_or_else(|error| (error.into(), Vec::new()))
+            .unwrap_or_else(|error| (error.into(), Vec::new()));
+        // A denial, or the end of a dry run, is that of the caller too.
+        if let Some(error) = inner.halted().filter(|_| self.gate.as_ref().is_some_and(Gate::is_closed)) {
+            control.halt(error);
+        }
+        called
+    }
+
+    fn is_guarded(&self) -> bool {
+        self.gate.as_ref().is_some_and(Gate::is_guarded)
+    }
+
+    async fn permit(&self, effects: Vec<Effect>, control: &Control) -> Result<(), CallError> {
+        let Some(gate) = &self.gate else { return Ok(()) };
+        gate.permit(effects, control).await
+    }
+
+    fn is_dry_run(&self) -> bool {
+        self.gate.as_ref().is_some_and(Gate::is_dry)
     }
 
     fn masked(&self, text: String) -> String {
@@ -166,6 +197,14 @@ impl Services for ToolServices {
 
     fn secret(&self, name: &str) -> Result<Option<String>, CallError> {
         Ok(self.runner.library.secret_values()?.value(name)?.map(str::to_owned))
+    }
+
+    fn may_reveal(&self) -> bool {
+        self.approved && self.gate.as_ref().is_some_and(|gate| !gate.is_trial())
+    }
+
+    fn proxy(&self) -> Result<Option<String>, CallError> {
+        Ok(Some(self.runner.library.config()?.proxy.clone()).filter(|proxy| !proxy.is_empty()))
     }
 
     async fn state_get(&self, shared: bool, key: &str) -> Result<Option<Value>, CallError> {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use toolcrib_format::document::clip;
 use toolcrib_format::{CallError, RunEvent, Runtime, TestReport, codes};
 
-use crate::capabilities::{caller, files, http, isolated, knowledge, model, state, tools, undo, websocket};
+use crate::capabilities::{caller, compute, files, http, isolated, knowledge, model, state, streams, tools, undo, websocket};
 use crate::host::Host;
 use crate::job::UndoStep;
 use crate::protocol::{MAX_REQUEST, self_reported};
@@ -51,8 +51,19 @@ enum Request {
     WsClose {
         id: usize,
     },
-    Call {
-        name: String,
+    SocketOpen(streams::Open),
+    SocketTls(streams::StartTls),
+    SocketSend { id: usize, data: String },
+    SocketReceive { id: usize, max: usize, timeout_s: Option<f64> },
+    SocketPoll { ids: Vec<usize>, timeout_s: Option<f64> },
+    SocketShutdown { id: usize },
+    SocketClose { id: usize },
+    TimeZone(compute::Zone),
+    Decode(compute::Decode),
+    SortKey(compute::SortKey),
+    Pbkdf2(compute::Pbkdf2),
+    Scrypt(compute::Scrypt),
+    Call { name: String,
         #[serde(default)]
         args: Value,
     },
@@ -83,7 +94,8 @@ enum Request {
     FsRename(files::Move),
     FsList(files::At),
     FsStat(files::Stat),
-    FsMkdir(files::At),
+    FsChmod { path: String, mode: u32 },
+ FsMkdir(files::At),
     FsRemove(files::At),
 }
 
@@ -111,7 +123,8 @@ pub(crate) fn job(host: &Host) -> Value {
     job["env"] = json!(host.environment());
     job["cwd"] = host.places.project.as_str().into();
     job["shell"] = (program.runtime() == Runtime::Hybrid).into();
-    job["coverage"] = host.job.coverage.into();
+    job["time_zone"] = host.time_zone.as_str().into();
+ job["coverage"] = host.job.coverage.into();
     job
 }
 
@@ -124,6 +137,11 @@ fn reply_line(answer: Result<Value, CallError>) -> String {
         Ok(value) => json!({"ok": value}).to_string(),
         Err(error) => json!({"error": error}).to_string(),
     }
+}
+
+/// Whether a request is to call another tool.
+pub(crate) fn is_call(request: &str) -> bool {
+    serde_json::from_str::<Value>(request).is_ok_and(|request| request["op"] == "call")
 }
 
 /// Answers one request of a guest.
@@ -156,6 +174,18 @@ async fn dispatch(host: &Arc<Host>, request: Request) -> Result<Value, CallError
         Request::WsSend { id, text, data } => websocket::send(host, id, text, data).await?,
         Request::WsReceive { id, timeout_s } => return host.sockets.receive(id, timeout_s).await,
         Request::WsClose { id } => host.sockets.close(id).await,
+        Request::SocketOpen(request) => return Box::pin(streams::open(host, request)).await,
+        Request::SocketTls(request) => return Box::pin(streams::start_tls(host, request)).await,
+        Request::SocketSend { id, data } => streams::send(host, id, &crate::protocol::from_base64(&data)?).await?,
+        Request::SocketReceive { id, max, timeout_s } => return streams::receive(host, id, max, timeout_s).await,
+        Request::SocketPoll { ids, timeout_s } => return Ok(streams::poll(host, &ids, timeout_s).await.into()),
+        Request::SocketShutdown { id } => host.streams.get(id)?.lock().await.shut_down().await,
+        Request::SocketClose { id } => host.streams.close(id).await,
+        Request::TimeZone(request) => return compute::time_zone(request),
+        Request::Decode(request) => return compute::decode(request),
+        Request::SortKey(request) => return compute::sort_key(request),
+        Request::Pbkdf2(request) => return compute::pbkdf2(request).await,
+        Request::Scrypt(request) => return compute::scrypt(host, request).await,
         Request::Call { name, args } => return Ok(json!(tools::call(host, &name, args).await?)),
         Request::StateGet(at) => return state::get(host, at).await,
         Request::StateSet(at) => state::write(host, at, false)?,
@@ -174,7 +204,8 @@ async fn dispatch(host: &Arc<Host>, request: Request) -> Result<Value, CallError
         Request::FsRename(request) => files::rename(host, request)?,
         Request::FsList(request) => return files::list(host, request),
         Request::FsStat(request) => return files::stat(host, request),
-        Request::FsMkdir(request) => files::make_folder(host, request)?,
+        Request::FsChmod { path, mode } => host.disk.restrict(&host.places.expand(&path), mode).map_err(files::file_error(&path))?,
+ Request::FsMkdir(request) => files::make_folder(host, request)?,
         Request::FsRemove(request) => files::remove(host, request)?,
     }
     Ok(Value::Null)

@@ -8,13 +8,13 @@ use std::time::Instant;
 
 use futures::future::BoxFuture;
 use toolcrib_format::document::clip;
-use toolcrib_format::{CallError, Places, RunEvent, Runtime, codes};
+use toolcrib_format::{CallError, Permission, PermissionKind, Places, RunEvent, Runtime, codes};
 
 use crate::disk::{Describer, Disk, SCRATCH, Transition};
 use crate::journal::Journal;
 use crate::memory::Budget;
 use crate::net::secrets::placeholder;
-use crate::net::{Clients, Sockets};
+use crate::net::{Clients, Sockets, Streams};
 use crate::protocol::Reply;
 use crate::shell_pool::Pool;
 use crate::{Job, Outcome};
@@ -43,8 +43,13 @@ pub(crate) struct Host {
     pub shells: Arc<Pool>,
     pub memory: Arc<crate::memory::Account>,
     pub sockets: Sockets,
-    /// Each WebSocket's entry in the journal, and how many messages were sent on it.
-    pub socket_effects: parking_lot::Mutex<BTreeMap<usize, (crate::effects::EffectId, usize)>>,
+ pub streams: Streams,
+ /// An IANA name.
+ pub time_zone: String,
+ /// The secrets that it may see, each with its value or a dummy.
+ revealed: Vec<(String, String)>,
+    /// By each WebSocket's id.
+    pub socket_effects: parking_lot::Mutex<BTreeMap<usize, crate::capabilities::websocket::Opened>>,
     pub questions: std::sync::atomic::AtomicU32,
 }
 
@@ -54,9 +59,11 @@ impl Host {
         let journal = Arc::new(Journal::new(job.services.clone(), job.record));
         let memory = resources.memory.account(job.limits.memory_bytes());
         let disk = Arc::new(Disk::new(&job, places.clone(), journal.clone(), memory.reservation()));
-        Self {
-            job,
-            places,
+        let time_zone = match &job.world {
+            crate::World::Fixtures(_) => "UTC".to_owned(),
+            crate::World::Real { .. } => crate::time_zone::local(&job.services.variables()),
+        };
+        Self { job, time_zone, streams: Streams::default(), revealed: Vec::new(), places,
             journal,
             disk,
             memory,
@@ -69,6 +76,24 @@ impl Host {
         }
     }
 
+    /// Fails if a secret that the job is to see is not set.
+    pub fn reveal_secrets(&mut self) -> Result<(), CallError> {
+        let is_real = matches!(self.job.world, crate::World::Real { .. });
+        for name in &self.job.permissions.reveal {
+            self.journal.allow(PermissionKind::Reveal, name, &Permission::new(PermissionKind::Reveal, name));
+            let value = if is_real && self.job.services.may_reveal() {
+                self.job.services.secret(name)?.ok_or_else(|| crate::net::secrets::not_set(name))?
+            } else {
+                if is_real {
+                    self.journal.warn(&format!("In a trial, {name} is a dummy, so what is signed with it is not valid."));
+                }
+                format!("a-dummy-that-stands-for-the-secret-{name}")
+            };
+            self.revealed.push((name.clone(), value));
+        }
+        Ok(())
+    }
+
     /// Runs another job for this one.
     pub async fn run_child(&self, job: Job) -> Outcome {
         match self.children.upgrade() {
@@ -77,24 +102,25 @@ impl Host {
         }
     }
 
-    /// Nothing is inherited. A secret's variable holds its placeholder.
+    /// Nothing is inherited. A secret's variable holds its placeholder, unless the secret is revealed.
     pub fn environment(&self) -> BTreeMap<String, String> {
         let secrets = self.job.permissions.secrets.keys().map(|name| (name.clone(), placeholder(name)));
         let set = matches!(self.job.world, crate::World::Real { .. }).then(|| self.job.services.variables());
-        set.into_iter().flatten().chain(secrets).chain(self.base_environment()).collect()
+        set.into_iter().flatten().chain(secrets).chain(self.revealed.clone()).chain(self.base_environment()).collect()
     }
 
     /// The variables that every tool in this place gets.
     pub fn base_environment(&self) -> BTreeMap<String, String> {
-        let places = [("HOME", self.places.home.as_str()), ("PROJECT", &self.places.project), ("TMPDIR", SCRATCH)];
+        let places = [("HOME", self.places.home.as_str()), ("PROJECT", &self.places.project), ("TMPDIR", SCRATCH), ("TZ", &self.time_zone)];
         places.map(|(name, value)| (name.to_owned(), value.to_owned())).into()
     }
 
     /// Runs the tool's own work under its time limit, and notes how long it took.
     pub async fn timed<T>(&self, work: impl Future<Output = T>, on_pause: impl Fn(bool)) -> Result<T, CallError> {
-        let started = Instant::now();
+        let (started, held_before) = (Instant::now(), self.job.control.time_held());
         let done = self.job.control.supervise(self.job.limits.timeout_s, work, on_pause).await;
-        self.journal.notes.lock().seconds = started.elapsed().as_secs_f64();
+        let held = self.job.control.time_held().saturating_sub(held_before);
+        self.journal.notes.lock().seconds = started.elapsed().saturating_sub(held).as_secs_f64();
         done
     }
 

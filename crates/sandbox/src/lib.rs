@@ -19,6 +19,7 @@ mod program;
 mod protocol;
 mod recording;
 mod shell_pool;
+mod time_zone;
 mod upstream;
 mod uv;
 mod wasm;
@@ -29,13 +30,14 @@ use std::sync::Arc;
 
 pub use bash::shell_confinement;
 pub use capabilities::tools::not_recorded;
-pub use control::Control;
+pub use control::{Control, Hold};
+pub use disk::{as_tools_see, staged_effects};
 pub use job::{
     FileLines, FixedClock, Job, KnowledgeRequest, ModelRequest, Outcome, ResultMetadata, Services, Task, World,
 };
 pub use protocol::self_reported;
 
-pub use native::Confinement;
+pub use native::{Confinement, uses_database};
 pub use program::Program;
 use toolcrib_format::{CallError, Runtime, codes};
 pub use toolcrib_shell::run_if_worker;
@@ -72,22 +74,29 @@ impl Sandbox {
 
     /// Runs one job in a fresh instance. Whatever the code does, this gives an outcome.
     pub async fn run(self: &Arc<Self>, job: Job) -> Outcome {
-        let host = Arc::new(Host::new(job, &self.resources));
+        let mut host = Host::new(job, &self.resources);
+ if let Err(error) = host.reveal_secrets() {
+ return error.into();
+ }
+ let host = Arc::new(host);
         if !host.memory.has_room_to_start()
             && let Err(stopped) = host.job.control.unless_stopped(host.memory.wait_for_room()).await
         {
             return stopped.into();
         }
         let reply = match host.job.program.runtime() {
-            Runtime::Python | Runtime::Hybrid | Runtime::Javascript => wasm::run(self, &host).await,
+            Runtime::Python | Runtime::Hybrid | Runtime::Javascript | Runtime::Typescript => wasm::run(self, &host).await,
             Runtime::Bash => Box::pin(bash::run(&host)).await,
             Runtime::NativePython => Box::pin(native::run(self, &host)).await,
             Runtime::Workflow => Box::pin(workflow::run(&host)).await,
             Runtime::Upstream => Box::pin(upstream::run(&host)).await,
         };
         host.sockets.close_all();
+ host.streams.close_all();
+        host.disk.close_databases();
         host.note_file_changes(&host.disk.take_transitions());
         if !reply.as_ref().is_ok_and(|reply| reply.answer.is_ok()) {
+            host.job.transaction.iter().for_each(toolcrib_staging::Transaction::mark_failed);
             capabilities::undo::run(&host).await;
         }
         host.outcome(reply)

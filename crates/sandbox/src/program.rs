@@ -17,6 +17,8 @@ pub struct Program {
     pub(crate) runs: AtomicU32,
     pub(crate) compiled: tokio::sync::OnceCell<Arc<Tree>>,
     sources: OnceLock<Arc<Tree>>,
+ /// Makes JavaScript of TypeScript.
+ strip_types: fn(&str) -> String,
 }
 
 impl Program {
@@ -25,7 +27,8 @@ impl Program {
         libraries: Vec<(SkillName, Bundle)>,
         packages: Vec<LockedPackage>,
         imports: Vec<String>,
-    ) -> Self {
+ strip_types: fn(&str) -> String,
+) -> Self {
         Self {
             skill,
             libraries,
@@ -34,6 +37,7 @@ impl Program {
             runs: AtomicU32::new(0),
             compiled: Default::default(),
             sources: OnceLock::new(),
+ strip_types,
         }
     }
 
@@ -44,6 +48,7 @@ impl Program {
             self.libraries.clone(),
             self.packages.clone(),
             self.imports.clone(),
+ self.strip_types,
         )
     }
 
@@ -78,7 +83,9 @@ impl Program {
             let mut tree = Tree::default();
             for (folder, bundle) in libraries.chain([("/tool".to_owned(), &self.skill.bundle)]) {
                 for (path, bytes) in bundle.files() {
-                    tree.add(&format!("{folder}/{path}"), Bytes::from_owner(bytes.clone()));
+                    let typed = bundle.text(path).filter(|_| self.runtime().is_javascript() && (path.ends_with(".ts") || path.ends_with(".mts")));
+                    let bytes = typed.map_or_else(|| Bytes::from_owner(bytes.clone()), |text| (self.strip_types)(text).into());
+                    tree.add(&format!("{folder}/{path}"), bytes);
                 }
             }
             Arc::new(tree)

@@ -50,6 +50,7 @@ pub(crate) async fn run(host: &Host) -> Result<Reply, CallError> {
         Ok(value) => return Ok(Ok(value).into()),
         Err(error) => error,
     };
+    host.job.transaction.iter().for_each(toolcrib_staging::Transaction::mark_failed);
     let undone = undo(host, &progress).await;
     if !undone.is_empty() {
         error.details = Some(json!({"undo": undone, "cause": error.details}));
@@ -85,9 +86,11 @@ async fn run_steps<'a>(host: &Host, workflow: &'a Workflow, progress: &mut Progr
             }
         }
         let Some((step, called)) = running.next().await else { return failure.map_or(Ok(()), Err) };
-        match called.and_then(|result| result.error.map_or(Ok((result.result, result.warnings)), Err)) {
-            Ok((value, warnings)) => {
-                warnings.iter().for_each(|warning| host.journal.warn(&format!("step {}: {warning}", step.id)));
+        for warning in called.iter().flat_map(|result| &result.warnings) {
+ host.journal.warn(&format!("step {}: {warning}", step.id));
+ }
+ match called.and_then(|result| result.error.map_or(Ok(result.result), Err)) {
+ Ok(value) => {
                 progress.scope["steps"][&step.id] = value;
                 progress.succeeded.push(step);
                 let ended = workflow.steps.len() - waiting.len() - running.len();

@@ -101,9 +101,10 @@ impl FileSystem for RemoteFiles {
         self.perform(path, FileOperation::SetMode(mode)).await
     }
 
-    /// Times are not set, but `touch` needs this to succeed.
-    async fn set_modified_time(&self, path: &Path, _: SystemTime) -> Result<()> {
-        self.perform(path, FileOperation::Exists).await
+    /// The interpreter gives its own clock's time for a plain `touch`.
+    async fn set_modified_time(&self, path: &Path, time: SystemTime) -> Result<()> {
+        let is_now = time.elapsed().is_ok_and(|since| since.as_millis() < 100);
+        self.perform(path, FileOperation::SetModified((!is_now).then_some(time))).await
     }
 }
 
@@ -111,9 +112,10 @@ impl FileSystem for RemoteFiles {
 impl Builtin for RemoteCommand {
     async fn execute(&self, context: BuiltinContext<'_>) -> Result<ExecResult> {
         // A command in a `while read` loop would otherwise send the rest of that input each time.
-        let reads_stdin = context.args.iter().any(|word| word.ends_with("@-"));
+        let reads_stdin = context.args.iter().any(|word| word.ends_with("@-") || word.contains("=<-") || word.contains("@-;") || word == "-");
         let stdin = context.stdin.filter(|_| reads_stdin).map_or(&[][..], |stdin| stdin.as_bytes());
-        let request = Request::Command { command: self.1, args: context.args.to_vec(), cwd: context.cwd.clone() };
+        let time_zone = context.env.get("TZ").cloned();
+ let request = Request::Command { command: self.1, args: context.args.to_vec(), cwd: context.cwd.clone(), time_zone };
         let (Answer::Command(exit), stdout) = self.0.ask(request, stdin).await? else { return Err(unexpected()) };
         let mut result =
             ExecResult { stderr: exit.stderr.into(), exit_code: exit.status, ..ExecResult::ok_bytes(stdout) };

@@ -51,6 +51,7 @@ impl Runs {
             (RunKind::Call, _, Some((function, args))) => {
                 self.runner().start_call(&format!("{}::{function}", summary.tool), args)
             }
+            (RunKind::DryRun, ..) => refuse("a dry run is started from its tool's call form"),
             (RunKind::Call, ..) => refuse("the arguments of that call were not kept"),
             _ => self.reviews.start_test(&summary.tool),
         }

@@ -92,6 +92,22 @@ def explain(error: BaseException) -> tuple[str, str] | None:
     return None
 
 
+def missing_imports(names: list[str]) -> list[str]:
+    """What to do about those of these top-level modules that nothing provides. The checks call this."""
+    from importlib.util import find_spec
+
+    missing = [name for name in names if name not in sys.modules and find_spec(name) is None]
+    packages = [_PACKAGES.get(name, name) for name in missing if name not in sys.stdlib_module_names]
+    advice = [" ".join(_explain_import(name) or ()) for name in missing if name in sys.stdlib_module_names]
+    if packages:
+        lacking = ", ".join(name for name in missing if name not in sys.stdlib_module_names)
+        advice.append(
+            f"It imports {lacking}, which nothing provides. Add `dependencies: [{', '.join(packages)}]`, "
+            "or its own file under `files`."
+        )
+    return [line for line in advice if line]
+
+
 def _native_module(error: ImportError) -> str | None:
     """The module that was not found, if the host left a mark in place of its native file."""
     module = ".".join(filter(None, (error.name, getattr(error, "name_from", None))))

@@ -31,13 +31,23 @@ struct Reader<'s, 'a> {
 
 pub(super) fn read(source: &mut Source) -> Result<(), Problem> {
     let allocator = Allocator::default();
-    let kind = if source.path.ends_with(".cjs") { SourceType::cjs() } else { SourceType::mjs() };
+    let is_typed = source.path.ends_with("ts");
+    let kind = match source.path.ends_with(".cjs") {
+        _ if is_typed => crate::typescript::source_type(),
+        true => SourceType::cjs(),
+        false => SourceType::mjs(),
+    };
     let parsed = Parser::new(&allocator, source.text, kind).parse();
     let built = SemanticBuilder::new().with_check_syntax_error(true).build(&parsed.program);
     if let Some(error) = parsed.diagnostics.iter().chain(built.diagnostics.iter()).next() {
         let offset = error.labels.iter().next().map_or(0, |label| label.offset() as usize);
-        return Err(Problem::new(format!("syntax error: {}", error.message), "Mend the JavaScript on that line.")
-            .at_line(source.line(offset)));
+        let has_types = !is_typed && Parser::new(&allocator, source.text, crate::typescript::source_type()).parse().diagnostics.is_empty()
+            && !parsed.diagnostics.is_empty();
+        let fix = if has_types { "This is TypeScript: write `implementation: typescript`." } else { "Mend the code on that line." };
+        return Err(Problem::new(format!("syntax error: {}", error.message), fix).at_line(source.line(offset)));
+    }
+    if is_typed {
+        crate::typescript::stripped(source.text, &parsed.program, built.semantic.scoping())?;
     }
     for statement in &parsed.program.body {
         let declaration = match statement {
@@ -117,7 +127,7 @@ impl Reader<'_, '_> {
     }
 
     fn full_name(&self, expression: &Expression) -> Option<String> {
-        let name = match expression.without_parentheses() {
+        let name = match expression.get_inner_expression() {
             Expression::Identifier(name) => {
                 self.symbol(name).map_or(Some(name.name.to_string()), |symbol| self.aliases.get(&symbol).cloned())?
             }
@@ -144,7 +154,7 @@ impl Reader<'_, '_> {
 
     /// How a text starts, and whether that is all of it.
     fn text(&self, expression: &Expression, depth: usize) -> Option<(String, bool)> {
-        match expression.without_parentheses() {
+        match expression.get_inner_expression() {
             Expression::StringLiteral(text) => Some((text.value.to_string(), true)),
             Expression::TemplateLiteral(text) => {
                 Some((text.quasis.first()?.value.raw.to_string(), text.expressions.is_empty()))
@@ -194,8 +204,7 @@ impl Reader<'_, '_> {
 
 impl<'t> Visit<'t> for Reader<'_, '_> {
     fn visit_statements(&mut self, statements: &oxc::allocator::Vec<'t, Statement<'t>>) {
-        for statement in statements {
-            if !statement.is_module_declaration()
+        for statement in statements.iter().filter(|statement| !crate::typescript::is_erased(statement)) { if !statement.is_module_declaration()
                 && !matches!(statement, Statement::FunctionDeclaration(_) | Statement::EmptyStatement(_))
             {
                 let start = span(statement).start;

@@ -25,7 +25,7 @@ impl Language {
     pub fn of(extension: &str) -> Option<Self> {
         match extension {
             "py" => Some(Self::Python),
-            "js" | "mjs" | "cjs" => Some(Self::Javascript),
+            "js" | "mjs" | "cjs" | "ts" | "mts" => Some(Self::Javascript),
             "sh" | "bash" => Some(Self::Bash),
             _ => None,
         }
@@ -41,6 +41,8 @@ pub(crate) struct Source<'a> {
     /// The parser lost its way at this line, in code that may yet be valid.
     pub unread: Option<u32>,
     pub imports: Vec<(String, u32)>,
+ /// The Python modules that it cannot do without.
+ pub required_imports: Vec<String>,
     pub uses: Vec<Use>,
     pub literals: Vec<Literal>,
     /// Top-level functions. A bash script is one, with no name.
@@ -132,7 +134,12 @@ impl Body {
 /// The JavaScript parser recurses without a limit, at worst once for each byte. Only the stack that it touches takes memory.
 const STACK_PER_BYTE: usize = if cfg!(debug_assertions) { 12 << 10 } else { 3 << 10 };
 
-fn with_stack(bytes: usize, read: impl FnOnce() -> Result<(), Problem> + Send) -> Result<(), Problem> {
+/// Runs `read` with room for parsing this JavaScript or TypeScript.
+pub(crate) fn with_stack_for<T: Send>(text: &str, read: impl FnOnce() -> Result<T, Problem> + Send) -> Result<T, Problem> {
+    with_stack((2 << 20) + text.len() * STACK_PER_BYTE, read)
+}
+
+fn with_stack<T: Send>(bytes: usize, read: impl FnOnce() -> Result<T, Problem> + Send) -> Result<T, Problem> {
     let unread = || Problem::new("is too large or too deeply nested to parse", "Make it smaller or simpler.");
     std::thread::scope(|scope| {
         std::thread::Builder::new()
@@ -155,6 +162,7 @@ impl<'a> Source<'a> {
             error: None,
             unread: None,
             imports: Vec::new(),
+ required_imports: Vec::new(),
             uses: Vec::new(),
             literals: Vec::new(),
             definitions: Vec::new(),
@@ -169,7 +177,7 @@ impl<'a> Source<'a> {
             (None, _) => Err(Problem::new("is not UTF-8 text", "Save it as UTF-8.")),
             (_, Language::Python) => with_stack(32 << 20, || python::read(&mut source)),
             (Some(text), Language::Javascript) => {
-                with_stack((2 << 20) + text.len() * STACK_PER_BYTE, || javascript::read(&mut source))
+                with_stack_for(text, || javascript::read(&mut source))
             }
             (_, Language::Bash) => bash::read(&mut source),
         };

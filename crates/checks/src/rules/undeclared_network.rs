@@ -14,7 +14,7 @@ pub(super) static RULE: Rule = Rule {
     finds: "Finds requests to hosts that are not declared, and raw sockets.",
     reason: "The sandbox will refuse it, so the tool fails in use; or the code sends data where its author did not \
         say.",
-    fix: "List the host under `permissions.net`, and use HTTP.",
+    fix: "List the host under `permissions.net`; for another protocol than HTTP, under `permissions.tcp`.",
     check,
 };
 
@@ -37,15 +37,7 @@ const PYTHON_CLIENTS: [&str; 17] = [
     "aiohttp.*",
     "urllib3.*",
 ];
-const SOCKETS: [&str; 7] = [
-    "socket.socket",
-    "socket.create_*",
-    "socket.gethostbyname",
-    "asyncio.open_connection",
-    "smtplib.SMTP*",
-    "ftplib.FTP*",
-    "telnetlib.*",
-];
+
 
 fn check(subject: &Subject, notes: &mut Notes) {
     let rules = &subject.permissions.net;
@@ -57,7 +49,9 @@ fn check(subject: &Subject, notes: &mut Notes) {
     let requests = clients.into_iter().flat_map(|(language, names)| subject.uses(language, names));
     for (source, used) in requests.filter(|(source, used)| used.called && subject.is_code(source)) {
         let what = match used.arguments.iter().find_map(host) {
-            Some((host, port)) if !rules.iter().any(|rule| rule.covers(&host, port)) => HostRule::text_for(&host, port),
+            Some((host, port)) if !rules.iter().any(|rule| rule.host.covers(&host, port)) => {
+                HostRule::text_for(&host, port)
+            }
             None if rules.is_empty() => "the network".to_owned(),
             _ => continue,
         };
@@ -68,16 +62,12 @@ fn check(subject: &Subject, notes: &mut Notes) {
             format!("`{}` reaches {what}, which `permissions.net` does not cover", used.name),
         );
     }
-    let raw = [(Python, &SOCKETS[..]), (Javascript, &["net.*", "dgram.*", "WebSocket"])];
-    for (source, used) in
-        raw.into_iter().flat_map(|(language, names)| subject.uses(language, names)).filter(|(_, used)| used.called)
-    {
-        notes.add(
-            Warning,
-            source.path,
-            used.line,
-            format!("`{}` uses the network past the host's rules, which no permission allows", used.name),
-        );
+    for (source, used) in subject.uses(Javascript, &["net.*", "dgram.*", "WebSocket"]).into_iter().filter(|(_, used)| used.called) {
+        notes.add(Warning, source.path, used.line, format!("`{}` uses the network past the host's rules, which no permission allows", used.name));
+    }
+    let has_no_grant = rules.is_empty() && subject.permissions.tcp.is_empty();
+    for (source, used) in subject.uses(Python, &["socket.socket", "socket.gethostbyname"]).into_iter().filter(|(_, used)| used.called && has_no_grant) {
+        notes.add(Warning, source.path, used.line, format!("`{}` reaches the network, which neither `net` nor `tcp` covers", used.name));
     }
 }
 

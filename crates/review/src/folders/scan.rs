@@ -197,7 +197,7 @@ impl FolderWatcher {
         self.reviews.library().own_folders().unwrap_or_default().iter().any(|own| folder.starts_with(own))
     }
 
-    /// Only for exactly what that folder holds, and never for native code.
+    /// Only for exactly what that folder holds, and never for native code or code that sees a secret.
     fn approve_if_own(&self, id: ProposalId, folder: &Path) -> Result<()> {
         if !self.is_own(folder) {
             return Ok(());
@@ -205,12 +205,13 @@ impl FolderWatcher {
         let proposal = self.reviews.proposal(id)?;
         let is_the_folder = without_lock(self.reviews.library().read(|db| Ok(db.bundle(&proposal.digest)?))?)
             == without_lock(Listing::of(folder)?.read()?);
-        if proposal.state == ProposalState::Pending && is_the_folder && !proposal.permissions.native {
+        if proposal.state == ProposalState::Pending && is_the_folder && !proposal.permissions.native && proposal.permissions.reveal.is_empty() {
             let reason = format!("{} is marked as the user's own, and the checks passed", folder.display());
             self.reviews.acting_as(Actor::Policy(PolicyRule::OwnFolder)).make_live(
                 id,
                 Some(&proposal.digest),
                 &reason,
+                None,
             )?;
         }
         Ok(())

@@ -39,7 +39,7 @@ pub fn python_signature(name: &str, parameters: &Value) -> String {
 fn code(runtime: Runtime, function: &Function, tools: &[String]) -> String {
     let names: Vec<&str> = schema::properties(&function.parameters).map(|(name, _)| name.as_str()).collect();
     match runtime {
-        Runtime::Javascript => format!(
+        Runtime::Javascript | Runtime::Typescript => format!(
             "export function {}({{ {} }}) {{\n  throw new Error(\"not implemented\");\n}}\n",
             function.identifier(),
             names.join(", ")

@@ -30,6 +30,9 @@ pub struct Review {
     pub effective_permissions: Permissions,
     pub granted: Vec<Permission>,
     pub revoked: Vec<Permission>,
+    /// Whether those let it change anything, so that asking first is of use.
+    pub can_change: bool,
+    pub ask: toolcrib_format::Ask,
     pub flags: Vec<toolcrib_format::Flag>,
     pub functions: Vec<Function>,
     pub packages: Vec<LockedPackage>,
@@ -117,6 +120,8 @@ impl Reviews {
             seen_revision,
             flags: flags::flags(&headline, &overrides, is_hook, viewed.stale),
             effective_permissions: effective_permissions(&viewed.permissions, &overrides),
+            can_change: effective_permissions(&viewed.permissions, &overrides).can_change(),
+            ask: overrides.ask,
             granted: overrides.granted,
             revoked: overrides.revoked,
             similar: skill

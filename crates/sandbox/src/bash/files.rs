@@ -18,10 +18,11 @@ const REPLACEMENT: &[u8] = "\u{fffd}".as_bytes();
 
 pub(super) struct Files {
     disk: Arc<Disk>,
-    has_read_other_bytes: AtomicBool,
+ places: Places,
+ has_read_other_bytes: AtomicBool,
 }
 
-fn text(path: &Path) -> String {
+pub(super) fn text(path: &Path) -> String {
     Places::normalize(&path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
 }
 
@@ -38,13 +39,14 @@ fn link() -> FileInfo {
 }
 
 impl Files {
-    pub fn new(disk: Arc<Disk>) -> Self {
-        Self { disk, has_read_other_bytes: AtomicBool::new(false) }
+    pub fn new(disk: Arc<Disk>, places: Places) -> Self {
+ Self { disk, places, has_read_other_bytes: AtomicBool::new(false) }
     }
 
     /// Carries out a worker's request, and answers with the data that goes with the answer.
     pub fn perform(&self, path: &Path, operation: FileOperation, data: &[u8]) -> io::Result<(Answer, Vec<u8>)> {
-        let path = &text(path);
+        let place = |path: &Path| self.places.expand(&text(path));
+ let path = &place(path);
         match operation {
             FileOperation::Read => return Ok((Answer::Done, self.read(path)?)),
             FileOperation::List => return Ok((Answer::Entries(self.list(path)?), Vec::new())),
@@ -60,15 +62,16 @@ impl Files {
             }
             FileOperation::Exists => drop(self.describe(path)?),
             FileOperation::Write { append } => self.store(path, data, append)?,
-            FileOperation::MakeFolder { recursive: true } => self.make_folders(path)?,
+            FileOperation::MakeFolder { recursive: true } => make_folders(&self.disk, path)?,
             FileOperation::MakeFolder { recursive: false } => self.disk.make_folder(path)?,
             FileOperation::Remove { recursive: true } => self.remove_all(path)?,
             FileOperation::Remove { recursive: false } => self.disk.remove(path, None)?,
-            FileOperation::Rename(to) => self.disk.move_to(path, &text(&to))?,
-            FileOperation::Copy(to) => self.copy(path, &text(&to))?,
+            FileOperation::Rename(to) => self.disk.move_to(path, &place(&to))?,
+            FileOperation::Copy(to) => self.copy(path, &place(&to))?,
             // `chmod +x` before running a file of the skill's own is a habit, and asks for nothing.
             FileOperation::SetMode(mode) if info(self.describe(path)?).mode == mode & 0o777 => {}
             FileOperation::SetMode(mode) => self.disk.restrict(path, mode)?,
+ FileOperation::SetModified(time) => self.disk.set_modified(path, time)?,
         }
         Ok((Answer::Done, Vec::new()))
     }
@@ -127,15 +130,6 @@ impl Files {
         self.disk.stat(path)
     }
 
-    fn make_folders(&self, path: &str) -> io::Result<()> {
-        match self.disk.make_folder(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound && path != "/" => {
-                self.make_folders(parent(path)).and_then(|()| self.disk.make_folder(path))
-            }
-            Err(error) if error.kind() == ErrorKind::AlreadyExists && self.disk.stat(path)?.directory => Ok(()),
-            done => done,
-        }
-    }
 
     fn remove_all(&self, path: &str) -> io::Result<()> {
         match self.disk.remove(path, None) {
@@ -147,3 +141,13 @@ impl Files {
         }
     }
 }
+
+pub(super) fn make_folders(disk: &Disk, path: &str) -> io::Result<()> {
+        match disk.make_folder(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound && path != "/" => {
+                make_folders(disk, parent(path)).and_then(|()| disk.make_folder(path))
+            }
+            Err(error) if error.kind() == ErrorKind::AlreadyExists && disk.stat(path)?.directory => Ok(()),
+            done => done,
+        }
+    }

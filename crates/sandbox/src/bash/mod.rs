@@ -1,6 +1,7 @@
 //! The bash runtime, and the shell behind hybrid tools: an interpreter in a worker process, over the job's disk.
 
 mod curl;
+mod date;
 mod files;
 mod pause;
 

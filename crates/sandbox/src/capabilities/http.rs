@@ -1,21 +1,21 @@
 //! HTTP for tools: to granted hosts only, checked on each redirect and on the resolved address.
 
 use std::net::SocketAddr;
-use std::time::Duration;
+use toolcrib_format::effect::{methods_in_body, stated_methods};
 
 use base64::prelude::*;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 use toolcrib_format::document::clip;
-use toolcrib_format::{CallError, Effect, Fixtures, HostRule, Permission, PermissionKind, codes};
+use toolcrib_format::{CallError, Effect, Fixtures, HostRule, NetRule, Permission, PermissionKind, codes};
 use url::Url;
 
 use super::http_fixtures;
 use crate::World;
 use crate::host::Host;
 use crate::net::secrets::{self, Masks};
-use crate::net::{Request, Response, address, header};
+use crate::net::{Request, Response, Route, address, header, proxy_for};
 use crate::protocol::from_base64;
 
 const MAX_REDIRECTS: usize = 10;
@@ -36,7 +36,7 @@ impl WireRequest {
     pub fn decode(self) -> Result<Request, CallError> {
         Ok(Request {
             body: from_base64(self.body.as_deref().unwrap_or_default())?,
-            method: self.method.to_uppercase(),
+            method: if self.method.is_empty() { "GET".to_owned() } else { self.method.to_uppercase() },
             url: self.url,
             headers: self.headers,
             timeout_s: self.timeout_s,
@@ -66,46 +66,78 @@ fn unreachable(message: String) -> CallError {
 }
 
 pub(crate) async fn send(host: &Host, request: Request) -> Result<Response, CallError> {
-    let (seconds, url) = (request.timeout_s.unwrap_or(f64::MAX).clamp(0.001, 86_400.0), clip(&request.url, 200));
-    let followed = tokio::time::timeout(Duration::from_secs_f64(seconds), follow(host, request)).await;
-    followed.unwrap_or_else(|_| Err(CallError::new(codes::TIMEOUT, format!("{url} did not answer within {seconds} s"))))
+    let (seconds, url) = (request.timeout_s.map(|seconds| seconds.max(0.001)), clip(&request.url, 200));
+    let late = || format!("{url} did not answer within {} s", seconds.unwrap_or_default());
+    let followed = host.job.control.timeout(seconds, follow(host, request)).await;
+    followed.unwrap_or_else(|| Err(CallError::new(codes::TIMEOUT, late())))
+}
+
+/// The rule that allows this method at `url`, or else the refusal that names one that would.
+pub(super) fn rule_for<'a>(host: &'a Host, method: &str, url: &Url) -> Result<&'a NetRule, CallError> {
+    let rules = &host.job.permissions.net;
+    if let Some(rule) = rules.iter().find(|rule| rule.allows(method, url)) {
+        return Ok(rule);
+    }
+    let (name, port) = (url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or_default());
+    let target = HostRule::text_for(name, port);
+    let (needed, why) = match rules.iter().any(|rule| rule.host.covers(name, port)) {
+        true => {
+            let needed = format!("{method} {target}{}", url.path());
+            (needed.clone(), format!("the tool may not send {needed}"))
+        }
+        false => (target.clone(), format!("the tool may not reach {target}")),
+    };
+    Err(host.journal.deny(&needed, why, &Permission::new(PermissionKind::Net, &needed)))
+}
+
+fn parsed(base: Option<&Url>, text: &str) -> Result<Url, CallError> {
+    let invalid = |error| CallError::new(codes::INVALID_INPUT, format!("{:?} is not a URL: {error}", clip(text, 200)));
+    Url::options().base_url(base).parse(text).map_err(invalid)
 }
 
 async fn follow(host: &Host, mut request: Request) -> Result<Response, CallError> {
-    let invalid =
-        |url: &str, error| CallError::new(codes::INVALID_INPUT, format!("{:?} is not a URL: {error}", clip(url, 200)));
-    let mut url = Url::parse(&request.url).map_err(|error| invalid(&request.url, error))?;
     let mut masks = Masks::default();
     for _ in 0..=MAX_REDIRECTS {
+        let url = parsed(None, &request.url)?;
         request.url = url.to_string();
         let response = one_hop(host, &url, request.clone(), &mut masks).await?;
-        let redirects = request.follow_redirects && matches!(response.status, 301..=303 | 307 | 308);
-        let Some(location) = header(&response.headers, "location").filter(|_| redirects) else { return Ok(response) };
-        let next = url.join(location).map_err(|error| invalid(location, error))?;
-        if next.origin() != url.origin() {
-            let private = |(name, value): &(String, String)| {
-                ["authorization", "cookie"].contains(&name.to_lowercase().as_str())
-                    || host.job.permissions.secrets.keys().any(|secret| secrets::in_header(value, secret))
-            };
-            request.headers.retain(|header| !private(header));
+        if !request.follow_redirects || !redirect(host, &mut request, &response)? {
+            return Ok(response);
         }
-        if response.status == 303 && request.method != "HEAD" || response.status < 303 && request.method == "POST" {
-            (request.method, request.body) = ("GET".to_owned(), Vec::new());
-            request.headers.retain(|(name, _)| !name.eq_ignore_ascii_case("content-type"));
-        }
-        url = next;
     }
-    Err(unreachable(format!("more than {MAX_REDIRECTS} redirects, the last to {url}")))
+    Err(unreachable(format!("more than {MAX_REDIRECTS} redirects, the last to {}", request.url)))
 }
 
-/// Holds a request to the permissions, and puts its secrets in. Gives the addresses that it may go to; none on fixtures.
+/// Makes `request` the one that `response` redirects to. False if that is no redirect.
+pub(crate) fn redirect(host: &Host, request: &mut Request, response: &Response) -> Result<bool, CallError> {
+    let location = header(&response.headers, "location").filter(|_| matches!(response.status, 301..=303 | 307 | 308));
+    let Some(location) = location else { return Ok(false) };
+    let url = parsed(None, &request.url)?;
+    let next = parsed(Some(&url), location)?;
+    if next.origin() != url.origin() {
+        let private = |(name, value): &(String, String)| {
+            ["authorization", "cookie"].contains(&name.to_lowercase().as_str())
+                || host.job.permissions.secrets.keys().any(|secret| secrets::in_header(value, secret))
+        };
+        request.headers.retain(|header| !private(header));
+    }
+    if response.status == 303 && request.method != "HEAD" || response.status < 303 && request.method == "POST" {
+        (request.method, request.body) = ("GET".to_owned(), Vec::new());
+        request.headers.retain(|(name, _)| !name.eq_ignore_ascii_case("content-type"));
+    }
+    request.url = next.into();
+    Ok(true)
+}
+
+/// Holds a request to the permissions, and puts its secrets in. Gives its route, which is empty on fixtures.
 pub(super) async fn admit(
     host: &Host,
     url: &Url,
     request: &mut Request,
     masks: &mut Masks,
-) -> Result<Vec<SocketAddr>, CallError> {
-    let (permissions, journal) = (&host.job.permissions, &host.journal);
+) -> Result<Route, CallError> {
+    host.job.end_if_halted().await?;
+ let (permissions, journal) = (&host.job.permissions, &host.journal);
     let (Some(name), Some(port), "http" | "https") = (url.host_str(), url.port_or_known_default(), url.scheme()) else {
         return Err(CallError::new(
             codes::INVALID_INPUT,
@@ -113,13 +145,9 @@ pub(super) async fn admit(
         ));
     };
     let target = HostRule::text_for(name, port);
-    let Some(rule) = permissions.net.iter().find(|rule| rule.covers(name, port)) else {
-        return Err(journal.deny(
-            &target,
-            format!("the tool may not reach {target}"),
-            &Permission::new(PermissionKind::Net, &target),
-        ));
-    };
+    let headers = request.headers.iter().map(|(name, value)| (name, value));
+    let methods = [stated_methods(&request.method, url.as_str(), headers), methods_in_body(&request.body)].concat();
+    let rules = methods.iter().map(|method| rule_for(host, method, url)).collect::<Result<Vec<_>, _>>()?;
     let mut carried = Vec::new();
     for (secret, hosts) in permissions.secrets.iter().filter(|(secret, _)| secrets::in_request(request, secret)) {
         let entry =
@@ -134,28 +162,37 @@ pub(super) async fn admit(
         journal.allow(PermissionKind::Secrets, &entry(&target).value, &entry(rule));
         carried.push(secret);
     }
-    let allow = || journal.allow(PermissionKind::Net, &target, &Permission::new(PermissionKind::Net, rule));
+    let allow = || {
+        rules
+            .iter()
+            .for_each(|rule| journal.allow(PermissionKind::Net, &target, &Permission::new(PermissionKind::Net, rule)));
+    };
 
     if let World::Fixtures(_) = &host.job.world {
         allow();
-        return Ok(Vec::new());
+        return Ok(Route::default());
     }
-    let addresses = resolve(host, name, port).await?;
+    let proxy = proxy_for(url, host.job.services.proxy()?);
+    let addresses = match resolve(host, PermissionKind::Net, &permissions.net, name, port).await {
+        // Behind a proxy, only that may know the name.
+        Err(error) if proxy.is_some() && error.code == codes::BACKEND_CONNECTION_FAILED => Vec::new(),
+        resolved => resolved?,
+    };
     allow();
-    let local = addresses.iter().all(|to| address::naming(&permissions.net, to.ip(), port).is_some());
+    let is_loopback = |proxy: &String| Url::parse(proxy).is_ok_and(|proxy| matches!(proxy.host_str(), Some("127.0.0.1" | "localhost" | "[::1]")));
+    let local = !addresses.is_empty()
+        && addresses.iter().all(|to| address::naming(&permissions.net, to.ip(), port).is_some())
+        && proxy.as_ref().is_none_or(|(proxy, _)| is_loopback(proxy));
     // Masking covers all of the tool's secrets, since a server may repeat one that an earlier request gave it.
     for secret in permissions.secrets.keys() {
         match (host.job.services.secret(secret)?, carried.contains(&secret)) {
-            (None, true) => {
-                return Err(crate::failed(format!("the secret {secret} is not set"))
-                    .suggest(format!("Run: toolcrib secret set {secret}")));
-            }
+            (None, true) => return Err(secrets::not_set(secret)),
             (Some(_), true) if url.scheme() == "http" && !local => {
                 return Err(journal.forbid(
                     PermissionKind::Secrets,
                     secret,
                     format!("{secret} is not sent over plain http to {target}"),
-                    "Use https.",
+                    if proxy.is_some() { "Use https, or list the host in NO_PROXY." } else { "Use https." },
                 ));
             }
             (Some(value), carried) => {
@@ -167,19 +204,22 @@ pub(super) async fn admit(
             (None, false) => {}
         }
     }
-    Ok(addresses)
+    Ok(Route { addresses, proxy })
 }
 
 /// One request: it is held to the permissions, noted, and then answered by a fixture or by its server.
 async fn one_hop(host: &Host, url: &Url, mut request: Request, masks: &mut Masks) -> Result<Response, CallError> {
     // Made before the secrets go in.
     let effect = Effect::request(&request.method, url.as_str(), &request.headers, &request.body);
-    let addresses = admit(host, url, &mut request, masks).await?;
+    let route = admit(host, url, &mut request, masks).await?;
+    if effect.changes_something() {
+        host.job.permit(&effect).await?;
+    }
     let noted = host.journal.effects.note(effect);
     let method = request.method.clone();
     let response = match &host.job.world {
         World::Fixtures(fixtures) => from_fixtures(host, fixtures, &method, url)?,
-        World::Real { .. } => from_server(host, url, addresses, request, masks).await?,
+        World::Real { .. } => from_server(host, url, route, request, masks).await?,
     };
     host.journal.effects.amend(noted, |effect| {
         if let Effect::Request { status, .. } = effect {
@@ -207,13 +247,13 @@ fn from_fixtures(host: &Host, fixtures: &Fixtures, method: &str, url: &Url) -> R
 async fn from_server(
     host: &Host,
     url: &Url,
-    addresses: Vec<SocketAddr>,
-    request: Request,
+    route: Route,
+ request: Request,
     masks: &Masks,
 ) -> Result<Response, CallError> {
     let name = url.host_str().unwrap_or_default();
     let target = HostRule::text_for(name, url.port_or_known_default().unwrap_or_default());
-    let exchanged = host.clients.exchange(name, addresses, request).await;
+    let exchanged = host.clients.exchange(name, route, request).await;
     let response = exchanged.map_err(|why| unreachable(format!("{target}: {}", masks.text(&why))))?;
     let body = masks.bytes(response.body);
     let mask = |(name, value): (String, String)| match name.as_str() {
@@ -224,19 +264,20 @@ async fn from_server(
     Ok(Response { status: response.status, url: url.to_string(), headers, body })
 }
 
-async fn resolve(host: &Host, name: &str, port: u16) -> Result<Vec<SocketAddr>, CallError> {
+/// The addresses of a granted name that `rules`, which are of this `kind`, let it reach.
+pub(super) async fn resolve<R: AsRef<HostRule> + ToString>(host: &Host, kind: PermissionKind, rules: &[R], name: &str, port: u16) -> Result<Vec<SocketAddr>, CallError> {
     let found = tokio::net::lookup_host((name.trim_matches(['[', ']']), port)).await;
     let found = found.map_err(|error| unreachable(format!("{name} could not be resolved: {error}")))?;
-    let rules = &host.job.permissions.net;
     let (open, closed): (Vec<_>, Vec<_>) = found.partition(|to| address::reachable(rules, to.ip(), port));
     if let Some(private) = closed.first().filter(|_| open.is_empty()) {
-        let needed = HostRule::text_for(&address::host_text(private.ip()), port);
+        let address = address::host_text(private.ip());
+ let needed = if kind == PermissionKind::Net { HostRule::text_for(&address, port) } else { format!("{address}:{port}") };
         let why = format!("{name} leads to the private address {}, which needs a grant of its own", private.ip());
-        return Err(host.journal.deny(&needed, why, &Permission::new(PermissionKind::Net, &needed)));
-    }
-    for to in &open {
-        if let Some(rule) = address::naming(rules, to.ip(), port).filter(|rule| !rule.covers(name, port)) {
-            host.journal.allow(PermissionKind::Net, &rule.to_string(), &Permission::new(PermissionKind::Net, rule));
+        return Err(host.journal.deny(&needed, why, &Permission::new(kind, &needed)));
+ }
+ for to in &open {
+        if let Some(rule) = address::naming(rules, to.ip(), port).filter(|rule| !rule.as_ref().covers(name, port)) {
+ host.journal.allow(kind, &rule.to_string(), &Permission::new(kind, rule.to_string()));
         }
     }
     Ok(open)

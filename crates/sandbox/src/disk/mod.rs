@@ -3,8 +3,11 @@
 
 mod access;
 mod changes;
+mod database;
 mod grant;
 mod handle;
+mod hosted_database;
+mod locks;
 mod observe;
 mod real;
 mod tree;
@@ -18,11 +21,13 @@ use access::{Intent, Place};
 pub(crate) use access::{Refusal, with_slashes};
 pub(crate) use changes::{Describer, Snapshot, Transition};
 pub(crate) use grant::Grant;
-pub(crate) use handle::{Entry, Handle, Opening, Stat};
+pub(crate) use handle::Handle;
 pub(crate) use observe::{MAX_READ, READ_BUDGET};
 use parking_lot::Mutex;
-pub(crate) use real::RealFolder;
+pub(crate) use real::snapshot;
+pub use real::{as_tools_see, staged_effects};
 use toolcrib_format::{PermissionKind, Places, Recording};
+pub(crate) use toolcrib_staging::{Entry, Opening, Stat};
 use tree::Quota;
 pub(crate) use tree::{Tree, parent};
 
@@ -32,7 +37,8 @@ use crate::{Job, World};
 
 pub(crate) const SCRATCH: &str = "/scratch";
 /// `/0` is where the Python runner lay when its snapshot was taken, so tracebacks look there.
-const READ_ONLY: [&str; 5] = ["/tool", "/python", "/packages", "/libraries", "/0"];
+const READ_ONLY: [&str; 6] = ["/tool", "/python", "/javascript", "/packages", "/libraries", "/0"];
+const NULL: &str = "/dev/null";
 const MAX_PATH: usize = 4096;
 /// The most that is read at once into the host's memory.
 const MAX_WHOLE_FILE: u64 = 64 << 20;
@@ -52,15 +58,21 @@ pub(crate) struct Disk {
     watched: Mutex<observe::Watched>,
     /// The recorded call whose files these are.
     replayed: Option<Arc<Recording>>,
+    databases: database::Databases,
 }
 
 impl Disk {
     pub fn new(job: &Job, places: Places, journal: Arc<Journal>, reservation: Reservation) -> Self {
-        let declared = [(PermissionKind::Read, &job.permissions.read), (PermissionKind::Write, &job.permissions.write)];
+        let declared = [
+            (PermissionKind::Read, &job.permissions.read),
+            (PermissionKind::Write, &job.permissions.write),
+            (PermissionKind::Create, &job.permissions.create),
+        ];
+        let transaction = job.transaction.clone().unwrap_or_default();
         let grants: Vec<Grant> = declared
             .iter()
             .flat_map(|(kind, rules)| rules.iter().map(|rule| (*kind, rule)))
-            .filter_map(|(kind, rule)| Grant::new(kind, rule, &places))
+            .filter_map(|(kind, rule)| Grant::new(kind, rule, &places, &transaction))
             .collect();
         let mut memory = Tree::default();
         memory.add_folder(SCRATCH);
@@ -94,6 +106,7 @@ impl Disk {
             unlocked: Mutex::default(),
             watched: Mutex::default(),
             replayed,
+            databases: database::Databases::new(job),
             quota: Quota::new(
                 job.limits.memory_bytes().min(256 << 20),
                 job.fixed_clock.map_or_else(SystemTime::now, |set| {
@@ -125,6 +138,12 @@ impl Disk {
     }
 
     fn describe(&self, path: &str, intent: Intent) -> io::Result<Stat> {
+        if path == NULL {
+ return Ok(Stat::file(0));
+ }
+ if let Some(found) = self.stat_beside_database(path) {
+            return found;
+        }
         // Entering the working folder is not a use of a permission.
         if self.is_passage(path) || path == self.places.project {
             return Ok(Stat::FOLDER);
@@ -159,11 +178,36 @@ impl Disk {
 
     pub fn open(&self, path: &str, mut how: Opening) -> io::Result<Handle> {
         how.write |= how.create || how.truncate || how.exclusive;
+        if path == NULL {
+ return Ok(Handle::Null);
+ }
+ if let Some(opened) = self.open_journal(path, how) {
+            return opened;
+        }
+        let grant = self.grant_for(path, how.write);
+        // SQLite tries to write first. On a grant to read, that is no attempt at anything.
+        if how.write && !how.truncate && grant.is_none() && self.is_readable_database(path) {
+            return Err(ErrorKind::PermissionDenied.into());
+        }
+        if how.write && grant.is_some_and(|grant| grant.only_creates) {
+            match self.stat(path) {
+                Ok(_) if how.exclusive => return Err(ErrorKind::AlreadyExists.into()),
+                Ok(_) => {}
+                // Nor may it add to a file that someone else makes meanwhile.
+                Err(_) => how.truncate = true,
+            }
+        }
         let handle = self.at(path, if how.write { Intent::Write } else { Intent::Read }, |place| match place {
             Place::Mounted(tree) => tree.open_to_read(path),
-            Place::Memory if how.write => self.memory.lock().open_to_write(path, how, &self.quota),
-            Place::Memory => self.memory.lock().open_to_read(path),
-            Place::Real(real, rest) => real.open_file(rest, how),
+            Place::Memory if how.write => {
+                let file = self.memory.lock().open_to_write(path, how, &self.quota)?;
+                Ok(self.as_private_database(path, file))
+            }
+            Place::Memory => {
+                let file = self.memory.lock().open_to_read(path)?;
+                Ok(self.as_private_database(path, file))
+            }
+            Place::Real(real, rest) => self.open_real(path, real, rest, how),
         })?;
         if how.write {
             self.announce_change(path, false);
@@ -187,6 +231,9 @@ impl Disk {
     }
 
     pub fn make_folder(&self, path: &str) -> io::Result<()> {
+        if let Some(locked) = self.lock_database(path) {
+            return locked;
+        }
         if self.is_passage(path) || path == self.places.project {
             return Err(ErrorKind::AlreadyExists.into());
         }
@@ -198,6 +245,9 @@ impl Disk {
 
     /// Removes a file or an empty folder. `folder` says which it must be.
     pub fn remove(&self, path: &str, folder: Option<bool>) -> io::Result<()> {
+        if let Some(removed) = self.remove_beside_database(path) {
+            return removed;
+        }
         self.at(path, Intent::Write, |place| match place {
             Place::Real(real, rest) => real.remove(rest, folder),
             _ => {
@@ -213,12 +263,20 @@ impl Disk {
         Ok(())
     }
 
-    /// See [`real::RealFolder::restrict`]. Files in memory have no mode.
+    /// See [`real::restrict`]. Files in memory have no mode.
     pub fn restrict(&self, path: &str, mode: u32) -> io::Result<()> {
         self.at(path, Intent::Write, |place| match place {
-            Place::Real(real, rest) => real.restrict(rest, mode),
+            Place::Real(folder, rest) => real::restrict(folder, rest, mode),
             _ => Ok(()),
         })
+    }
+
+    /// With None, to the present. A folder's date is not kept.
+    pub fn set_modified(&self, path: &str, time: Option<SystemTime>) -> io::Result<()> {
+        if self.stat(path)?.directory {
+            return Ok(());
+        }
+        self.open(path, Opening { write: true, ..Opening::default() })?.set_modified(time)
     }
 
     /// A file that this makes has no right beyond `mode`, from before its first byte.
@@ -255,7 +313,7 @@ impl Disk {
                 let is_granted = [from, to].iter().all(|path| self.grant_for(path, true).is_some());
                 let moves = if is_granted { self.watch_move((from, &source), (to, &target)) } else { Vec::new() };
                 match (source, target) {
-                    (Place::Real(real, rest), Place::Real(other, to)) => real.rename(rest, other, to),
+                    (Place::Real(source, from), Place::Real(target, to)) => real::rename(source, from, target, to),
                     // On fixtures too, so that a test fails where the real call would.
                     (Place::Memory, Place::Memory) if scratch(from) == scratch(to) => {
                         self.memory.lock().rename(from, to)

@@ -4,11 +4,14 @@ pub mod address;
 mod clients;
 pub mod secrets;
 mod sockets;
+pub mod streams;
+pub mod tls;
 
-pub(crate) use clients::Clients;
+pub(crate) use clients::{Clients, Route, proxy_for};
 pub(crate) use sockets::Sockets;
+pub(crate) use streams::Streams;
 
-const MAX_BODY: usize = 32 << 20;
+pub(crate) const MAX_BODY: usize = 32 << 20;
 
 #[derive(Clone, Default)]
 pub(crate) struct Request {

@@ -4,7 +4,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind};
 
-use toolcrib_format::Places;
+
 use wasmtime::component::{HasData, Linker, Resource};
 use wasmtime_wasi::p2::bindings::clocks::wall_clock::Datetime;
 use wasmtime_wasi::p2::bindings::filesystem::preopens;
@@ -93,7 +93,7 @@ impl Files<'_> {
     }
 
     fn join(&self, fd: &Fd, path: &str) -> FsResult<String> {
-        Ok(Places::normalize(&format!("{}/{path}", self.open(fd)?.path)))
+        Ok(self.0.host.places.expand(&format!("{}/{path}", self.open(fd)?.path)))
     }
 
     fn file(&self, fd: &Fd, needs: DescriptorFlags) -> FsResult<Handle> {
@@ -102,13 +102,25 @@ impl Files<'_> {
         if open.flags.contains(needs) { Ok(file) } else { Err(ErrorCode::BadDescriptor.into()) }
     }
 
+    /// The time of the last access is not kept.
+    fn date(&self, path: &str, modified: NewTimestamp) -> FsResult<()> {
+        wasi(match modified {
+            NewTimestamp::NoChange => self.disk().stat(path).map(std::mem::drop),
+            NewTimestamp::Now => self.disk().set_modified(path, None),
+            NewTimestamp::Timestamp(time) => {
+                let time = std::time::UNIX_EPOCH.checked_add(std::time::Duration::new(time.seconds.min(1 << 40), time.nanoseconds));
+                self.disk().set_modified(path, Some(time.ok_or(ErrorCode::Invalid)?))
+            }
+        })
+    }
+
     fn keep<T: Send + 'static, Wire: 'static>(&mut self, value: T) -> FsResult<Resource<Wire>> {
         let kept = self.0.table.push(value).map_err(|_| ErrorCode::InsufficientMemory)?;
         Ok(Resource::new_own(kept.rep()))
     }
 
     fn writer(&mut self, fd: &Fd, offset: Option<u64>) -> FsResult<Resource<DynOutputStream>> {
-        let stream: DynOutputStream = Box::new(FileStream { file: self.file(fd, DescriptorFlags::WRITE)?, offset });
+        let stream: DynOutputStream = Box::new(FileStream::writing(self.file(fd, DescriptorFlags::WRITE)?, offset));
         self.keep(stream)
     }
 }
@@ -153,6 +165,8 @@ impl HostDescriptor for Files<'_> {
             exclusive: how.contains(OpenFlags::EXCLUSIVE),
             truncate: how.contains(OpenFlags::TRUNCATE),
         };
+        let disk = self.0.host.disk.clone();
+        wasi(disk.prepare_open(&path, opening).await)?;
         let file = match how.contains(OpenFlags::DIRECTORY) {
             true if wasi(self.disk().stat_folder(&path))?.directory => None,
             true => return Err(ErrorCode::NotDirectory.into()),
@@ -170,8 +184,7 @@ impl HostDescriptor for Files<'_> {
     }
 
     fn read_via_stream(&mut self, fd: Fd, offset: u64) -> FsResult<Resource<DynInputStream>> {
-        let stream: DynInputStream =
-            Box::new(FileStream { file: self.file(&fd, DescriptorFlags::READ)?, offset: Some(offset) });
+        let stream: DynInputStream = Box::new(FileStream::reading(self.file(&fd, DescriptorFlags::READ)?, offset));
         self.keep(stream)
     }
 
@@ -189,11 +202,13 @@ impl HostDescriptor for Files<'_> {
     }
 
     async fn write(&mut self, fd: Fd, bytes: Vec<u8>, offset: u64) -> FsResult<u64> {
-        wasi(self.file(&fd, DescriptorFlags::WRITE)?.write_at(Some(offset), &bytes)).map(|()| bytes.len() as u64)
+        let file = self.file(&fd, DescriptorFlags::WRITE)?;
+        wasi(file.prepare_write().await.and_then(|()| file.write_at(Some(offset), &bytes))).map(|()| bytes.len() as u64)
     }
 
     async fn set_size(&mut self, fd: Fd, size: u64) -> FsResult<()> {
-        wasi(self.file(&fd, DescriptorFlags::WRITE)?.resize(size))
+        let file = self.file(&fd, DescriptorFlags::WRITE)?;
+        wasi(file.prepare_write().await.and_then(|()| file.resize(size)))
     }
 
     async fn get_flags(&mut self, fd: Fd) -> FsResult<DescriptorFlags> {
@@ -256,10 +271,7 @@ impl HostDescriptor for Files<'_> {
     }
 
     async fn sync(&mut self, fd: Fd) -> FsResult<()> {
-        match &self.open(&fd)?.file {
-            Some(Handle::Real(file)) => wasi(file.sync_all()),
-            _ => Ok(()),
-        }
+        wasi(self.open(&fd)?.file.as_ref().map_or(Ok(()), Handle::sync))
     }
 
     async fn sync_data(&mut self, fd: Fd) -> FsResult<()> {
@@ -284,26 +296,18 @@ impl HostDescriptor for Files<'_> {
         Err(ErrorCode::Unsupported.into())
     }
 
-    // Advice and times are accepted and not kept, so that `shutil.copy2` works.
+    
 
     async fn advise(&mut self, _: Fd, _: u64, _: u64, _: Advice) -> FsResult<()> {
         Ok(())
     }
 
-    async fn set_times(&mut self, _: Fd, _: NewTimestamp, _: NewTimestamp) -> FsResult<()> {
-        Ok(())
+    async fn set_times(&mut self, fd: Fd, _: NewTimestamp, modified: NewTimestamp) -> FsResult<()> {
+        self.date(&self.open(&fd)?.path, modified)
     }
 
-    /// `Path.touch` creates a file only when this says that there is none.
-    async fn set_times_at(
-        &mut self,
-        fd: Fd,
-        _: PathFlags,
-        path: String,
-        _: NewTimestamp,
-        _: NewTimestamp,
-    ) -> FsResult<()> {
-        wasi(self.disk().stat(&self.join(&fd, &path)?)).map(std::mem::drop)
+    async fn set_times_at(&mut self, fd: Fd, _: PathFlags, path: String, _: NewTimestamp, modified: NewTimestamp) -> FsResult<()> {
+        self.date(&self.join(&fd, &path)?, modified)
     }
 }
 

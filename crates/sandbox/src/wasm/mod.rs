@@ -24,6 +24,7 @@ use wasmtime::Engine;
 use wasmtime::component::InstancePre;
 
 use crate::cache::{Cache, on_thread};
+use crate::capabilities::streams;
 use crate::disk::{Tree, parent};
 use crate::host::Host;
 use crate::protocol::{self, Reply};
@@ -117,7 +118,8 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
             .map(|_| format!("{:?} {imports:?}", crate::packages::identity(&program.packages)))
             .unwrap_or_default(),
         cwd: host.places.project.clone(),
-    };
+ time_zone: host.time_zone.clone(),
+ };
 
     let mut used = None;
     let work = async {
@@ -127,8 +129,10 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
         };
         let instance = used.insert(instance);
         instance.assign(host.clone())?;
-        wasm.execute(instance, crate::guest::job(host).to_string(), code).await
-    };
+        let reply = wasm.execute(instance, crate::guest::job(host).to_string(), code).await;
+ streams::finish(host).await;
+ reply
+ };
     let reply = host.timed(work, |_| {}).await.flatten();
 
     if let Some(mut used) = used {
@@ -155,7 +159,9 @@ async fn prepare(
     let program = &host.job.program;
     sandbox.wasm.guest(language).await?;
     if language == Language::Javascript {
-        return Ok((None, program.entry_source().into()));
+        host.disk.mount(guests::JAVASCRIPT_LIBRARY.clone());
+        let entry = program.sources().file(&format!("/tool/{}", program.entry()));
+        return Ok((None, entry.map(Vec::from).unwrap_or_default()));
     }
     host.disk.mount(guests::PYTHON_LIBRARY.clone());
     let packages = match program.packages.is_empty() {

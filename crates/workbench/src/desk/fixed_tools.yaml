@@ -9,7 +9,7 @@
       limit: {type: integer, default: 10, minimum: 1, maximum: 100, description: The most hits to give.}
       tag: {type: string, description: Only tools with this tag.}
       category: {type: string, description: Only tools in this category.}
-      runtime: {type: string, enum: [python, javascript, bash, hybrid, native-python, workflow], description: Only tools of this runtime.}
+      runtime: {type: string, enum: [python, javascript, typescript, bash, hybrid, native-python, workflow], description: Only tools of this runtime.}
       safety_level: {type: string, enum: [safe, cautious, dangerous], description: The most that a tool may need. safe touches nothing.}
 
 - name: describe_tool
@@ -58,7 +58,7 @@
       returns: {type: object, description: 'The JSON Schema of the result, such as {"type": "string"}.'}
       implementation:
         type: string
-        enum: [python, javascript, bash, hybrid, native-python, workflow]
+        enum: [python, javascript, typescript, bash, hybrid, native-python, workflow]
         description: >-
           python, the default, has the standard library and pure-Python packages. hybrid adds a sandboxed shell.
           Choose native-python only for packages with native code, such as numpy, or for real programs.
@@ -66,7 +66,7 @@
         type: string
         description: >-
           Python: a function named like the tool, which takes the parameters as keywords and returns JSON data. To refuse an input,
-          raise toolcrib.ToolError("INVALID_INPUT", "why"). JavaScript: an export named like the tool, which takes one object.
+          raise toolcrib.ToolError("INVALID_INPUT", "why"). JavaScript and TypeScript, with no npm packages: an export named like the tool, which takes one object.
           Bash: a script with one variable per parameter, which prints its result. Workflow: YAML such as
           `steps: [{id: a, tool: other_tool, args: {x: "${args.x}"}}]`. Left out, a template is used if one fits; else you get a scaffold.
       template:
@@ -106,7 +106,10 @@
         properties:
           read: {type: array, items: {type: string}, description: "Folders, such as $PROJECT or ~/Documents/reports."}
           write: {type: array, items: {type: string}}
-          net: {type: array, items: {type: string}, description: "Hosts for HTTP, such as api.example.com."}
+          create: {type: array, items: {type: string}, description: Folders in which it only makes new files.}
+          net: {type: array, items: {type: string}, description: "For HTTP: api.example.com, or narrower, GET api.example.com/repos/*."}
+          tcp: {type: array, items: {type: string}, description: "host:port, for databases, mail and other protocols than HTTP."}
+          reveal: {type: array, items: {type: string}, description: "Secrets whose real value it needs, to sign or to log in over tcp."}
           secrets:
             type: object
             description: 'Such as {"API_TOKEN": ["api.example.com"]}. Read it from the environment; never put a secret in the code.'
@@ -136,6 +139,16 @@
     properties:
       id: {type: integer, description: The id that propose_tool gave.}
       wait_s: {type: number, default: 0, minimum: 0, description: "Seconds to wait for the checks or for the reviewer, up to 300."}
+
+- name: get_run
+  description: Get the outcome of a call that gave WAITING because a person has to allow it first. It gives WAITING again until they have.
+  annotations: {readOnlyHint: true, openWorldHint: false}
+  inputSchema:
+    type: object
+    required: [id]
+    properties:
+      id: {type: integer, description: The `details.run` of that answer.}
+      wait_s: {type: number, default: 0, minimum: 0, description: "Seconds to wait for the outcome, up to 45."}
 
 - name: rate_tool
   description: Say how well a tool did its job. Ratings move it up or down in searches, and its reviewer reads your comment.

@@ -101,7 +101,8 @@ fn add_code(spec: &mut Value, answer: &str) {
         blocks(answer).into_iter().partition(|(label, _)| label.starts_with("markdown") || label == "md");
     let labels: &[&str] = match spec["implementation"].as_str() {
         Some("javascript") => &["js", "mjs", "javascript"],
-        Some("bash") => &["sh", "shell", "bash"],
+        Some("typescript") => &["ts", "typescript"],
+ Some("bash") => &["sh", "shell", "bash"],
         Some("workflow") => &["yml", "yaml"],
         _ => &["py", "python", "python3"],
     };
