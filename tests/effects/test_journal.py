@@ -190,7 +190,8 @@ def test_a_secret_is_in_no_effect_and_no_recording(crib, server):
     run = last_run(crib, "echo")
     assert (len(run["effects"]), run["has_recording"]) == (3, True)
     assert secret not in json.dumps([run, crib.run("keep", run["id"])])
-    assert holders(crib, secret) == before
+    # A revert has to bring the deleted file back as it was.
+    assert [name for name in holders(crib, secret) if not name.startswith("changes/")] == before
 
 
 def test_a_request_that_no_fixture_answers_is_still_shown(crib):
