@@ -118,6 +118,6 @@ def test_a_tool_cannot_turn_verification_off(crib, runtime, tmp_path):
         error = crib.error(
             "subject", {"client": "no_verification", "url": f"https://{server.host}"}
         )
-        assert error["code"] == "TLS_ERROR"
+        assert error["code"] == "TLS_ERROR", error
         assert "system's roots" in error["suggestion"]
         assert server.requests == []

@@ -24,6 +24,8 @@ def install_clients(crib, runtime, **permissions):
         "port": {"type": "integer", "default": 0},
         "authority": {"type": "string", "default": ""},
     }
+    # The checks fail a tool that uses sockets and has no `tcp` grant at all.
+    permissions.setdefault("tcp", [f"127.0.0.1:{free_port()}"])
     fields = {"parameters": parameters, "examples": [{"args": {}, "result": ""}]}
     crib.install(spec(runtime, CLIENTS.read_text(), permissions=permissions, **fields))
 

@@ -58,3 +58,8 @@ def test_codes(host, statements, code, words):
 
 def test_missing_function_is_named(host):
     assert "no function named tool" in host.call("x = 1")["error"]["message"]
+
+
+def test_an_import_that_a_library_only_tried_is_not_blamed(host):
+    statements = "import sys, zoneinfo; sys.modules['tzdata'] = None; zoneinfo.ZoneInfo('No/Where')"
+    assert host.body(statements)["error"]["message"].startswith("ZoneInfoNotFoundError")

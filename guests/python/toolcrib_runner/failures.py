@@ -55,7 +55,9 @@ def _classify(error: BaseException, root: str) -> dict[str, object]:
     # These are what a failure is commonly wrapped in. Any other error is news of its own, unless a
     # library raised it in place of one that the tool never saw.
     if not isinstance(error, ImportError | OSError | NotImplementedError | BaseExceptionGroup):
-        causes[1:] = takewhile(lambda cause: not tracebacks.locate(cause, root), causes[1:])
+        unseen = takewhile(lambda cause: not tracebacks.locate(cause, root), causes[1:])
+        # An import that a library tried and did without is not why it failed.
+        causes[1:] = [cause for cause in unseen if not isinstance(cause, ImportError)]
     for cause in causes:
         if isinstance(cause, ToolError):
             return _own_fields(cause)

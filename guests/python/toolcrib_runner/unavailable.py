@@ -97,8 +97,12 @@ def missing_imports(names: list[str]) -> list[str]:
     from importlib.util import find_spec
 
     missing = [name for name in names if name not in sys.modules and find_spec(name) is None]
-    packages = [_PACKAGES.get(name, name) for name in missing if name not in sys.stdlib_module_names]
-    advice = [" ".join(_explain_import(name) or ()) for name in missing if name in sys.stdlib_module_names]
+    packages = [
+        _PACKAGES.get(name, name) for name in missing if name not in sys.stdlib_module_names
+    ]
+    advice = [
+        " ".join(_explain_import(name) or ()) for name in missing if name in sys.stdlib_module_names
+    ]
     if packages:
         lacking = ", ".join(name for name in missing if name not in sys.stdlib_module_names)
         advice.append(
