@@ -93,23 +93,19 @@ def explain(error: BaseException) -> tuple[str, str] | None:
 
 
 def missing_imports(names: list[str]) -> list[str]:
-    """What to do about those of these top-level modules that nothing provides. The checks call this."""
+    """Says what to do about the top-level modules that nothing provides. The checks call this."""
     from importlib.util import find_spec
 
     missing = [name for name in names if name not in sys.modules and find_spec(name) is None]
-    packages = [
-        _PACKAGES.get(name, name) for name in missing if name not in sys.stdlib_module_names
-    ]
-    advice = [
-        " ".join(_explain_import(name) or ()) for name in missing if name in sys.stdlib_module_names
-    ]
-    if packages:
-        lacking = ", ".join(name for name in missing if name not in sys.stdlib_module_names)
+    standard = [name for name in missing if name in sys.stdlib_module_names]
+    advice = [" ".join(found) for found in map(_explain_import, standard) if found]
+    if others := [name for name in missing if name not in standard]:
+        packages = ", ".join(_PACKAGES.get(name, name) for name in others)
         advice.append(
-            f"It imports {lacking}, which nothing provides. Add `dependencies: [{', '.join(packages)}]`, "
-            "or its own file under `files`."
+            f"It imports {', '.join(others)}, which nothing provides. "
+            f"Add `dependencies: [{packages}]`, or its own file under `files`."
         )
-    return [line for line in advice if line]
+    return advice
 
 
 def _native_module(error: ImportError) -> str | None:
