@@ -45,7 +45,7 @@ impl Skill {
         let name = SkillName::lenient(&format!("{start}{}-{stem}", self.name))
             .map(|name| name.as_str().replace('-', "_"))
             .unwrap_or_default();
-        let in_project = permissions.folders().any(|rule| rule.as_str().starts_with("$PROJECT"));
+        
         let mut spec = Spec::from_value(json!({
             "name": name,
             "description": clip(&format!("Run {path} of the skill {}, whose instructions say how. {}", self.name, self.description), 1000),
@@ -58,7 +58,7 @@ impl Skill {
                 stdin)\n"),
             "files": {
                 "script.py": include_str!("../templates/script.py"),
-                "script.json": format!("{:#}\n", json!({"path": path, "program": program, "in_project": in_project})),
+                "script.json": format!("{:#}\n", json!({"path": path, "program": program})),
             },
             "permissions": permissions,
             "dependencies": dependencies,

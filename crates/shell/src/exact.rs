@@ -8,7 +8,7 @@ use sha2::Digest;
 use crate::protocol::Failure;
 use crate::refusals::Refusals;
 
-fn unsupported(refusals: &Refusals, what: String) -> bashkit::Result<ExecResult> {
+pub(crate) fn unsupported(refusals: &Refusals, what: String) -> bashkit::Result<ExecResult> {
     refusals.refuse(Failure::Unsupported(what));
     Ok(ExecResult::err("", 2))
 }
@@ -143,15 +143,9 @@ impl Checksum {
         ]
     }
 
-    async fn read(context: &BuiltinContext<'_>, file: &str) -> bashkit::Result<Vec<u8>> {
-        match file {
-            "-" => Ok(context.stdin.map_or(Vec::new(), |input| input.as_bytes().to_vec())),
-            _ => context.fs.read_file(&context.cwd.join(file)).await,
-        }
-    }
 
     async fn sum(&self, context: &BuiltinContext<'_>, file: &str) -> bashkit::Result<String> {
-        let bytes = Self::read(context, file).await?;
+        let bytes = read(context, file).await?;
         if let Some(name) = placeholder_in(&bytes).filter(|name| context.env.contains_key(name)) {
             self.refusals.refuse(Failure::HashedPlaceholder(name));
         }
@@ -180,7 +174,7 @@ impl Builtin for Checksum {
                 }
                 continue;
             }
-            let list = String::from_utf8_lossy(&Self::read(&context, file).await.unwrap_or_default()).into_owned();
+            let list = String::from_utf8_lossy(&read(&context, file).await.unwrap_or_default()).into_owned();
             let entries: Vec<_> = list.lines().filter_map(|line| line.split_once(' ')).collect();
             said.extend(
                 entries
@@ -203,3 +197,11 @@ impl Builtin for Checksum {
         Ok(ExecResult { stderr: said.into(), exit_code, ..ExecResult::ok(printed) })
     }
 }
+
+/// A file, or with `-` standard input.
+pub(crate) async fn read(context: &BuiltinContext<'_>, file: &str) -> bashkit::Result<Vec<u8>> {
+        match file {
+            "-" => Ok(context.stdin.map_or(Vec::new(), |input| input.as_bytes().to_vec())),
+            _ => context.fs.read_file(&context.cwd.join(file)).await,
+        }
+    }

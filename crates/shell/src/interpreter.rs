@@ -13,6 +13,7 @@ use parking_lot::Mutex;
 
 use crate::bc::Bc;
 use crate::builtin_overrides::{Move, Tee, refuse_unsupported_options};
+use crate::diff::Diff;
 use crate::exact::{Checksum, Seq, Sleep};
 use crate::host::Host;
 use crate::protocol::{Exit, Failure, HostCommand, Report, Script};
@@ -118,7 +119,8 @@ fn build(host: &Arc<Host>, script: &Script, counter: &LineCounter, refusals: &Re
         .builtin("curl", Box::new(RemoteCommand(host.clone(), HostCommand::Curl)))
         .builtin("date", Box::new(RemoteCommand(host.clone(), HostCommand::Date)))
         .builtin("seq", Box::new(Seq(refusals.clone())))
-        .builtin("sleep", Box::new(Sleep))
+        .builtin("diff", Box::new(Diff(refusals.clone())))
+.builtin("sleep", Box::new(Sleep))
         .builtin("bc", Box::new(Bc))
         .builtin("mv", Box::new(Move))
         .builtin("tee", Box::new(Tee))

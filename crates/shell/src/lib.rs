@@ -5,6 +5,7 @@ mod allocator;
 mod bc;
 mod builtin_overrides;
 mod confinement;
+mod diff;
 mod exact;
 mod host;
 mod interpreter;

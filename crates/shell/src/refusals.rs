@@ -17,7 +17,7 @@ const LONGEST_TIMEOUT_S: f64 = 300.0;
 
 /// What the interpreter's commands say when they give up, or lack an option.
 static GAVE_UP: LazyLock<Regex> = LazyLock::new(|| {
-    let said = r"limit \(.*\) (exceeded|reached)|limit exceeded|exceeds (byte )?limit|not yet implemented|invalid option|unrecognized option|is not defined$|fork: retry|/dev/(zero|u?random)";
+    let said = r"limit \(.*\) (exceeded|reached)|limit exceeded|exceeds (byte )?limit|not yet implemented|invalid option|unrecognized option|is not defined$|command not found|fork: retry|/dev/(zero|u?random)";
     Regex::new(&format!(r"(?m)^(?:\S+: (?:line \d+: )?)?[a-z0-9]+: .*(?:{said}).*$")).expect("the pattern is valid")
 });
 

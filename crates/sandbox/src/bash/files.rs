@@ -29,8 +29,8 @@ pub(super) fn text(path: &Path) -> String {
 fn info(stat: Stat) -> FileInfo {
     let modified = stat.modified.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
     let kind = if stat.directory { FileKind::Folder } else { FileKind::File };
-    // No tool can make a file executable, so whatever can be read can be run.
-    let mode = stat.mode.map_or(0o755, |mode| mode | (mode & 0o444) >> 2);
+    // A file in memory has no mode, and may be a skill's script.
+    let mode = stat.mode.unwrap_or(0o755);
     FileInfo { kind, size: stat.size, mode, modified: modified.unwrap_or_default() }
 }
 

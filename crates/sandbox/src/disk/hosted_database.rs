@@ -12,6 +12,9 @@ use toolcrib_staging::{OpenFile, Transaction};
 
 use super::Handle;
 
+/// Held while a write lock is taken, so that no other call of this process takes one that a commit has just let go of.
+static TAKING_LOCK: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
+
 pub(super) struct Hosted {
     path: PathBuf,
     /// Holds a transaction open while the guest has its lock.
@@ -77,13 +80,15 @@ impl Hosted {
 
     pub fn lock(&mut self, to_write: bool) -> io::Result<()> {
         if to_write {
+ let _taking = TAKING_LOCK.lock();
             let writer = self.writer.take().map_or_else(|| connect(&self.path, OpenFlags::SQLITE_OPEN_READ_WRITE), Ok);
             self.writer.insert(writer.map_err(failure)?).execute_batch("BEGIN IMMEDIATE").map_err(failure)?;
         }
         self.reader.execute_batch("BEGIN").map_err(failure)?;
         let version = data_version(&self.reader)?;
         if std::mem::replace(&mut self.data_version, version) != version {
-            self.generation += 1;
+            // The guest adds one itself when it commits.
+ self.generation = self.generation.wrapping_add(2);
             self.copy.take().map_or(Ok(()), |(_, path)| std::fs::remove_file(path))?;
         }
         // With an empty log, no checkpoint can change the file while this reads.
@@ -106,7 +111,8 @@ impl Hosted {
 
     /// With `is_written`, the copy takes the database's place.
     pub fn unlock(&mut self, is_written: bool) -> io::Result<()> {
-        for connection in self.writer.iter().chain([&self.reader]).filter(|connection| !connection.is_autocommit()) {
+        let taking = TAKING_LOCK.lock();
+ for connection in self.writer.iter().chain([&self.reader]).filter(|connection| !connection.is_autocommit()) {
             connection.execute_batch("ROLLBACK").map_err(failure)?;
         }
         let (Some(writer), Some((_, path)), true) = (&mut self.writer, &self.copy, is_written) else { return Ok(()) };
@@ -114,7 +120,8 @@ impl Hosted {
         let backup = Backup::new(&copy, writer).map_err(failure)?;
         // This copies nothing and takes the lock again. Another writer may have had it in between.
         let has_lock = matches!(backup.step(0).map_err(failure)?, StepResult::More);
-        if !has_lock || data_version(&self.reader)? != self.data_version {
+        drop(taking);
+ if !has_lock || data_version(&self.reader)? != self.data_version {
             return Err(io::ErrorKind::AlreadyExists.into());
         }
         finish(&backup)
