@@ -9,6 +9,7 @@ mod outline;
 mod report;
 mod rules;
 mod sarif;
+mod script;
 mod subject;
 mod typescript;
 
@@ -18,6 +19,7 @@ pub use mutants::Mutant;
 pub use report::Report;
 pub use rules::{Phase, RULES, Rule, manual};
 pub use sarif::sarif;
+pub use script::script_as_function;
 pub use subject::{Setting, Subject};
 
 pub use typescript::strip_types;

@@ -45,8 +45,9 @@ fn argument_names(source: &str, prompt: &str) -> BTreeSet<String> {
 pub fn spec(stem: &str, source: &[u8], prompts: &[(String, Vec<u8>)]) -> Result<Spec, Problem> {
     let name = SkillName::lenient(stem).map_or_else(|| SkillName::parse(stem), SkillName::unreserved)?;
     let own = prompts.iter().find(|(file, _)| *file == prompt_file(stem));
-    let prompt =
-        own.map(|(_, bytes)| crate::document::decode(bytes)).transpose()?.unwrap_or_default().replace("\r\n", "\n");
+    let prompt = crate::document::with_line_feeds(
+        &own.map(|(_, bytes)| crate::document::decode(bytes)).transpose()?.unwrap_or_default(),
+    );
     let (text, tool) = (String::from_utf8_lossy(source), name.as_str().replace('-', "_"));
     let prose = prompt
         .lines()

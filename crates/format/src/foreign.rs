@@ -192,6 +192,27 @@ fn mend(schema: &mut Value, warnings: &mut Vec<String>) {
     {
         *kind = json!([kind, "null"]);
     }
+    // Draft 4 and OpenAPI 3.0 say with a truth value that a bound is exclusive.
+    for (exclusive, bound) in [("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")] {
+        if let Some(is_exclusive) = rules.get(exclusive).and_then(Value::as_bool) {
+            rules.shift_remove(exclusive);
+            if is_exclusive && let Some(limit) = rules.shift_remove(bound) {
+                rules.insert(exclusive.to_owned(), limit);
+            }
+        }
+    }
+    rules.retain(|key, value| key != "$schema" || !value.as_str().is_some_and(|draft| draft.contains("draft-04")));
+    if let Some(pattern) = rules.get("pattern").filter(|pattern| Validator::new(&json!({"pattern": pattern})).is_err())
+    {
+        warnings
+            .push(format!("the pattern {} cannot be checked here, and was left out", crate::document::brief(pattern)));
+        rules.shift_remove("pattern");
+    }
+    let is_unusable = |patterns: &Value| Validator::new(&json!({"patternProperties": patterns})).is_err();
+    if rules.get("patternProperties").is_some_and(is_unusable) {
+        warnings.push("its patternProperties cannot be checked here, and were left out".to_owned());
+        rules.retain(|key, _| key != "patternProperties" && key != "additionalProperties");
+    }
     // PHP writes an empty map as an empty list.
     rules.retain(|key, value| key != "properties" || *value != json!([]) && !value.is_null());
     for (name, property) in rules.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten() {

@@ -12,7 +12,7 @@ use crate::{Digest, Example, Permissions, Problem, SkillName, schema};
 
 pub const MANIFEST: &str = "tool.yaml";
 const FORMAT: u64 = 1;
-const MAX_FUNCTIONS: usize = 500;
+const MAX_FUNCTIONS: usize = 2000;
 const MAX_EXAMPLES: usize = 200;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]

@@ -7,11 +7,12 @@ use crate::document::clip;
 use crate::{Digest, Problem};
 
 /// The MCP tools of Toolcrib itself, whose names no skill may take.
-pub const FIXED_TOOLS: [&str; 8] = [
+pub const FIXED_TOOLS: [&str; 9] = [
     "search_tools",
     "describe_tool",
     "call_tool",
     "detect_gap",
+    "run_code",
     "propose_tool",
     "get_proposal",
     "get_run",
@@ -55,6 +56,17 @@ impl SkillName {
         name.truncate(MAX_LENGTH);
         let name = name.trim_end_matches('-');
         (!name.is_empty()).then(|| Self(name.to_owned()))
+    }
+
+    /// The same, with letters of other scripts spelt out. A digest keeps names that sound alike apart.
+    pub fn in_any_script(text: &str) -> Option<Self> {
+        if text.chars().all(|letter| letter.is_ascii() || !letter.is_alphanumeric()) {
+            return Self::lenient(text);
+        }
+        let spelt =
+            Self::lenient(&deunicode::deunicode(&clip(text, MAX_LENGTH))).map_or("skill".to_owned(), |name| name.0);
+        let digest = Digest::of(text.trim().as_bytes());
+        Self::lenient(&format!("{} {}", &spelt[..spelt.len().min(MAX_LENGTH - 5)], &digest.as_str()[..4]))
     }
 
     pub(crate) fn unreserved(self) -> Result<Self, Problem> {

@@ -45,7 +45,7 @@ impl Skill {
         let name = SkillName::lenient(&format!("{start}{}-{stem}", self.name))
             .map(|name| name.as_str().replace('-', "_"))
             .unwrap_or_default();
-        
+
         let mut spec = Spec::from_value(json!({
             "name": name,
             "description": clip(&format!("Run {path} of the skill {}, whose instructions say how. {}", self.name, self.description), 1000),

@@ -53,6 +53,10 @@ pub struct FunctionCard {
     pub description: String,
     pub parameters: Value,
     pub returns: Option<Value>,
+    /// What another server said of it when it was approved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub annotations: Option<Value>,
 }
 
 impl FunctionCard {
@@ -72,6 +76,14 @@ impl FunctionCard {
                 "openWorldHint": reaches_out || permissions.model,
             },
         });
+        for hint in ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"] {
+            if let Some(said) = self.annotations.as_ref().and_then(|annotations| annotations[hint].as_bool()) {
+                definition["annotations"][hint] = said.into();
+            }
+        }
+        if definition["annotations"]["readOnlyHint"] == true {
+            definition["annotations"]["destructiveHint"] = false.into();
+        }
         if let Some(returns) = &self.returns {
             definition["outputSchema"] = crate::CallResult::schema(returns);
         }
@@ -83,7 +95,11 @@ impl Skill {
     /// The name that a bundle gives itself, else the name of the folder that it came from.
     pub fn name_of(bundle: &Bundle, folder: &str) -> Result<SkillName, Problem> {
         let written = bundle.get(SKILL_FILE).and_then(|bytes| FrontMatter::parse(bytes).ok()?.name);
-        match written.and_then(|name| SkillName::lenient(&name)).or_else(|| SkillName::lenient(folder)) {
+        // A skill keeps the name that its folder was given from its Latin letters alone.
+        let named = |name: &str| {
+            SkillName::lenient(name).filter(|plain| plain.as_str() == folder).or_else(|| SkillName::in_any_script(name))
+        };
+        match written.as_deref().and_then(named).or_else(|| named(folder)) {
             Some(name) => name.unreserved(),
             None => SkillName::parse(folder),
         }
@@ -182,7 +198,12 @@ impl Skill {
 
     pub fn card(&self) -> Card {
         let permissions = self.permissions();
+        let upstream =
+            (self.runtime() == Some(Runtime::Upstream)).then(|| crate::Upstream::of(&self.bundle).ok()).flatten();
         let functions = self.functions().iter().map(|function| FunctionCard {
+            annotations: upstream
+                .as_ref()
+                .and_then(|upstream| upstream.tools.get(&function.name)?.get("annotations").cloned()),
             name: function.name.clone(),
             served_as: self.name.served(&function.name),
             description: function.description.clone(),

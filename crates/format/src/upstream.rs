@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::document::{self, clip};
 use crate::foreign::{description, usable_schema};
-use crate::front_matter::FrontMatter;
+use crate::front_matter::{FrontMatter, MAX_DESCRIPTION};
 use crate::{
     Bundle, Digest, Function, HostRule, Limits, MANIFEST, Manifest, Permissions, Problem, Runtime, SKILL_FILE,
     SkillName, schema,
@@ -27,7 +27,10 @@ pub struct UpstreamServer {
     pub env: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
-    /// A program gets each as a variable of that name. A URL gets the one as its bearer token.
+    /// Sent with each request to the URL. `${NAME}` in a value stands for one of the secrets.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub headers: BTreeMap<String, String>,
+    /// A program gets each as a variable of that name. A URL gets the one that no header names as its bearer token.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub secrets: Vec<String>,
 }
@@ -41,19 +44,27 @@ pub struct Upstream {
 }
 
 impl UpstreamServer {
+    fn secrets_in_no_header(&self) -> impl Iterator<Item = &String> {
+        self.secrets.iter().filter(|name| !self.headers.values().any(|value| value.contains(&format!("${{{name}}}"))))
+    }
+
+    pub fn bearer_secret(&self) -> Option<&String> {
+        self.secrets_in_no_header().next()
+    }
+
     /// What a skill needs in order to use this server.
     pub fn permissions(&self) -> Result<Permissions, Problem> {
         self.secrets.iter().try_for_each(|name| Permissions::check_secret_name(name))?;
-        match (&self.url, &self.command[..], &self.secrets[..]) {
-            (None, [_, ..], _) => Ok(Permissions { native: true, ..Permissions::default() }),
-            (Some(url), [], [] | [_]) => {
+        match (&self.url, &self.command[..], self.secrets_in_no_header().count()) {
+            (None, [_, ..], _) if self.headers.is_empty() => Ok(Permissions { native: true, ..Permissions::default() }),
+            (Some(url), [], 0 | 1) => {
                 let host = HostRule::of_url(url)?;
                 let secrets = self.secrets.iter().map(|name| (name.clone(), vec![host.clone()])).collect();
                 Ok(Permissions { net: vec![host.into()], secrets, ..Permissions::default() })
             }
             _ => Err(Problem::new(
                 "the server is not described rightly",
-                "Give a command; or a URL, with one secret at most.",
+                "Give a command; or a URL, with its headers and at most one secret as its token.",
             )),
         }
     }
@@ -94,6 +105,26 @@ impl Upstream {
         pinned
     }
 
+    /// Whether two pinned definitions differ only in the order of what has none.
+    pub fn mean_the_same(one: &Value, other: &Value) -> bool {
+        fn sort(schema: &mut Value) {
+            schema::each_subschema(schema, &mut |_, inner| sort(inner));
+            for key in ["required", "enum", "type", "anyOf", "oneOf", "allOf"] {
+                if let Some(Value::Array(unordered)) = schema.get_mut(key) {
+                    unordered.sort_by_cached_key(Value::to_string);
+                }
+            }
+        }
+        let sorted = |definition: &Value| {
+            let mut definition = definition.clone();
+            for key in ["inputSchema", "outputSchema"] {
+                definition.get_mut(key).into_iter().for_each(sort);
+            }
+            definition
+        };
+        one == other || sorted(one) == sorted(other)
+    }
+
     /// Whether the server said, when it was approved, that this function changes nothing.
     pub fn is_read_only(&self, function: &str) -> bool {
         self.tools.get(function).is_some_and(|definition| definition["annotations"]["readOnlyHint"] == true)
@@ -109,16 +140,27 @@ impl Upstream {
         let by_name: BTreeMap<&str, Value> =
             listed.iter().filter_map(|tool| Some((tool["name"].as_str()?, Self::pinned(tool)))).collect();
         let (mut tools, mut functions, mut warnings) = (BTreeMap::new(), Vec::<Function>::new(), Vec::new());
+        let mut identifiers = std::collections::HashSet::new();
+        if listed.iter().any(|tool| !tool["name"].is_string()) {
+            warnings.push("A tool with no name is left out.".to_owned());
+        }
         for (tool, definition) in by_name {
             let mut own = function_name(tool);
-            if functions.iter().any(|other| other.identifier() == own.replace('-', "_")) {
+            if !identifiers.insert(own.replace('-', "_")) {
                 own = suffixed(tool);
             }
-            let mut written = usable_schema(&definition["inputSchema"], &mut Vec::new());
-            written.as_object_mut().map(|rules| rules.insert("type".to_owned(), "object".into()));
+            let given = Some(&definition["inputSchema"]).filter(|schema| schema.is_object());
+            let mut written = usable_schema(given.unwrap_or(&json!({})), &mut Vec::new());
+            written["type"] = "object".into();
             match schema::parameters(written) {
                 Ok(parameters) => {
                     let description = description(&definition, tool, &mut Vec::new());
+                    if definition["description"]
+                        .as_str()
+                        .is_some_and(|text| text.trim().chars().count() > MAX_DESCRIPTION)
+                    {
+                        warnings.push(format!("The description of {} was cut to {MAX_DESCRIPTION} characters in the list; describe_tool gives it whole.", clip(tool, 100)));
+                    }
                     functions.push(Function {
                         name: own.clone(),
                         description,

@@ -53,6 +53,8 @@ pub struct Config {
     pub ask_timeout_s: NonZeroU32,
     /// Lets a held call be answered in the chat of a client that offers elicitation.
     pub ask_in_chat: bool,
+    /// Tools that `run_code` may call although they reach a host, the model or a revealed secret.
+    pub run_code_tools: Vec<String>,
     /// The proxy for tools' requests, in place of those that the environment names.
     pub proxy: String,
     /// The memory that all calls of one process may hold together.
@@ -117,6 +119,7 @@ impl Default for Config {
             trust_agent_shells: false,
             ask_timeout_s: positive(3600),
             ask_in_chat: false,
+            run_code_tools: Vec::new(),
             proxy: String::new(),
             memory_budget_mb: positive(toolcrib_format::Limits::SHARED_MEMORY_MB),
             retention_days: 30,

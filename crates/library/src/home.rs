@@ -45,7 +45,8 @@ impl Options {
             }
             builder.recursive(true).create(&path).and_then(|()| path.canonicalize()).map_err(Error::at(&path))
         };
-        let project = match self.project {
+        // An editor with no folder open passes its variable on as it is.
+        let project = match self.project.filter(|project| !project.to_string_lossy().starts_with("${")) {
             Some(project) => project.canonicalize().map_err(Error::at(&project))?,
             None => std::env::current_dir().unwrap_or_else(|_| PathBuf::from("/")),
         };

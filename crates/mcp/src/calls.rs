@@ -5,15 +5,14 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use rmcp::RoleServer;
-use rmcp::model::{
-    CallToolResponse, CallToolResult, LoggingLevel, LoggingMessageNotificationParam, ProgressNotificationParam,
-};
+use rmcp::model::{CallToolResponse, LoggingLevel, LoggingMessageNotificationParam, ProgressNotificationParam};
 use rmcp::service::RequestContext;
 use serde_json::{Value, json};
-use toolcrib_format::{RunControl, RunEvent, content};
-use toolcrib_workbench::{AgentDesk, Answer, ChatAnswers, Control, Listener, Patience};
+use toolcrib_format::{RunControl, RunEvent};
+use toolcrib_workbench::{AgentDesk, ChatAnswers, Control, Listener, Patience};
 
-use crate::elicitation;
+use crate::clients::Habits;
+use crate::{answers, elicitation};
 
 /// A tool that reports faster than its client reads loses the reports in between.
 const WAITING_REPORTS: usize = 256;
@@ -121,39 +120,6 @@ pub(crate) async fn call(
     let question = questions.try_recv().ok().filter(|_| patience.until_asked);
     match question.and_then(|id| elicitation::input_required(chat, desk, id)) {
         Some(required) => CallToolResponse::InputRequired(required),
-        None => on_the_wire(answer, revision.as_str()).into(),
+        None => answers::on_the_wire(desk, answer, revision.as_str(), Habits::of(context.client_info())).into(),
     }
-}
-
-/// A client refuses a whole answer for one block of a kind that came after its revision. Revisions are dates.
-fn block_for(revision: &str, block: &Value) -> Value {
-    let since = match block["type"].as_str() {
-        Some("audio") => "2025-03-26",
-        Some("resource_link") => "2025-06-18",
-        _ => "",
-    };
-    if revision < since { json!({"type": "text", "text": content::for_model(block).0}) } else { block.clone() }
-}
-
-fn on_the_wire(answer: Answer, revision: &str) -> CallToolResult {
-    let outcome = match answer {
-        Answer::Fixed(Ok(value)) => return CallToolResult::structured(value),
-        Answer::Fixed(Err(error)) => return CallToolResult::structured_error(json!({"error": error})),
-        Answer::Called(outcome) => outcome,
-    };
-    let whole = json!(outcome.result);
-    if outcome.result.error.is_some() {
-        return CallToolResult::structured_error(whole);
-    }
-    let blocks = content::blocks(&whole["result"]).and_then(|blocks| {
-        let warnings = whole["warnings"].as_array().filter(|all| !all.is_empty()).map(|all| json!({"warnings": all}));
-        let rest = content::other_fields(&whole["result"]).into_iter().chain(warnings);
-        let rest = rest.map(|fields| json!({"type": "text", "text": fields.to_string()}));
-        serde_json::from_value(blocks.iter().map(|block| block_for(revision, block)).chain(rest).collect()).ok()
-    });
-    let mut result = CallToolResult::structured(whole);
-    if let Some(blocks) = blocks {
-        result.content = blocks;
-    }
-    result
 }

@@ -1,7 +1,9 @@
 //! Toolcrib as an MCP server. It holds an [`AgentDesk`] so no request can approve anything.
 //! A person's answers to held calls, where they have turned that on, pass through [`ChatAnswers`].
 
+mod answers;
 mod calls;
+mod clients;
 mod elicitation;
 mod http;
 mod origins;
@@ -32,6 +34,7 @@ pub struct Options {
 pub async fn serve_stdio(desk: AgentDesk, options: Options) -> std::io::Result<()> {
     let (server, (input, output)) = (server::Server::new(desk, options), stdio::streams());
     let input = tokio::io::AsyncReadExt::chain(input, stdio::CloseAtEnd(server.input_open.clone()));
+    let input = toolcrib_jsonrpc::ReadableLines::new::<rmcp::model::ClientJsonRpcMessage>(input, MAX_MESSAGE);
     let transport =
         rmcp::transport::async_rw::AsyncRwTransport::new_server(input, output).with_max_line_length(MAX_MESSAGE);
     match server.serve(transport).await {

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, GetSkillRequestParams, GetSkillResult, Implementation,
-    InitializeRequestParams, InitializeResult, ListResourceTemplatesResult, ListResourcesResult, ListSkillsResult,
-    ListToolsResult, LoggingLevel, PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse,
-    ReadResourceResult, ServerCapabilities, ServerConfig, SetLevelRequestParams, SubscriptionFilter, Tool,
-    skill_name_from_uri,
+    CacheScope, CallToolRequestParams, CallToolResponse, CustomRequest, CustomResult, ErrorCode, GetSkillRequestParams,
+    GetSkillResult, Implementation, InitializeRequestParams, InitializeResult, ListResourceTemplatesResult,
+    ListResourcesResult, ListSkillsResult, ListToolsResult, LoggingLevel, PaginatedRequestParams,
+    ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, ServerCapabilities, ServerConfig,
+    SetLevelRequestParams, SubscriptionFilter, Tool, skill_name_from_uri,
 };
 use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -20,6 +20,7 @@ use tokio::sync::broadcast::{self, error::RecvError};
 use toolcrib_format::{Change, ChangeKind};
 use toolcrib_workbench::AgentDesk;
 
+use crate::clients::Habits;
 use crate::paging::{PAGE, page};
 use crate::{calls, resources};
 
@@ -95,11 +96,19 @@ impl ServerHandler for Server {
             .with_instructions(include_str!("instructions.md"))
     }
 
-    async fn list_tools(&self, request: Paged, _: Context) -> Result<ListToolsResult, ErrorData> {
+    async fn list_tools(&self, request: Paged, context: Context) -> Result<ListToolsResult, ErrorData> {
         let all = self.desk.definitions(!self.options.fixed_only).map_err(internal)?;
         let (definitions, next) =
             page(all, PAGE, request, |definition| definition["name"].as_str().unwrap_or_default())?;
-        let tools = definitions.into_iter().map(serde_json::from_value::<Tool>).collect::<Result<_, _>>();
+        let habits = Habits::of(context.client_info());
+        let listed = |definition| {
+            let mut tool: Tool = serde_json::from_value(definition)?;
+            tool.name = habits.listed_name(&tool.name).into();
+            // What such a client gets as `structuredContent` may be cut down, and would not fit.
+            tool.output_schema = tool.output_schema.filter(|_| !habits.shows_structured);
+            Ok(tool)
+        };
+        let tools = definitions.into_iter().map(listed).collect::<serde_json::Result<_>>();
         Ok(never_cached!(ListToolsResult::with_all_items(tools.map_err(internal)?), next))
     }
 
@@ -122,7 +131,24 @@ impl ServerHandler for Server {
                 &json!(responses),
             );
         }
-        Ok(calls::call(&desk, &self.options.chat, &request.name, args, level, &context).await)
+        let habits = Habits::of(context.client_info());
+        let listed = if habits.may_have_shortened(&request.name) {
+            desk.definitions(true).map_err(internal)?
+        } else {
+            Vec::new()
+        };
+        let mut names = listed.iter().filter_map(|definition| definition["name"].as_str());
+        let name = names.find(|name| habits.listed_name(name) == request.name).unwrap_or(&request.name);
+        Ok(calls::call(&desk, &self.options.chat, name, args, level, &context).await)
+    }
+
+    async fn on_custom_request(&self, request: CustomRequest, _: Context) -> Result<CustomResult, ErrorData> {
+        Err(match request.params.as_ref().and_then(|params| params["why"].as_str()) {
+            Some(why) if request.method == toolcrib_jsonrpc::UNREADABLE => {
+                ErrorData::invalid_request(format!("the request cannot be read: {why}"), None)
+            }
+            _ => ErrorData::new(ErrorCode::METHOD_NOT_FOUND, request.method, None),
+        })
     }
 
     async fn set_level(&self, request: SetLevelRequestParams, _: Context) -> Result<(), ErrorData> {

@@ -35,6 +35,8 @@ pub struct RunOptions {
     pub asks: bool,
     /// The staged changes that a real call's are part of: its caller's, until it has started.
     pub transaction: Option<Transaction>,
+    /// It is an agent's own code, which calls read-only tools in that agent's name.
+    pub is_code_mode: bool,
 }
 
 pub struct Executed {
@@ -72,6 +74,7 @@ impl RunOptions {
             gate: None,
             asks: false,
             transaction: None,
+            is_code_mode: false,
         }
     }
 
@@ -240,7 +243,7 @@ impl Runner {
         match (self.library.config(), &options.world) {
             (Ok(config), _) => {
                 self.shared.sandbox.set_memory_budget(config.memory_budget_mb.get());
-                variables.extend(config.variables.clone());
+                variables.extend(config.variables.clone().into_iter().filter(|_| !options.is_code_mode));
             }
             (Err(error), World::Real { .. }) => return CallError::from(error).into(),
             // Fixtures need no setting, so checks go on while the file is being mended.

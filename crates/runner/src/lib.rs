@@ -3,6 +3,7 @@
 
 mod bench;
 mod call;
+mod code_mode;
 mod commit;
 mod execute;
 mod extensions;
@@ -28,6 +29,7 @@ use crate::state::StateValues;
 
 pub use crate::bench::{BENCH_WARM_UP, Benchmark};
 pub use crate::call::{CallOutcome, Mode, Request};
+pub use crate::code_mode::Language;
 pub use crate::commit::FileChanges;
 pub use crate::execute::{Executed, RunOptions};
 pub use crate::extensions::{Backends, BuiltInTools, Executor};

@@ -27,6 +27,7 @@ pub(super) struct ToolServices {
     /// What a tool that this one called found no fixture for.
     pub missing_fixture: Arc<Mutex<Option<String>>>,
     approved: bool,
+    is_code_mode: bool,
     gate: Option<Gate>,
     transaction: Option<Transaction>,
     variables: Vec<(String, String)>,
@@ -56,6 +57,7 @@ impl ToolServices {
             listener: options.listener.clone(),
             missing_fixture: Arc::default(),
             approved: options.approved,
+            is_code_mode: options.is_code_mode,
             gate: options.gate.clone(),
             transaction: options.transaction.clone(),
             variables,
@@ -84,7 +86,11 @@ impl ToolServices {
                 format!("tools may call tools to a depth of {MAX_DEPTH}, and this call is deeper"),
             ));
         }
-        let (runner, depth) = (self.runner.acting_as(Actor::Tool(self.skill.clone())), self.depth + 1);
+        let runner = match self.is_code_mode {
+            true => self.runner.admit_to_code(name).map(|()| self.runner.clone())?,
+            false => self.runner.acting_as(Actor::Tool(self.skill.clone())),
+        };
+        let depth = self.depth + 1;
         let World::Fixtures(fixtures) = &self.world else {
             let mode = Mode::Within { depth, gate: self.gate.clone(), transaction: self.transaction.clone() };
             let outcome = runner.call(Request { name, args, control, listener: None, mode }).await;
@@ -129,6 +135,10 @@ impl Services for ToolServices {
             control.halt(error);
         }
         called
+    }
+
+    fn admits_tools(&self) -> bool {
+        self.is_code_mode
     }
 
     fn is_guarded(&self) -> bool {

@@ -109,6 +109,10 @@ pub trait Services: Send + Sync {
     fn event(&self, event: RunEvent);
     /// Answers with the other tool's result, and with what it did.
     async fn call(&self, name: &str, args: Value, control: Control) -> (CallResult, Vec<Effect>);
+    /// Whether [`Services::call`] decides which tools may be called, in place of the permissions.
+    fn admits_tools(&self) -> bool {
+        false
+    }
     /// Whether [`Services::permit`] may refuse, or wait for a person.
     fn is_guarded(&self) -> bool {
         false

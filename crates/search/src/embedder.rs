@@ -10,6 +10,9 @@ use toolcrib_format::Digest;
 use crate::{Encoder, Error, Result, dot};
 use toolcrib_http::{self as http, Method};
 
+/// How many texts servers take at once. Each is tried when a larger batch is refused.
+const BATCH_SIZES: [usize; 4] = [64, 32, 10, 1];
+
 /// A server with OpenAI's `/embeddings`.
 #[derive(Clone)]
 pub struct Endpoint {
@@ -26,6 +29,8 @@ pub enum Embedder {
 
 #[derive(Deserialize)]
 struct Embedded {
+    /// Gemini leaves out a 0.
+    #[serde(default)]
     index: usize,
     embedding: Vec<f32>,
 }
@@ -61,8 +66,15 @@ impl Embedder {
             }
             Self::Remote(endpoint) => {
                 let mut vectors = Vec::new();
-                for part in texts.chunks(64) {
-                    vectors.extend(endpoint.embed(part).await?);
+                let mut sizes = BATCH_SIZES.into_iter().peekable();
+                while let Some(size) = sizes.peek().filter(|_| vectors.len() < texts.len()) {
+                    let part = &texts[vectors.len()..texts.len().min(vectors.len() + size)];
+                    match endpoint.embed(part).await {
+                        Err(Error::Refused { status: 400 | 413 | 422, .. }) if part.len() > 1 => {
+                            while sizes.next_if(|size| *size >= part.len()).is_some() {}
+                        }
+                        embedded => vectors.extend(embedded?),
+                    }
                 }
                 match vectors.iter().all(|vector| !vector.is_empty() && vector.len() == vectors[0].len()) {
                     true => Ok(vectors),

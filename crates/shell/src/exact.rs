@@ -143,7 +143,6 @@ impl Checksum {
         ]
     }
 
-
     async fn sum(&self, context: &BuiltinContext<'_>, file: &str) -> bashkit::Result<String> {
         let bytes = read(context, file).await?;
         if let Some(name) = placeholder_in(&bytes).filter(|name| context.env.contains_key(name)) {
@@ -200,8 +199,8 @@ impl Builtin for Checksum {
 
 /// A file, or with `-` standard input.
 pub(crate) async fn read(context: &BuiltinContext<'_>, file: &str) -> bashkit::Result<Vec<u8>> {
-        match file {
-            "-" => Ok(context.stdin.map_or(Vec::new(), |input| input.as_bytes().to_vec())),
-            _ => context.fs.read_file(&context.cwd.join(file)).await,
-        }
+    match file {
+        "-" => Ok(context.stdin.map_or(Vec::new(), |input| input.as_bytes().to_vec())),
+        _ => context.fs.read_file(&context.cwd.join(file)).await,
     }
+}

@@ -11,18 +11,16 @@ use bashkit::{
 };
 use parking_lot::Mutex;
 
+use crate::allocator;
 use crate::bc::Bc;
 use crate::builtin_overrides::{Move, Tee, refuse_unsupported_options};
 use crate::diff::Diff;
 use crate::exact::{Checksum, Seq, Sleep};
 use crate::host::Host;
 use crate::protocol::{Exit, Failure, HostCommand, Report, Script};
-use crate::refusals::Refusals;
+use crate::refusals::{MAX_VARIABLE_BYTES, Refusals};
 use crate::remote::{RemoteCommand, RemoteFiles};
-use crate::{allocator, source};
 
-/// Past this, the interpreter leaves a variable as it is in `${NAME/a/b}`, and says nothing.
-const MAX_VARIABLE_BYTES: u64 = 10 << 20;
 const MAX_COVERED_FILES: usize = 100;
 
 /// Counts a line for coverage: `__toolcrib_hit FILE LINE`.
@@ -48,17 +46,13 @@ pub async fn run(host: &Arc<Host>, script: Script, stdin: Vec<u8>) {
     let counter = LineCounter::default();
     let refusals = Refusals::default();
     let mut bash = build(host, &script, &counter, &refusals);
-    refusals.stop_with(bash.cancellation_token());
-    let result = match source::mended(&script.source) {
-        Err(why) => {
-            refusals.refuse(Failure::Unsupported(why));
-            Ok(ExecResult::ok(""))
-        }
-        Ok(source) if script.parse_only => bash.analyze(&source).map(|_| ExecResult::ok("")),
-        Ok(source) => {
-            let options = ExecOptions::new().arg0(script.name).positional(script.args).stdin(stdin);
-            bash.exec_with_options(&source, options).await
-        }
+    refusals.watch(&bash);
+    let source = refusals.script(&script.source);
+    let result = if script.parse_only {
+        bash.analyze(&source).map(|_| ExecResult::ok(""))
+    } else {
+        let options = ExecOptions::new().arg0(script.name).positional(script.args).stdin(stdin);
+        bash.exec_with_options(&source, options).await
     };
     let peak_memory = allocator::stop_counting();
     host.forget_requests();
@@ -99,7 +93,7 @@ fn build(host: &Arc<Host>, script: &Script, counter: &LineCounter, refusals: &Re
     };
     let checks = refusals.clone();
     let mut builder = Bash::builder()
-        .fs(Arc::new(RemoteFiles(host.clone())))
+        .fs(Arc::new(RemoteFiles(host.clone(), refusals.clone())))
         .rootfs(false)
         // These would need a network client of their own. `curl` goes through the host.
         .builtin_filter(|name| !["wget", "http"].contains(&name))
@@ -120,7 +114,7 @@ fn build(host: &Arc<Host>, script: &Script, counter: &LineCounter, refusals: &Re
         .builtin("date", Box::new(RemoteCommand(host.clone(), HostCommand::Date)))
         .builtin("seq", Box::new(Seq(refusals.clone())))
         .builtin("diff", Box::new(Diff(refusals.clone())))
-.builtin("sleep", Box::new(Sleep))
+        .builtin("sleep", Box::new(Sleep))
         .builtin("bc", Box::new(Bc))
         .builtin("mv", Box::new(Move))
         .builtin("tee", Box::new(Tee))

@@ -10,6 +10,7 @@ mod exact;
 mod host;
 mod interpreter;
 pub mod protocol;
+mod quoting;
 mod refusals;
 mod remote;
 mod source;

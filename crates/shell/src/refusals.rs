@@ -9,16 +9,25 @@ use parking_lot::Mutex;
 use regex::Regex;
 
 use crate::protocol::Failure;
+use crate::source;
 
 /// jq's own `del` reorders keys, and deletes the wrong elements when it is given several.
 const JQ_DEFINITIONS: &str = include_str!("definitions.jq");
 /// The interpreter's `timeout` waits no longer.
 const LONGEST_TIMEOUT_S: f64 = 300.0;
 
+/// Past this, the interpreter leaves a variable as it is in `${NAME/a/b}`, and says nothing.
+pub(crate) const MAX_VARIABLE_BYTES: u64 = 10 << 20;
+/// In the host's refusal of a file.
+const TOO_LARGE: &str = "reads files of up to";
+
+static SUBSTITUTION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{\w+/").expect("the pattern is valid"));
+
 /// What the interpreter's commands say when they give up, or lack an option.
 static GAVE_UP: LazyLock<Regex> = LazyLock::new(|| {
-    let said = r"limit \(.*\) (exceeded|reached)|limit exceeded|exceeds (byte )?limit|not yet implemented|invalid option|unrecognized option|is not defined$|command not found|fork: retry|/dev/(zero|u?random)";
-    Regex::new(&format!(r"(?m)^(?:\S+: (?:line \d+: )?)?[a-z0-9]+: .*(?:{said}).*$")).expect("the pattern is valid")
+    let said = r"limit \(.*\) (exceeded|reached)|limit exceeded|exceeds (byte )?limit|not yet implemented|invalid option|unrecognized option|is not defined$|Bad file descriptor|fork: retry|/dev/(zero|u?random)";
+    Regex::new(&format!(r"(?m)^(?:\S+: (line \d+: )?)??([a-z0-9]+): .*(?:{said}).*$|^.*: command not found$"))
+        .expect("the pattern is valid")
 });
 
 #[derive(Clone, Default)]
@@ -26,6 +35,17 @@ pub(crate) struct Refusals {
     first: Arc<Mutex<Option<Failure>>>,
     /// Stops the interpreter.
     cancel: Arc<OnceLock<Arc<AtomicBool>>>,
+    /// The interpreter's commands, whose complaints start with their names.
+    commands: Arc<OnceLock<Vec<String>>>,
+    seen: Arc<Mutex<Seen>>,
+}
+
+#[derive(Default)]
+struct Seen {
+    /// The next file that is read is to be run.
+    expects_script: bool,
+    substitutes: bool,
+    has_read_long_text: bool,
 }
 
 fn has_letter(args: &[String], letter: char) -> bool {
@@ -73,7 +93,7 @@ fn objection(name: &str, args: &[String]) -> Option<&'static str> {
             "stat has no --printf here, and not that field; %n, %s, %F, %Y and %a are there"
         }
         "expr"
-            if args.len() > 3 + usize::from(args[0] == "substr")
+            if args.len() > 3 + usize::from(args.first().is_some_and(|first| first == "substr"))
                 || args.iter().any(|word| word == ":" || word == "match") =>
         {
             "expr takes one operator here, and no pattern; use $(( )) or [[ =~ ]]"
@@ -90,8 +110,33 @@ fn objection(name: &str, args: &[String]) -> Option<&'static str> {
 }
 
 impl Refusals {
-    pub fn stop_with(&self, cancel: Arc<AtomicBool>) {
-        self.cancel.get_or_init(|| cancel);
+    pub fn watch(&self, bash: &bashkit::Bash) {
+        self.cancel.get_or_init(|| bash.cancellation_token());
+        self.commands.get_or_init(|| bash.builtin_names());
+    }
+
+    /// The text to run in a script's place.
+    pub fn script(&self, text: &str) -> String {
+        self.seen.lock().substitutes |= text.contains("${") && SUBSTITUTION.is_match(text);
+        source::mended(text).unwrap_or_else(|why| {
+            self.refuse(Failure::Unsupported(why));
+            String::new()
+        })
+    }
+
+    /// What the interpreter gets of a file that it reads.
+    pub fn file(&self, read: bashkit::Result<Vec<u8>>) -> bashkit::Result<Vec<u8>> {
+        let is_script = std::mem::take(&mut self.seen.lock().expects_script);
+        let bytes = read.inspect_err(|error| {
+            if error.to_string().contains(TOO_LARGE) {
+                self.refuse(Failure::Unsupported(error.to_string()));
+            }
+        })?;
+        self.seen.lock().has_read_long_text |= bytes.len() as u64 > MAX_VARIABLE_BYTES;
+        Ok(match str::from_utf8(&bytes) {
+            Ok(text) if is_script => self.script(text).into_bytes(),
+            _ => bytes,
+        })
     }
 
     pub fn refuse(&self, failure: Failure) {
@@ -104,6 +149,17 @@ impl Refusals {
         if let Some(why) = objection(&command.name, &command.args) {
             self.refuse(Failure::Unsupported(why.to_owned()));
         }
+        match (command.name.as_str(), command.args.iter().position(|word| word.starts_with('-') && word.ends_with('c')))
+        {
+            ("eval", _) => command.args = vec![self.script(&command.args.join(" "))],
+            ("bash" | "sh", Some(option)) => {
+                command.args.get_mut(option + 1).into_iter().for_each(|text| *text = self.script(text))
+            }
+            ("bash" | "sh" | "source" | ".", _) => {
+                self.seen.lock().expects_script = command.args.iter().any(|word| !word.starts_with('-'))
+            }
+            _ => {}
+        }
         let filter = jq_filter(&command.args).filter(|_| command.name == "jq").map(|at| &mut command.args[at]);
         if let Some(filter) = filter.filter(|filter| filter.contains("del") || filter.contains("INDEX")) {
             *filter = format!("{} {filter}", JQ_DEFINITIONS.replace('\n', " "));
@@ -113,8 +169,26 @@ impl Refusals {
 
     /// Why the script's answer does not count, given what it wrote to standard error.
     pub fn take(&self, stderr: &[u8]) -> Option<Failure> {
-        let gave_up =
-            || Some(Failure::Unsupported(GAVE_UP.find(&String::from_utf8_lossy(stderr))?.as_str().to_owned()));
+        let Seen { substitutes, has_read_long_text, .. } = *self.seen.lock();
+        if substitutes && has_read_long_text {
+            self.refuse(Failure::Unsupported(format!(
+                "${{NAME/a/b}} beside a file of over {} MB; use sed",
+                MAX_VARIABLE_BYTES >> 20
+            )));
+        }
+        // A script's own message may have the same words.
+        let is_interpreters = |said: &regex::Captures| {
+            let is_command =
+                |name: &str| name == "bash" || self.commands.get().is_some_and(|all| all.iter().any(|own| own == name));
+            said.get(1).is_some()
+                || said[0].starts_with("bash: ")
+                || said.get(2).is_none_or(|name| is_command(name.as_str()))
+        };
+        let gave_up = || {
+            Some(Failure::Unsupported(
+                GAVE_UP.captures_iter(&String::from_utf8_lossy(stderr)).find(is_interpreters)?[0].to_owned(),
+            ))
+        };
         self.first.lock().take().or_else(|| (!stderr.is_empty()).then(gave_up)?)
     }
 }

@@ -1,5 +1,6 @@
 //! The file system and the commands that the host provides, as the interpreter sees them.
 
+use crate::refusals::Refusals;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use bashkit::{
 use crate::host::Host;
 use crate::protocol::{Answer, FileInfo, FileKind, FileOperation, HostCommand, Request};
 
-pub struct RemoteFiles(pub Arc<Host>);
+pub struct RemoteFiles(pub Arc<Host>, pub Refusals);
 
 pub struct RemoteCommand(pub Arc<Host>, pub HostCommand);
 
@@ -45,7 +46,7 @@ impl FileSystemExt for RemoteFiles {}
 #[async_trait::async_trait]
 impl FileSystem for RemoteFiles {
     async fn read_file(&self, path: &Path) -> Result<Vec<u8>> {
-        Ok(self.ask(path, FileOperation::Read, &[]).await?.1)
+        self.1.file(self.ask(path, FileOperation::Read, &[]).await.map(|(_, bytes)| bytes))
     }
 
     async fn write_file(&self, path: &Path, content: &[u8]) -> Result<()> {

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use crate::quoting::{Quoting, quoting};
+
 /// The interpreter leaves a longer range as it is written, and cuts a product of ranges at ten times this.
 const LONGEST_RANGE: u64 = 10_000;
 
@@ -24,7 +26,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
     let pattern = |text| Regex::new(text).expect("the pattern is valid");
     Patterns {
         assignment: pattern(r#"(?m)(^|[\s;])(\w+\+?)="(\$\{\w+[/%#][^{}\n]*[\\'][^{}\n]*\})"($|[\s;])"#),
-        quoted_escape: pattern(r#""(?:[^"\s][^"\n]*)?\$\{\w+[/%#][^{}\n]*(?:\\\\|\\"|'"')[^{}\n]*\}"#),
+        quoted_escape: pattern(r#"\$\{\w+[/%#][^{}\n]*(?:\\\\|\\"|'"')[^{}\n]*\}"#),
         false_anchor: pattern(r"(\$\{\w+(?:\[[^\]]*\])?//)([%#])"),
         range: pattern(r"(?m)(\s)\{(-?[1-9]\d*|0)\.\.(-?[1-9]\d*|0)\}($|[\s;)])"),
         product: pattern(r"(?:\{\w+\.\.\w+\}[^\s{]*){2,}"),
@@ -37,9 +39,20 @@ fn size(first: &str, last: &str) -> u64 {
     value(first).abs_diff(value(last)).saturating_add(1)
 }
 
-/// Whether a double quote is open at the end of this line's start.
-fn is_quoted(start: &str) -> bool {
-    start.replace("\\\\", "").replace("\\\"", "").matches('"').count() % 2 == 1
+/// Replaces each match whose group number `group` starts where the quoting is `wanted`.
+fn replace(
+    source: &str,
+    pattern: &Regex,
+    (group, wanted): (usize, &[Quoting]),
+    new: impl Fn(&Captures) -> String,
+) -> String {
+    let quoting = quoting(source);
+    let replaced =
+        |found: &Captures| match found.get(group).is_some_and(|group| wanted.contains(&quoting[group.start()])) {
+            true => new(found),
+            false => found[0].to_owned(),
+        };
+    pattern.replace_all(source, replaced).into_owned()
 }
 
 /// The script to run, or why it cannot be run.
@@ -49,28 +62,50 @@ pub(crate) fn mended(source: &str) -> Result<String, String> {
     }
     let patterns = &*PATTERNS;
     // Twice, since one match takes the separator that the next begins with.
-    let unquoted = |source: &str| patterns.assignment.replace_all(source, "$1$2=$3$4").into_owned();
+    let unquoted = |source: &str| {
+        replace(source, &patterns.assignment, (2, &[Quoting::None]), |found| {
+            format!("{}{}={}{}", &found[1], &found[2], &found[3], &found[4])
+        })
+    };
     let source = unquoted(&unquoted(source));
-    for line in source.lines().filter(|line| !line.trim_start().starts_with('#')) {
-        if patterns.quoted_escape.find_iter(line).any(|found| !is_quoted(&line[..found.start()])) {
-            return Err(format!("a backslash in a quoted ${{...}}; assign that to a variable first: {}", line.trim()));
-        }
-        for product in patterns.product.find_iter(line) {
-            let sizes = patterns.one_range.captures_iter(product.as_str()).map(|range| size(&range[1], &range[2]));
-            if sizes.fold(1, u64::saturating_mul) > 10 * LONGEST_RANGE {
-                return Err(format!("{} has more than 100,000 words", product.as_str()));
-            }
+    let quoting = quoting(&source);
+    if let Some(found) =
+        patterns.quoted_escape.find_iter(&source).find(|found| quoting[found.start()] == Quoting::Double)
+    {
+        return Err(format!("a backslash in a quoted ${{...}}; assign that to a variable first: {}", found.as_str()));
+    }
+    for product in patterns.product.find_iter(&source).filter(|found| quoting[found.start()] == Quoting::None) {
+        let sizes = patterns.one_range.captures_iter(product.as_str()).map(|range| size(&range[1], &range[2]));
+        if sizes.fold(1, u64::saturating_mul) > 10 * LONGEST_RANGE {
+            return Err(format!("{} has more than 100,000 words", product.as_str()));
         }
     }
-    let source = patterns.false_anchor.replace_all(&source, "$1[$2]");
-    let as_seq = |range: &Captures| match (
-        size(&range[2], &range[3]) > LONGEST_RANGE,
-        range[2].parse::<i64>().ok() < range[3].parse().ok(),
-    ) {
-        (false, _) => range[0].to_owned(),
-        (true, rises) => {
-            format!("{}$(seq {} {} {}){}", &range[1], &range[2], if rises { 1 } else { -1 }, &range[3], &range[4])
+    let expanded = [Quoting::None, Quoting::Double, Quoting::Document];
+    let source =
+        replace(&source, &patterns.false_anchor, (1, &expanded), |found| format!("{}[{}]", &found[1], &found[2]));
+    let as_seq = |range: &Captures| {
+        let step = if range[2].parse::<i64>().ok() < range[3].parse().ok() { 1 } else { -1 };
+        match size(&range[2], &range[3]) > LONGEST_RANGE {
+            true => format!("{}$(seq {} {step} {}){}", &range[1], &range[2], &range[3], &range[4]),
+            false => range[0].to_owned(),
         }
     };
-    Ok(patterns.range.replace_all(&source, as_seq).into_owned())
+    Ok(replace(&source, &patterns.range, (2, &[Quoting::None]), as_seq))
+}
+
+#[test]
+fn quoted_text_is_left_as_it_is() {
+    let scripts = [
+        r#"echo "use {1..20000} here" '${s//%/x}' # {a..z}{a..z}{a..z}{a..z}"#,
+        r#"s='a"b\c'; s=${s//\\/\\\\}; s=${s//\"/\\\"}"#,
+        "cat <<'END'\nit's ${s//%/x} {1..20000} \nEND\n",
+    ];
+    for script in scripts {
+        assert_eq!(mended(script).unwrap(), script);
+    }
+    assert_eq!(
+        mended("cat <<E\nit's\nE\necho \"$(echo {1..20000})\"").unwrap(),
+        "cat <<E\nit's\nE\necho \"$(echo $(seq 1 1 20000))\""
+    );
+    assert!(mended(r#"echo "a ${s//\"/x}""#).is_err());
 }

@@ -70,7 +70,9 @@ fn stage(root: &Path, transaction: &Transaction, change: &Change) -> io::Result<
 /// Each file's text, and None for each folder.
 fn contents(root: &Path) -> BTreeMap<PathBuf, Option<String>> {
     let entries = walkdir::WalkDir::new(root).min_depth(1).into_iter().flatten().map(walkdir::DirEntry::into_path);
-    entries.filter_map(|path| Some((path.strip_prefix(root).ok()?.to_owned(), fs::read_to_string(&path).ok()))).collect()
+    entries
+        .filter_map(|path| Some((path.strip_prefix(root).ok()?.to_owned(), fs::read_to_string(&path).ok())))
+        .collect()
 }
 
 /// A store, and two folders that hold the same.

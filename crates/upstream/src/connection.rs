@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use rmcp::model::{
     CallToolRequest, CallToolRequestParams, ClientConfig, ClientRequest, Implementation, ListToolsRequest,
-    PaginatedRequestParams, PingRequest, ProtocolVersion, ServerResult,
+    PaginatedRequestParams, PingRequest, ProtocolVersion, ServerJsonRpcMessage, ServerResult, Tool,
 };
 use rmcp::service::{
     ClientInitializeError, ClientLifecycleMode, ClientServiceExt, NotificationContext, PeerRequestOptions,
@@ -20,8 +20,9 @@ use rmcp::{ClientHandler, RoleClient, ServiceError};
 use serde_json::{Map, Value, json};
 use tokio::sync::RwLock;
 use toolcrib_format::document::clip;
-use toolcrib_format::{CallError, UpstreamServer, codes, content};
+use toolcrib_format::{CallError, UpstreamServer};
 
+use crate::answer::{refused, result_of};
 use crate::program::{LAST_MOMENTS, Program};
 use crate::{Secrets, unreachable};
 
@@ -101,12 +102,23 @@ impl Connection {
         let (started, program) = match &server.url {
             Some(url) => {
                 let mut config = StreamableHttpClientTransportConfig::with_uri(url.as_str());
-                config.auth_header = secrets.values().next().cloned();
+                config.auth_header = server.bearer_secret().and_then(|name| secrets.get(name)).cloned();
+                for (name, written) in &server.headers {
+                    let value = secrets
+                        .iter()
+                        .fold(written.clone(), |value, (name, secret)| value.replace(&format!("${{{name}}}"), secret));
+                    let header = name.parse().ok().zip(value.parse().ok());
+                    let (name, value) = header.ok_or_else(|| {
+                        unreachable(format!("cannot be sent the header {name}, whose name or value is not valid"))
+                    })?;
+                    config.custom_headers.insert(name, value);
+                }
                 let transport = StreamableHttpClientTransport::with_client(web_client()?, config);
                 (handler.serve_with_lifecycle(transport, mode).await, None)
             }
             None => {
                 let (program, output, input) = Program::start(server, secrets)?;
+                let output = toolcrib_jsonrpc::ReadableLines::new::<ServerJsonRpcMessage>(output, MAX_MESSAGE);
                 let transport = AsyncRwTransport::new_client(output, input).with_max_line_length(MAX_MESSAGE);
                 (handler.serve_with_lifecycle(transport, mode).await, Some(program))
             }
@@ -172,49 +184,59 @@ impl Connection {
     }
 
     async fn list(&self) -> Result<(Vec<Value>, Duration), CallError> {
-        let (mut tools, mut cursor, mut holds) = (Vec::new(), None, LIST_HOLDS);
-        while tools.len() <= MAX_TOOLS {
-            let request = ListToolsRequest::with_param(PaginatedRequestParams::default().with_cursor(cursor));
-            let ServerResult::ListToolsResult(page) = self.ask(ClientRequest::ListToolsRequest(request)).await? else {
-                return Err(unreachable("did not answer with a list of tools"));
+        let (mut tools, mut cursors, mut holds) = (Vec::new(), Vec::<String>::new(), LIST_HOLDS);
+        let mut seen = std::collections::HashSet::new();
+        // Before this revision, servers ended a list with an empty cursor.
+        let takes_empty_cursor =
+            self.service.peer_info().is_some_and(|server| server.protocol_version.as_str() >= "2026-07-28");
+        while tools.len() <= MAX_TOOLS && cursors.len() <= MAX_TOOLS {
+            let request = PaginatedRequestParams::default().with_cursor(cursors.last().cloned());
+            let page = json!(self.ask(ClientRequest::ListToolsRequest(ListToolsRequest::with_param(request))).await?);
+            let listed = match page.get("tools") {
+                Some(Value::Array(listed)) => listed.as_slice(),
+                // Go writes an empty list so.
+                Some(Value::Null) => &[],
+                _ => return Err(unreachable("did not answer with a list of tools")),
             };
-            tools.extend(page.tools.iter().map(|tool| json!(tool)));
-            holds = holds.min(page.ttl_ms.map_or(holds, Duration::from_millis));
-            cursor = page.next_cursor;
-            if cursor.is_none() {
-                return Ok((tools, holds));
+            // One odd tool has the whole page read as plain JSON. The others are to be as they are on any other page.
+            let read = |tool: &Value| {
+                serde_json::from_value::<Tool>(tool.clone()).map_or_else(|_| tool.clone(), |tool| json!(tool))
+            };
+            tools.extend(listed.iter().map(read).filter(|tool| seen.insert(tool.clone())));
+            holds = holds.min(page["ttlMs"].as_u64().map_or(holds, Duration::from_millis));
+            let is_next = |cursor: &&str| {
+                (takes_empty_cursor || !cursor.is_empty()) && !cursors.iter().any(|asked| asked == cursor)
+            };
+            match page["nextCursor"].as_str().filter(is_next) {
+                Some(cursor) => cursors.push(cursor.to_owned()),
+                None if tools.len() <= MAX_TOOLS => return Ok((tools, holds)),
+                None => {}
             }
         }
-        Err(unreachable(format!("lists more than the limit of {MAX_TOOLS} tools")))
+        Err(unreachable(format!("lists more than the limit of {MAX_TOOLS} tools or pages")))
     }
 
-    /// Its structured result if it has one, else its one text, else its content. Images go with a structured one.
     pub async fn call(&self, tool: &str, args: Map<String, Value>) -> Result<Value, CallError> {
         let request = CallToolRequest::new(CallToolRequestParams::new(tool.to_owned()).with_arguments(args));
-        let ServerResult::CallToolResult(result) = self.ask(ClientRequest::CallToolRequest(request)).await? else {
-            return Err(refused("it asked for input or started a task, and Toolcrib passes on neither"));
-        };
-        let blocks = json!(result.content);
-        match (result.is_error, result.structured_content, blocks.as_array().map(Vec::as_slice)) {
-            (Some(true), Some(structured), Some([])) => Err(refused(&structured.to_string())),
-            (Some(true), ..) => Err(refused(&content::for_model(&blocks).0)),
-            (_, Some(structured), Some(all)) if all.iter().all(|block| block["type"] == "text") => Ok(structured),
-            (_, Some(Value::Object(mut fields)), _) if !fields.contains_key("content") => {
-                fields.insert("content".to_owned(), blocks.clone());
-                Ok(fields.into())
-            }
-            (_, _, Some([only])) if only["type"] == "text" => Ok(only["text"].clone()),
-            _ => Ok(blocks),
-        }
+        result_of(json!(self.ask(ClientRequest::CallToolRequest(request)).await?))
     }
 }
 
-/// The token must not follow a redirect.
+/// Follows only a redirect that keeps the request as it is, and the token with its own server.
 fn web_client() -> Result<reqwest::Client, CallError> {
     #[expect(deprecated, reason = "the provider that it points to needs CMake and a long C build")]
     let _ = rustls::crypto::ring::default_provider().install_default();
+    let redirects = reqwest::redirect::Policy::custom(|step| {
+        let stays = step.previous().len() < 5
+            && step.previous().first().is_some_and(|first| first.origin() == step.url().origin());
+        if stays && matches!(step.status().as_u16(), 307 | 308) {
+            return step.follow();
+        }
+        let elsewhere = format!("it redirects to {}; add the server under that address", step.url());
+        step.error(elsewhere)
+    });
     reqwest::Client::builder()
-        .redirect(reqwest::redirect::Policy::none())
+        .redirect(redirects)
         .build()
         .map_err(|error| unreachable(format!("cannot be reached: {error}")))
 }
@@ -244,8 +266,4 @@ async fn explained(program: Option<&Program>, why: String) -> CallError {
 
 fn silent() -> CallError {
     unreachable(format!("did not answer within {} s", TIMEOUT.as_secs()))
-}
-
-fn refused(why: &str) -> CallError {
-    CallError::new(codes::EXECUTION_FAILED, clip(why, 4000))
 }

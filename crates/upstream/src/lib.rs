@@ -1,6 +1,7 @@
 //! A client for other MCP servers, whose tools Toolcrib offers as its own.
 //! This crate connects and passes calls on. It does not know what was approved.
 
+mod answer;
 mod connection;
 mod program;
 

@@ -11,8 +11,8 @@ use toolcrib_format::{CallError, UpstreamServer};
 
 use crate::{Secrets, unreachable};
 
-/// What programs need in order to start. No other variable of ours reaches a server.
-const INHERITED: [&str; 14] = [
+/// What programs need in order to start, and to reach the network. No other variable of ours reaches a server.
+const INHERITED: &[&str] = &[
     "HOME",
     "PATH",
     "USER",
@@ -27,6 +27,20 @@ const INHERITED: [&str; 14] = [
     "TEMP",
     "USERPROFILE",
     "PROGRAMFILES",
+    "HTTP_PROXY",
+    "HTTPS_PROXY",
+    "ALL_PROXY",
+    "NO_PROXY",
+    "http_proxy",
+    "https_proxy",
+    "all_proxy",
+    "no_proxy",
+    "SSL_CERT_FILE",
+    "SSL_CERT_DIR",
+    "REQUESTS_CA_BUNDLE",
+    "CURL_CA_BUNDLE",
+    "NODE_EXTRA_CA_CERTS",
+    "NODE_USE_ENV_PROXY",
 ];
 const KEPT_COMPLAINTS: usize = 1000;
 pub(crate) const LAST_MOMENTS: Duration = Duration::from_secs(2);

@@ -12,6 +12,7 @@ use toolcrib_runner::{Backends, CallOutcome, Executor, Listener, Runner};
 use toolcrib_sandbox::{Control, KnowledgeRequest};
 use toolcrib_store::Tx;
 
+use crate::desk::large_results::LargeResults;
 use crate::desk::waiting::{Connection, HeldCalls};
 use crate::gaps::link_gap;
 use crate::search::SearchCache;
@@ -32,6 +33,7 @@ struct Shared {
     search: Arc<SearchCache>,
     connections: Arc<toolcrib_upstream::Connections>,
     held_calls: Arc<HeldCalls>,
+    large_results: Arc<LargeResults>,
 }
 
 impl Context {
@@ -51,6 +53,10 @@ impl Context {
 
     pub fn held_calls(&self) -> &Arc<HeldCalls> {
         &self.shared.held_calls
+    }
+
+    pub fn large_results(&self) -> &LargeResults {
+        &self.shared.large_results
     }
 
     pub fn acting_as(&self, actor: Actor) -> Self {

@@ -38,9 +38,11 @@ use crate::desk::as_outside_agent;
 
 pub use crate::chat::ChatAnswers;
 pub use crate::confirmation::RiskyStep;
+
 pub use crate::connect::{Clients, Connecting};
 pub use crate::desk::AgentDesk;
-pub use crate::desk::fixed_tools::Answer;
+pub use crate::desk::fixed_tools::{Answer, Fixed};
+pub use crate::desk::large_results::LARGEST_ANSWER;
 pub use crate::desk::resources::Resource;
 pub use crate::desk::waiting::Patience;
 pub use crate::doctor::Diagnosis;
@@ -61,7 +63,7 @@ pub use crate::upstream::{NewUpstream, Upstreams};
 
 // What an agent's face needs beside its desk, so that it depends on no lower layer.
 pub use toolcrib_library::{Error, ErrorCode, Result};
-pub use toolcrib_runner::Listener;
+pub use toolcrib_runner::{CallOutcome, Listener};
 pub use toolcrib_sandbox::{Control, run_if_worker};
 
 /// One library, as a person's face holds it: a way to each service, and the authority to decide.

@@ -151,6 +151,7 @@ impl Workbench {
             all.extend(
                 config.own_folders.iter().map(|folder| format!("edits in {} go live unreviewed", folder.display())),
             );
+            all.extend(config.run_code_tools.iter().map(|tool| format!("run_code may call {tool}")));
             all.extend(config.skill_mirrors.iter().map(|folder| format!("skills are copied to {}", folder.display())));
             all.extend(
                 (config.team_sync_minutes > 0).then(|| format!("it syncs with {} by itself", config.team_remote)),

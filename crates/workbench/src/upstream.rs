@@ -14,6 +14,9 @@ use toolcrib_runner::Runner;
 use toolcrib_upstream::Connection;
 use ts_rs::TS;
 
+/// A header with one of these in its name holds a credential.
+const KEY_WORDS: [&str; 6] = ["auth", "key", "token", "secret", "password", "cookie"];
+
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct NewUpstream {
@@ -22,6 +25,8 @@ pub struct NewUpstream {
     pub command: Option<Vec<String>>,
     pub url: Option<String>,
     pub env: Option<BTreeMap<String, String>>,
+    /// For a URL. `${NAME}` in a value stands for a secret.
+    pub headers: Option<BTreeMap<String, String>>,
     /// Names of secrets: variables for a program, the bearer token for a URL.
     pub secrets: Option<Vec<String>>,
     pub timeout_s: Option<f64>,
@@ -102,8 +107,50 @@ impl Upstreams {
         self.propose_listed(name, upstream.server, listed, limits).await.map(|proposal| proposal.id)
     }
 
+    /// A skill's files are shown to agents and shared with a team, so a header that holds a key gets it from a secret.
+    /// Answers with the secrets that it made.
+    fn move_keys_to_secrets(
+        &self,
+        person: &Authority,
+        name: &SkillName,
+        server: &mut UpstreamServer,
+    ) -> Result<Vec<String>> {
+        let (stored, mut made) = (self.library().secret_values()?, Vec::new());
+        for (header, value) in server.headers.iter_mut().filter(|_| server.url.is_some()) {
+            let is_key = KEY_WORDS.iter().any(|word| header.to_lowercase().contains(word));
+            if is_key && !value.contains("${") {
+                let plain = format!("MCP_{name}_{header}")
+                    .to_uppercase()
+                    .replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+                let (scheme, key) = value.split_at(
+                    value
+                        .find(' ')
+                        .filter(|_| header.eq_ignore_ascii_case("authorization"))
+                        .map_or(0, |space| space + 1),
+                );
+                // The live version keeps its own key.
+                let (mut secret, mut number) = (plain.clone(), 1);
+                while stored.value(&secret)?.is_some_and(|other| other != key.trim()) {
+                    number += 1;
+                    secret = format!("{plain}_{number}");
+                }
+                if stored.value(&secret)?.is_none() {
+                    self.library().set_secret(person, &secret, key)?;
+                    made.push(secret.clone());
+                }
+                *value = format!("{scheme}${{{secret}}}");
+            }
+            for (named, _) in value.split("${").skip(1).filter_map(|rest| rest.split_once('}')) {
+                if !server.secrets.iter().any(|known| known == named) {
+                    server.secrets.push(named.to_owned());
+                }
+            }
+        }
+        Ok(made)
+    }
+
     /// Starts the server to ask for its tools, and proposes them.
-    pub async fn add_upstream(&self, _: &Authority, new: NewUpstream) -> Result<Proposal> {
+    pub async fn add_upstream(&self, person: &Authority, new: NewUpstream) -> Result<Proposal> {
         let name = SkillName::parse(&new.name)?;
         if self.library().catalog()?.get(&name).is_some_and(|entry| entry.card.runtime != Some(Runtime::Upstream)) {
             return Err(Error::new(ErrorCode::Refused, format!("the library has a skill named {name}"))
@@ -113,18 +160,26 @@ impl Upstreams {
         let folder = (!command.is_empty())
             .then(|| std::env::current_dir().map(|here| here.display().to_string()))
             .transpose()?;
-        let server = UpstreamServer {
+        let mut server = UpstreamServer {
             command,
+            headers: new.headers.unwrap_or_default(),
             folder,
             url: new.url,
             env: new.env.unwrap_or_default(),
             secrets: new.secrets.unwrap_or_default(),
         };
-        server.permissions()?;
-        let limits = Limits { timeout_s: new.timeout_s.unwrap_or(60.0), ..Limits::default() };
-        let listed = self.connection(&server, limits).await?.tools(false).await.map_err(unavailable)?;
-
-        self.propose_listed(&name, server, &listed, limits).await
+        let made = self.move_keys_to_secrets(person, &name, &mut server)?;
+        let proposing = async {
+            server.permissions()?;
+            let limits = Limits { timeout_s: new.timeout_s.unwrap_or(60.0), ..Limits::default() };
+            let listed = self.connection(&server, limits).await?.tools(false).await.map_err(unavailable)?;
+            self.propose_listed(&name, server, &listed, limits).await
+        };
+        let proposed = proposing.await;
+        for secret in made.iter().filter(|_| proposed.is_err()) {
+            self.library().remove_secret(person, secret)?;
+        }
+        proposed
     }
 
     pub(crate) fn upstream_of(&self, name: &SkillName) -> Result<(Upstream, Limits)> {
@@ -159,7 +214,10 @@ impl Upstreams {
             )?
             .0,
         )?;
-        if now.tools == upstream.tools {
+        let mut pairs = now.tools.values().zip(upstream.tools.values());
+        if now.tools.keys().eq(upstream.tools.keys())
+            && pairs.all(|(now, approved)| Upstream::mean_the_same(now, approved))
+        {
             if let Some((id, false)) = self.open_change(&name)? {
                 self.library()
                     .write(|tx| self.reviews.withdraw(tx, &row(tx, id)?, "The server is back at what was approved."))?;
@@ -208,7 +266,9 @@ impl Upstreams {
         let connection = self.connection(&upstream.server, limits).await?;
         let (listed, secrets) = (connection.tools(true).await?, self.library().secret_values()?);
         let same_name: Vec<_> = listed.iter().filter(|tool| tool["name"] == pinned["name"]).collect();
-        if same_name.is_empty() || same_name.iter().any(|tool| secrets.masked(Upstream::pinned(tool)) != *pinned) {
+        if same_name.is_empty()
+            || same_name.iter().any(|tool| !Upstream::mean_the_same(&secrets.masked(Upstream::pinned(tool)), pinned))
+        {
             let proposal = Self { reviews: self.reviews.acting_as(Actor::Toolcrib), ..self.clone() }
                 .propose_change(name, &listed)
                 .await?;

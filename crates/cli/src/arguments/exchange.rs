@@ -67,6 +67,9 @@ pub enum UpstreamCommand {
         /// A server on streamable HTTP
         #[arg(long, required_unless_present = "command", conflicts_with = "command")]
         url: Option<String>,
+        /// A header for the URL; ${NAME} in its value stands for a secret
+        #[arg(long, value_name = "NAME=VALUE", value_parser = variable, conflicts_with = "command")]
+        header: Vec<(String, String)>,
         /// A variable for the program
         #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
         env: Vec<(String, String)>,

@@ -43,9 +43,17 @@ pub async fn run(workbench: &Workbench, command: ExchangeCommand) -> Result<Repo
                 render::table(["FOLDER"], folders.iter().map(|folder| [folder.clone()]), "There are no mirrors."),
             )
         }
-        ExchangeCommand::Upstream(UpstreamCommand::Add { name, url, env, secret, timeout, command }) => {
+        ExchangeCommand::Upstream(UpstreamCommand::Add { name, url, header, env, secret, timeout, command }) => {
             let (command, env) = (Some(command).filter(|words| !words.is_empty()), Some(env.into_iter().collect()));
-            let new = NewUpstream { name, command, url, env, secrets: Some(secret), timeout_s: timeout };
+            let new = NewUpstream {
+                name,
+                command,
+                url,
+                env,
+                headers: Some(header.into_iter().collect()),
+                secrets: Some(secret),
+                timeout_s: timeout,
+            };
             proposed(workbench, &workbench.upstreams().add_upstream(workbench.authority()?, new).await?)?
         }
         ExchangeCommand::Upstream(UpstreamCommand::List) => {

@@ -45,6 +45,7 @@ async fn dispatch(arguments: Arguments, output: Output, opened: &OnceLock<Workbe
     };
     let open =
         |options| open_quietly(options).inspect(|workbench| drop(tokio::spawn(explain_waits(workbench.clone()))));
+    let names_project = arguments.project.is_some();
     let options = Options {
         home: arguments.home,
         project: arguments.project,
@@ -60,7 +61,7 @@ async fn dispatch(arguments: Arguments, output: Output, opened: &OnceLock<Workbe
         Command::Discovery(command) => discovery::run(&open(options)?, command, output).await,
         Command::Knowledge(command) => knowledge::run(&open(options)?, command).await,
         Command::Author(command) => author::run(&open(options)?, command, output).await,
-        Command::Setup(command) => setup::run(&open(options)?, command, output).await,
+        Command::Setup(command) => setup::run(&open(options)?, command, names_project, output).await,
         Command::Ui { port } => crate::web::serve(open(options)?, port, output).await.map(|()| Report::default()),
         Command::Exchange(command) => exchange::run(&open(options)?, command).await,
         Command::Team(command) => team::run(&open(options)?, command, output).await,

@@ -12,12 +12,12 @@ use crate::arguments::{Clients, ConfigCommand, SecretCommand, SetupCommand};
 use crate::output::{Output, Report, remark};
 use crate::{input, render};
 
-pub async fn run(workbench: &Workbench, command: SetupCommand, output: Output) -> Result<Report> {
+pub async fn run(workbench: &Workbench, command: SetupCommand, names_project: bool, output: Output) -> Result<Report> {
     let connect = |Clients { clients, scope, dry_run }, remove| {
         render::outcomes(&workbench.clients().connect(
             workbench.authority().ok(),
             &clients,
-            Connecting { project: scope == "project", dry_run, remove },
+            Connecting { names_project, project: scope == "project", dry_run, remove },
         ))
     };
     let plain = |value: &Value| value.as_str().map_or_else(|| format!("{value:#}"), str::to_owned);

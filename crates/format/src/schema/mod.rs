@@ -11,7 +11,7 @@ pub use portable::{client_objections, portable};
 pub use read::{parameters, returns};
 pub use samples::{inputs_holding, invalid_inputs, sample, varied_inputs};
 use serde_json::Value;
-pub use validate::Validator;
+pub use validate::{Validator, unquote};
 
 pub fn properties(schema: &Value) -> impl Iterator<Item = (&String, &Value)> {
     schema["properties"].as_object().into_iter().flatten()

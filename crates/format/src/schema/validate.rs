@@ -18,6 +18,23 @@ fn path_of(error: &ValidationError) -> Vec<String> {
     error.instance_path().as_str().split('/').skip(1).map(|part| part.replace("~1", "/").replace("~0", "~")).collect()
 }
 
+/// Reads each argument that is the JSON text of an array or an object, where its schema takes that and no string.
+pub fn unquote(args: &mut Value, schema: &Value) {
+    for (name, rules) in properties(schema) {
+        let Some(value) = args.get_mut(name).filter(|value| value.is_string()) else { continue };
+        let options = std::iter::once(resolve(rules, schema))
+            .chain(super::alternatives(rules).map(|option| resolve(option, schema)));
+        let wanted: Vec<&str> = options.flat_map(types).collect();
+        let fits = |parsed: &Value| {
+            parsed.is_object() && wanted.contains(&"object") || parsed.is_array() && wanted.contains(&"array")
+        };
+        let text = value.as_str().filter(|_| !wanted.contains(&"string"));
+        if let Some(parsed) = text.and_then(|text| serde_json::from_str(text).ok()).filter(fits) {
+            *value = parsed;
+        }
+    }
+}
+
 impl Validator {
     pub fn new(schema: &Value) -> Result<Self, Problem> {
         let compiled = jsonschema::validator_for(schema).map_err(|error| Problem {
@@ -67,6 +84,7 @@ impl Validator {
             }
         }
         let mut args = Value::Object(args);
+        unquote(&mut args, &self.schema);
         document::check_depth(&args)
             .map_err(|problem| CallError::new(codes::INVALID_INPUT, format!("an argument {}", problem.message)))?;
         complete(&mut args, &self.schema, &self.schema, 0);

@@ -38,7 +38,8 @@ impl Checker {
         {
             unshown.push("it may write files, and no example does");
         }
-        if !(permissions.net.is_empty() && permissions.tcp.is_empty()) && !effects.iter().any(sends) {
+        let may_send = !permissions.net.is_empty() || !permissions.tcp.is_empty();
+        if may_send && !effects.iter().any(sends) {
             unshown.push("it may send requests, and no example does");
         }
         let mut named: Vec<String> = Vec::new();

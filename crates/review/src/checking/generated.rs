@@ -146,8 +146,12 @@ impl Checker {
             ),
         }
         // A call whose request has no fixture may well be waiting to try again.
-let is_timed = |executed: &Executed| executed.missing_fixture.is_none();
-let slowest = results.iter().filter(|executed| is_timed(executed)).map(|executed| executed.result.execution_time).fold(slowest_example, f64::max);
+        let is_timed = |executed: &Executed| executed.missing_fixture.is_none();
+        let slowest = results
+            .iter()
+            .filter(|executed| is_timed(executed))
+            .map(|executed| executed.result.execution_time)
+            .fold(slowest_example, f64::max);
         match first(&|executed| is_timed(executed) && executed.result.code() == Some(codes::TIMEOUT), usize::MAX) {
             Some(timeout) => self.conclude(CheckName::Performance, CheckStatus::Warned, timeout),
             None => self.conclude(

@@ -134,7 +134,9 @@ pub(crate) async fn pbkdf2(Pbkdf2 { hash, password, salt, iterations, length }: 
         "sha384" => (ring::pbkdf2::PBKDF2_HMAC_SHA384, 48),
         "sha512" => (ring::pbkdf2::PBKDF2_HMAC_SHA512, 64),
         _ => {
-            return Err(invalid(format!("the sandbox has PBKDF2 with sha1, sha256, sha384 and sha512, and not {hash}")));
+            return Err(invalid(format!(
+                "the sandbox has PBKDF2 with sha1, sha256, sha384 and sha512, and not {hash}"
+            )));
         }
     };
     let (password, salt) = (from_base64(&password)?, from_base64(&salt)?);

@@ -214,12 +214,12 @@ async fn one_hop(host: &Host, url: &Url, mut request: Request, masks: &mut Masks
     // Made before the secrets go in.
     let effect = Effect::request(&request.method, url.as_str(), &request.headers, &request.body);
     let route = admit(host, url, &mut request, masks).await;
- // A name that does not resolve now is no reason to keep a dry run or a person from seeing the request.
- let is_allowed = route.as_ref().err().is_none_or(|error| error.code == codes::BACKEND_CONNECTION_FAILED);
+    // A name that does not resolve now is no reason to keep a dry run or a person from seeing the request.
+    let is_allowed = route.as_ref().err().is_none_or(|error| error.code == codes::BACKEND_CONNECTION_FAILED);
     if is_allowed && effect.changes_something() {
         host.job.permit(&effect).await?;
     }
- let route = route?;
+    let route = route?;
     let noted = host.journal.effects.note(effect);
     let method = request.method.clone();
     let response = match &host.job.world {

@@ -69,10 +69,12 @@ async fn answer(
         follow_redirects: false,
     };
     // Python's libraries tell a bad certificate from a server that is down.
-let response = Box::pin(http::send(host, request)).await.map_err(|error| match error.message.contains("invalid peer certificate") {
- true => CallError { code: codes::TLS_ERROR.to_owned(), ..error },
- false => error,
-})?;
+    let response = Box::pin(http::send(host, request)).await.map_err(|error| {
+        match error.message.contains("invalid peer certificate") {
+            true => CallError { code: codes::TLS_ERROR.to_owned(), ..error },
+            false => error,
+        }
+    })?;
     let is_kept =
         |name: &str| !HOP_HEADERS.contains(&name) && (name != "content-length" || head.method == hyper::Method::HEAD);
     let mut reply = hyper::Response::builder().status(response.status);

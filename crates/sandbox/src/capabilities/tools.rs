@@ -47,6 +47,9 @@ pub fn not_recorded() -> Effect {
 }
 
 pub(crate) fn may_call(host: &Host, name: &str) -> Result<(), CallError> {
+    if host.job.services.admits_tools() {
+        return Ok(());
+    }
     let Some(entry) = CallName::parse(name).ok().and_then(|parsed| host.job.permissions.tool_entry(&parsed)) else {
         return Err(host.journal.deny(
             name,

@@ -141,6 +141,11 @@ impl Disk {
         let (needed, shown) =
             (if folder || parent(path) == "/" { path } else { parent(path) }, self.places.contract(path));
         let why = format!("the tool may not {verb} {shown}");
+        if self.lacks_project {
+            let why = format!("{why}, since Toolcrib was started in {} and so has no $PROJECT", self.places.project);
+            let suggestion = "A person can give it one, with --project DIR or `toolcrib connect CLIENT --project DIR`. No tool is given / or the whole home folder.";
+            return self.journal.forbid(kind, &shown, why, suggestion);
+        }
         if self.places.too_wide(needed) {
             let suggestion = "No tool is given / or the whole home folder, nor $PROJECT when it is one of those. \
                               Move the file into a folder of its own, or start Toolcrib with --project DIR.";

@@ -80,7 +80,7 @@ impl Hosted {
 
     pub fn lock(&mut self, to_write: bool) -> io::Result<()> {
         if to_write {
- let _taking = TAKING_LOCK.lock();
+            let _taking = TAKING_LOCK.lock();
             let writer = self.writer.take().map_or_else(|| connect(&self.path, OpenFlags::SQLITE_OPEN_READ_WRITE), Ok);
             self.writer.insert(writer.map_err(failure)?).execute_batch("BEGIN IMMEDIATE").map_err(failure)?;
         }
@@ -88,7 +88,7 @@ impl Hosted {
         let version = data_version(&self.reader)?;
         if std::mem::replace(&mut self.data_version, version) != version {
             // The guest adds one itself when it commits.
- self.generation = self.generation.wrapping_add(2);
+            self.generation = self.generation.wrapping_add(2);
             self.copy.take().map_or(Ok(()), |(_, path)| std::fs::remove_file(path))?;
         }
         // With an empty log, no checkpoint can change the file while this reads.
@@ -112,7 +112,7 @@ impl Hosted {
     /// With `is_written`, the copy takes the database's place.
     pub fn unlock(&mut self, is_written: bool) -> io::Result<()> {
         let taking = TAKING_LOCK.lock();
- for connection in self.writer.iter().chain([&self.reader]).filter(|connection| !connection.is_autocommit()) {
+        for connection in self.writer.iter().chain([&self.reader]).filter(|connection| !connection.is_autocommit()) {
             connection.execute_batch("ROLLBACK").map_err(failure)?;
         }
         let (Some(writer), Some((_, path)), true) = (&mut self.writer, &self.copy, is_written) else { return Ok(()) };
@@ -121,7 +121,7 @@ impl Hosted {
         // This copies nothing and takes the lock again. Another writer may have had it in between.
         let has_lock = matches!(backup.step(0).map_err(failure)?, StepResult::More);
         drop(taking);
- if !has_lock || data_version(&self.reader)? != self.data_version {
+        if !has_lock || data_version(&self.reader)? != self.data_version {
             return Err(io::ErrorKind::AlreadyExists.into());
         }
         finish(&backup)

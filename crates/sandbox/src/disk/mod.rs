@@ -47,6 +47,8 @@ pub(crate) struct Disk {
     places: Places,
     journal: Arc<Journal>,
     pub grants: Vec<Grant>,
+    /// Its permissions name `$PROJECT`, and there is none.
+    lacks_project: bool,
     /// None on fixtures.
     protected: Option<Vec<PathBuf>>,
     mounted: Mutex<Vec<Arc<Tree>>>,
@@ -97,6 +99,8 @@ impl Disk {
             }
         };
         Self {
+            lacks_project: places.too_wide(&places.project)
+                && job.permissions.folders().any(|rule| rule.as_str() == "$PROJECT"),
             places,
             journal,
             grants,

@@ -141,8 +141,8 @@ impl Watch {
             }
         }
         // SQLite's shared memory holds no data, and changes even when the database is only read.
-changed.retain(|path, _| path.strip_suffix("-shm").is_none_or(|database| !after.contains_key(database)));
-host.note_file_changes(&changed);
+        changed.retain(|path, _| path.strip_suffix("-shm").is_none_or(|database| !after.contains_key(database)));
+        host.note_file_changes(&changed);
         changed.iter().try_for_each(|(path, transition)| host.disk.check_change(path, transition.before.is_some()))
     }
 }

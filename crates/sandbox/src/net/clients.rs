@@ -29,10 +29,10 @@ pub(crate) struct Route {
 pub(crate) fn proxy_for(url: &url::Url, setting: Option<String>) -> Option<(String, Option<HeaderValue>)> {
     let exempt = || ["NO_PROXY", "no_proxy"].into_iter().find_map(|name| std::env::var(name).ok()).unwrap_or_default();
     // The library holds `*` against names alone.
-if exempt().split(',').any(|entry| entry.trim() == "*") {
- return None;
-}
-let proxies = setting.map_or_else(Matcher::from_env, |proxy| Matcher::builder().all(proxy).no(exempt()).build());
+    if exempt().split(',').any(|entry| entry.trim() == "*") {
+        return None;
+    }
+    let proxies = setting.map_or_else(Matcher::from_env, |proxy| Matcher::builder().all(proxy).no(exempt()).build());
     let proxy = proxies.intercept(&url.origin().ascii_serialization().parse().ok()?)?;
     Some((proxy.uri().to_string(), proxy.basic_auth().cloned()))
 }

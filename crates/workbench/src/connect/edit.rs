@@ -2,15 +2,42 @@
 
 use std::path::Path;
 
-use jsonc_parser::cst::{CstInputValue, CstRootNode};
+use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde_json::{Value, json};
 use toolcrib_library::{Error, ErrorCode, Result, read_whole};
 
 use super::SERVER;
 
-/// Options that a person added after ours stay, such as `--fixed-only`.
-fn serves_already(written: &[Option<&str>], args: &[String]) -> bool {
-    written.len() >= args.len() && written.iter().zip(args).all(|(own, arg)| *own == Some(arg.as_str()))
+/// How a client is to start the server.
+#[derive(Default)]
+pub(super) struct Command {
+    pub program: String,
+    /// Each with its value.
+    pub options: Vec<(&'static str, String)>,
+    /// For an entry that names none.
+    pub default_project: Option<&'static str>,
+    pub variables: Vec<(&'static str, String)>,
+    /// Variables whose values are to come from the client's own, where it has to be told.
+    pub passed_on: &'static [&'static str],
+}
+
+impl Command {
+    /// The arguments for an entry that has `written`. Options that a person added stay, such as `--fixed-only`.
+    fn arguments(&self, written: Vec<String>) -> Vec<String> {
+        let mut args = if written.iter().any(|arg| arg == "serve") { written } else { vec!["serve".to_owned()] };
+        let joined = |args: &[String], option: &str| args.iter().position(|arg| arg.starts_with(&format!("{option}=")));
+        for (option, value) in &self.options {
+            match (args.iter().position(|arg| arg == option), joined(&args, option)) {
+                (Some(at), _) if at + 1 < args.len() => args[at + 1].clone_from(value),
+                (_, Some(at)) => args[at] = format!("{option}={value}"),
+                _ => args.extend([(*option).to_owned(), value.clone()]),
+            }
+        }
+        if let Some(project) = self.default_project.filter(|_| args.iter().all(|arg| !arg.starts_with("--project"))) {
+            args.extend(["--project", project].map(str::to_owned));
+        }
+        args
+    }
 }
 
 /// A client refuses an entry with both an address and a command.
@@ -25,7 +52,7 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
 }
 
 /// The text with Toolcrib's command set, or with none its entry removed. Other fields of the entry stay.
-pub(super) fn edited(path: &Path, text: &str, key: &str, command: Option<&(String, Vec<String>)>) -> Result<String> {
+pub(super) fn edited(path: &Path, text: &str, key: &str, command: Option<&Command>) -> Result<String> {
     let body = text.trim_start_matches('\u{feff}');
     let edit = if path.extension().is_some_and(|kind| kind == "toml") { edit_toml } else { edit_json };
     let broken = |why| {
@@ -34,14 +61,14 @@ pub(super) fn edited(path: &Path, text: &str, key: &str, command: Option<&(Strin
     Ok(text[..text.len() - body.len()].to_owned() + &edit(body, key, command).map_err(broken)?)
 }
 
-fn edit_json(text: &str, key: &str, command: Option<&(String, Vec<String>)>) -> std::result::Result<String, String> {
+fn edit_json(text: &str, key: &str, command: Option<&Command>) -> std::result::Result<String, String> {
     let options = jsonc_parser::ParseOptions {
         allow_loose_object_property_names: false,
         allow_missing_commas: false,
         ..Default::default()
     };
     let root = CstRootNode::parse(text, &options).map_err(|error| format!("is not valid JSON: {error}"))?;
-    let Some((program, args)) = command else {
+    let Some(command) = command else {
         root.object_value()
             .and_then(|top| top.object_value(key)?.get(SERVER))
             .into_iter()
@@ -58,27 +85,39 @@ fn edit_json(text: &str, key: &str, command: Option<&(String, Vec<String>)>) -> 
         let written = entry.get(name).and_then(|field| field.value());
         written.and_then(|own| jsonc_parser::parse_to_serde_value::<Value>(&own.to_string(), &options).ok())
     };
-    let own_args = own("args").unwrap_or_default();
-    let own_args: Vec<_> = own_args.as_array().into_iter().flatten().map(Value::as_str).collect();
-    let fields = [
-        ("command", own("command") == Some(json!(program)), CstInputValue::String(program.clone())),
-        (
-            "args",
-            serves_already(&own_args, args),
-            CstInputValue::Array(args.iter().cloned().map(CstInputValue::String).collect()),
-        ),
-    ];
-    for (name, is_set, value) in fields {
-        match entry.get(name) {
-            Some(_) if is_set => {}
-            Some(field) => field.set_value(value),
-            None => drop(entry.append(name, value)),
-        }
+    let words = |name: &str| serde_json::from_value::<Vec<String>>(own(name).unwrap_or_default()).unwrap_or_default();
+    // opencode has a form of its own.
+    let (fields, variables_key) = if key == "mcp" {
+        let args = command.arguments(words("command").into_iter().skip(1).collect());
+        ([("type", json!("local")), ("command", json!([vec![command.program.clone()], args].concat()))], "environment")
+    } else {
+        ([("command", json!(command.program)), ("args", json!(command.arguments(words("args"))))], "env")
+    };
+    for (name, value) in fields.iter().filter(|(name, value)| own(name).as_ref() != Some(value)) {
+        set_field(&entry, name, value);
+    }
+    let own_variables = own(variables_key).unwrap_or_default();
+    for (name, value) in command.variables.iter().filter(|(name, _)| own_variables.get(name).is_none()) {
+        let variables = entry
+            .object_value_or_create(variables_key)
+            .ok_or_else(|| format!("does not hold an object under `{variables_key}`"))?;
+        set_field(&variables, name, &json!(value));
     }
     Ok(root.to_string())
 }
 
-fn edit_toml(text: &str, key: &str, command: Option<&(String, Vec<String>)>) -> std::result::Result<String, String> {
+/// `value` is a text, or a list of them.
+fn set_field(object: &CstObject, name: &str, value: &Value) {
+    let text = |value: &Value| CstInputValue::String(value.as_str().unwrap_or_default().to_owned());
+    let value =
+        value.as_array().map_or_else(|| text(value), |items| CstInputValue::Array(items.iter().map(text).collect()));
+    match object.get(name) {
+        Some(field) => field.set_value(value),
+        None => drop(object.append(name, value)),
+    }
+}
+
+fn edit_toml(text: &str, key: &str, command: Option<&Command>) -> std::result::Result<String, String> {
     let mut file: toml_edit::DocumentMut = text.parse().map_err(|error| format!("is not valid TOML: {error}"))?;
     let mut hidden = toml_edit::Table::new();
     hidden.set_implicit(true);
@@ -94,7 +133,8 @@ fn edit_toml(text: &str, key: &str, command: Option<&(String, Vec<String>)>) -> 
         .as_table_like_mut()
         .ok_or_else(|| format!("does not hold a table under `{key}`"))?;
     match command {
-        Some((program, args)) => {
+        Some(command) => {
+            let program = &command.program;
             let entry = servers
                 .entry(SERVER)
                 .or_insert(empty)
@@ -106,10 +146,28 @@ fn edit_toml(text: &str, key: &str, command: Option<&(String, Vec<String>)>) -> 
             if entry.get("command").and_then(toml_edit::Item::as_str) != Some(program.as_str()) {
                 entry.insert("command", toml_edit::value(program));
             }
-            let own_args = entry.get("args").and_then(toml_edit::Item::as_array);
-            let own_args: Vec<_> = own_args.into_iter().flatten().map(toml_edit::Value::as_str).collect();
-            if !serves_already(&own_args, args) {
+            let words = |item: Option<&toml_edit::Item>| -> Vec<String> {
+                let items = item.and_then(toml_edit::Item::as_array).into_iter().flatten();
+                items.filter_map(|word| Some(word.as_str()?.to_owned())).collect()
+            };
+            let own_args = words(entry.get("args"));
+            let args = command.arguments(own_args.clone());
+            if args != own_args {
                 entry.insert("args", toml_edit::value(toml_edit::Array::from_iter(args)));
+            }
+            if !command.passed_on.is_empty() && !entry.contains_key("env_vars") {
+                entry.insert(
+                    "env_vars",
+                    toml_edit::value(toml_edit::Array::from_iter(command.passed_on.iter().copied())),
+                );
+            }
+            for (name, value) in &command.variables {
+                let variables =
+                    entry.entry("env").or_insert(toml_edit::value(toml_edit::InlineTable::new())).as_table_like_mut();
+                let variables = variables.ok_or_else(|| format!("does not hold a table under `{key}.{SERVER}.env`"))?;
+                if !variables.contains_key(name) {
+                    variables.insert(name, toml_edit::value(value));
+                }
             }
         }
         None => drop(servers.remove(SERVER)),

@@ -9,12 +9,14 @@ use toolcrib_format::{Places, nearest};
 use toolcrib_library::{Authority, Error, ErrorCode, ItemOutcome, Library, Result, replace_file};
 use ts_rs::TS;
 
-use self::edit::{edited, read_text};
+use self::edit::{Command, edited, read_text};
 
 const SERVER: &str = "toolcrib";
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Connecting {
+    /// The person named the project, so the server is to be started with it.
+    pub names_project: bool,
     /// Use the project's settings, not the user's.
     pub project: bool,
     /// Say what the file would hold, and write nothing.
@@ -31,9 +33,21 @@ struct Client {
     project_file: Option<&'static str>,
     /// The table that holds the servers.
     key: &'static str,
+    starts_in: StartsIn,
+    /// What a person has to do before it uses the server, beside restarting it.
+    to_do: &'static str,
 }
 
-const CLIENTS: [Client; 7] = [
+/// Where a client starts a server of the user's settings.
+#[derive(Clone, Copy, PartialEq)]
+enum StartsIn {
+    Project,
+    /// Anywhere, but it puts the open folder in the place of `${workspaceFolder}`.
+    Workspace,
+    Anywhere,
+}
+
+const CLIENTS: [Client; 9] = [
     Client {
         id: "claude-code",
         name: "Claude Code",
@@ -41,6 +55,8 @@ const CLIENTS: [Client; 7] = [
         file: ".claude.json",
         project_file: Some(".mcp.json"),
         key: "mcpServers",
+        starts_in: StartsIn::Project,
+        to_do: "",
     },
     Client {
         id: "claude-desktop",
@@ -49,6 +65,8 @@ const CLIENTS: [Client; 7] = [
         file: "Claude/claude_desktop_config.json",
         project_file: None,
         key: "mcpServers",
+        starts_in: StartsIn::Anywhere,
+        to_do: "",
     },
     Client {
         id: "cursor",
@@ -57,6 +75,8 @@ const CLIENTS: [Client; 7] = [
         file: ".cursor/mcp.json",
         project_file: Some(".cursor/mcp.json"),
         key: "mcpServers",
+        starts_in: StartsIn::Workspace,
+        to_do: "Turn toolcrib on in its MCP settings.",
     },
     Client {
         id: "vscode",
@@ -65,6 +85,8 @@ const CLIENTS: [Client; 7] = [
         file: "Code/User/mcp.json",
         project_file: Some(".vscode/mcp.json"),
         key: "servers",
+        starts_in: StartsIn::Workspace,
+        to_do: "Trust the server when it asks.",
     },
     Client {
         id: "gemini",
@@ -73,6 +95,8 @@ const CLIENTS: [Client; 7] = [
         file: ".gemini/settings.json",
         project_file: Some(".gemini/settings.json"),
         key: "mcpServers",
+        starts_in: StartsIn::Project,
+        to_do: "It starts servers only in a folder that you have trusted.",
     },
     Client {
         id: "codex",
@@ -81,6 +105,8 @@ const CLIENTS: [Client; 7] = [
         file: ".codex/config.toml",
         project_file: Some(".codex/config.toml"),
         key: "mcp_servers",
+        starts_in: StartsIn::Project,
+        to_do: "It reads a project's settings only in a folder that you have trusted.",
     },
     Client {
         id: "zed",
@@ -89,26 +115,73 @@ const CLIENTS: [Client; 7] = [
         file: "zed/settings.json",
         project_file: Some(".zed/settings.json"),
         key: "context_servers",
+        starts_in: StartsIn::Project,
+        to_do: "",
+    },
+    Client {
+        id: "opencode",
+        name: "opencode",
+        base: xdg_config,
+        file: "opencode/opencode.json",
+        project_file: Some("opencode.json"),
+        key: "mcp",
+        starts_in: StartsIn::Project,
+        to_do: "It never asks before a call, so mark risky tools with `toolcrib ask`.",
+    },
+    Client {
+        id: "antigravity",
+        name: "Antigravity",
+        base: dirs::home_dir,
+        file: ".gemini/config/mcp_config.json",
+        project_file: None,
+        key: "mcpServers",
+        starts_in: StartsIn::Anywhere,
+        to_do: "",
     },
 ];
+
+/// Settings of the server that some clients would not pass on.
+const OWN_VARIABLES: [&str; 3] = ["TOOLCRIB_CACHE", "TOOLCRIB_KEYRING", "TOOLCRIB_UV"];
+/// What leads to the keyring and the network. Codex passes a variable on only if it is named.
+const SESSION_VARIABLES: [&str; 7] = [
+    "DBUS_SESSION_BUS_ADDRESS",
+    "XDG_RUNTIME_DIR",
+    "XDG_CACHE_HOME",
+    "HTTPS_PROXY",
+    "HTTP_PROXY",
+    "ALL_PROXY",
+    "NO_PROXY",
+];
+
+fn folder_in(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from)
+}
+
+fn xdg_config() -> Option<PathBuf> {
+    folder_in("XDG_CONFIG_HOME").or_else(|| Some(dirs::home_dir()?.join(".config")))
+}
 
 fn zed_base() -> Option<PathBuf> {
     if cfg!(target_os = "macos") { Some(dirs::home_dir()?.join(".config")) } else { dirs::config_dir() }
 }
 
 impl Client {
-    /// Two clients let a variable move their file.
+    /// Some clients let a variable move their file.
     fn user_file(&self) -> Option<PathBuf> {
-        let moved = |variable: &str| std::env::var_os(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        let folder = match self.id {
-            "claude-code" => moved("CLAUDE_CONFIG_DIR"),
-            "codex" => moved("CODEX_HOME"),
+        let name = Path::new(self.file).file_name()?;
+        let moved = match self.id {
+            "claude-code" => folder_in("CLAUDE_CONFIG_DIR").map(|folder| folder.join(name)),
+            "codex" => folder_in("CODEX_HOME").map(|folder| folder.join(name)),
+            "gemini" => folder_in("GEMINI_CLI_HOME").map(|folder| folder.join(self.file)),
+            "opencode" => Some((self.base)()?.join(self.file).with_extension("jsonc")).filter(|file| file.exists()),
+            "claude-desktop" if cfg!(windows) => {
+                let packages = dirs::data_local_dir()?.join("Packages").read_dir().into_iter().flatten().flatten();
+                let mut own = packages.filter(|package| package.file_name().to_string_lossy().starts_with("Claude_"));
+                own.next().map(|package| package.path().join("LocalCache/Roaming").join(self.file))
+            }
             _ => None,
         };
-        match folder {
-            Some(folder) => Some(folder.join(Path::new(self.file).file_name()?)),
-            None => Some((self.base)()?.join(self.file)),
-        }
+        moved.or_else(|| Some((self.base)()?.join(self.file)))
     }
 }
 
@@ -132,18 +205,24 @@ pub struct Clients {
 
 impl Clients {
     /// The command line's own file lies beside the window's.
-    fn serve_command(&self) -> Result<(String, Vec<String>)> {
+    fn serve_command(&self) -> Result<Command> {
         let program = std::env::current_exe()?.with_file_name(format!("toolcrib{}", std::env::consts::EXE_SUFFIX));
-        let mut args = ["serve", "--home", &self.library.home().path().to_string_lossy()].map(str::to_owned).to_vec();
-        args.extend(
-            self.library
-                .scope()
-                .profiles
-                .first()
-                .into_iter()
-                .flat_map(|name| ["--profile".to_owned(), name.to_string()]),
-        );
-        Ok((program.display().to_string(), args))
+        let mut options = vec![("--home", self.library.home().path().to_string_lossy().into_owned())];
+        options.extend(self.library.scope().profiles.first().map(|name| ("--profile", name.to_string())));
+        Ok(Command { program: program.display().to_string(), options, ..Command::default() })
+    }
+
+    /// The same, with what this client needs in order to give the server its project and its variables.
+    fn command_for(&self, client: &Client, how: Connecting) -> Result<Command> {
+        let mut command = self.serve_command()?;
+        let project = Places::on_host(&self.library.places().project).to_string_lossy().into_owned();
+        command.options.extend(how.names_project.then_some(("--project", project)));
+        command.default_project = (client.starts_in == StartsIn::Workspace).then_some("${workspaceFolder}");
+        // A project's settings are shared with other machines.
+        let variables = OWN_VARIABLES.into_iter().filter(|_| !how.project);
+        command.variables = variables.filter_map(|name| Some((name, std::env::var(name).ok()?))).collect();
+        command.passed_on = &SESSION_VARIABLES;
+        Ok(command)
     }
 
     pub fn statuses(&self) -> Vec<ClientStatus> {
@@ -191,7 +270,7 @@ impl Clients {
             return Err(Error::new(ErrorCode::Unavailable, "an AppImage's programs are gone once its window closes")
                 .hint("Unpack it with --appimage-extract, and run usr/bin/toolcrib connect from there."));
         }
-        let (before, command) = (read_text(&path)?, self.serve_command()?);
+        let (before, command) = (read_text(&path)?, self.command_for(client, how)?);
         let after = edited(&path, &before, client.key, (!how.remove).then_some(&command))?;
         if !how.remove && !how.dry_run {
             self.library.mark_served()?;
@@ -211,11 +290,17 @@ impl Clients {
         }
         replace_file(&path, after.as_bytes(), true)?;
         self.library.write(|tx| Ok(tx.changed(toolcrib_format::ChangeKind::Settings, "clients")?))?;
-        Ok(format!(
-            "{} {}. Restart {} for it to notice.",
-            if how.remove { "Removed from" } else { "Added to" },
-            path.display(),
-            client.name
-        ))
+        let done = if how.remove { "Removed from" } else { "Added to" };
+        let mut said = vec![format!("{done} {}. Restart {} for it to notice.", path.display(), client.name)];
+        if !how.remove {
+            said.extend(Some(client.to_do.to_owned()).filter(|words| !words.is_empty()));
+            if client.starts_in == StartsIn::Anywhere && !how.names_project {
+                said.push(format!(
+                    "It has no project, so tools that use $PROJECT need: toolcrib connect {} --project DIR",
+                    client.id
+                ));
+            }
+        }
+        Ok(said.join(" "))
     }
 }

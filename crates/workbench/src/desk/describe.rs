@@ -45,6 +45,13 @@ pub(crate) fn describe_tool(runner: &Runner, name: &str) -> Result<Value> {
         described["parameters"] = function.parameters.clone();
         described["returns"] = json!(function.returns);
         described["examples"] = json!(function.examples);
+        // A function's own description may have been cut.
+        if let Ok(upstream) = toolcrib_format::Upstream::of(&skill.bundle)
+            && let Some(written) =
+                upstream.tools.get(&function.name).and_then(|definition| definition.get("description"))
+        {
+            described["description"] = written.clone();
+        }
     }
     Ok(described)
 }

@@ -1,7 +1,9 @@
 //! All that an agent can reach. Nothing here approves, waives, grants or changes a setting.
 
+mod brief;
 pub(crate) mod describe;
 pub(crate) mod fixed_tools;
+pub(crate) mod large_results;
 pub(crate) mod resources;
 pub(crate) mod waiting;
 
@@ -71,11 +73,22 @@ impl AgentDesk {
         let rules = self.0.library().rules()?;
         let fixed = FIXED_TOOLS
             .iter()
-            // Toolcrib's own agent waits for its held calls.
-            .filter(|fixed| fixed["name"] != "get_run" || self.0.library().scope().conversation.is_none())
-            .filter(|fixed| rules.all(|profile| !profile.denies(&[fixed["name"].as_str().unwrap_or_default()])));
+            // Toolcrib's own agent waits for its held calls, and has its own way to run code.
+            .filter(|fixed| {
+                fixed["name"] != "get_run" && fixed["name"] != "run_code"
+                    || self.0.library().scope().conversation.is_none()
+            })
+            .filter(|fixed| {
+                rules.forbidding(&[fixed["name"].as_str().unwrap_or_default()], fixed["name"] != "run_code").is_none()
+            });
         let mut own: Vec<Value> =
             fixed.cloned().chain(self.0.runner.built_ins().definitions(&self.0.runner, &rules)?).collect();
+        if self.0.library().config().is_ok_and(|config| !config.run_code_tools.is_empty()) {
+            for run_code in own.iter_mut().filter(|definition| definition["name"] == "run_code") {
+                run_code["annotations"] =
+                    serde_json::json!({"readOnlyHint": false, "destructiveHint": false, "openWorldHint": true});
+            }
+        }
         let live = if live { self.0.library().definitions()? } else { Vec::new() };
         let is_in = |list: &[Value], definition: &Value| list.iter().any(|other| other["name"] == definition["name"]);
         // As names resolve: built-in tools come first in a conversation, and last elsewhere.

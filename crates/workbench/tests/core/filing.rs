@@ -70,7 +70,8 @@ async fn a_secrets_value_is_in_no_proposal_and_no_run() {
     let (library, value) = (TestLibrary::new(), "SK-LILAC-0123456789");
     library.workbench.library().set_secret(library.person(), "KEY", value).unwrap();
     let proposal = library.install(with(shout("text.upper()"), "rationale", json!(format!("It uses {value}.")))).await;
-    let outcome = library.workbench.runner().call_as_person("shout", json!({"text": value})).await;
+    let outcome =
+        library.workbench.runner().call_as_person("shout", json!({"text": value}), toolcrib_runner::Mode::Real).await;
     let run = library.workbench.runs().run(outcome.run.unwrap_or(RunId(0))).unwrap();
     library.workbench.library().remove_secret(library.person(), "KEY").unwrap();
     assert!(run.args.is_some() && proposal.origin.rationale.is_some());

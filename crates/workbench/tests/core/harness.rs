@@ -106,7 +106,12 @@ impl TestLibrary {
 
     /// The live tool's answer, or its error's code.
     pub async fn call(&self, text: &str) -> Value {
-        let result = self.workbench.runner().call_as_person("shout", json!({"text": text})).await.result;
+        let result = self
+            .workbench
+            .runner()
+            .call_as_person("shout", json!({"text": text}), toolcrib_runner::Mode::Real)
+            .await
+            .result;
         result.code().map_or(result.result.clone(), Value::from)
     }
 }

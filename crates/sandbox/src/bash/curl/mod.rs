@@ -21,7 +21,7 @@ const PASSING_STATUSES: [u16; 6] = [408, 429, 500, 502, 503, 504];
 pub(super) enum Failure {
     /// What the real one has, and this one lacks.
     Unsupported(String),
-    Call(CallError),
+    Call(Box<CallError>),
 }
 
 /// How the command ended, and what it printed. With an error, that is why.
@@ -42,7 +42,7 @@ struct Transfer {
 
 impl From<CallError> for Failure {
     fn from(error: CallError) -> Self {
-        Self::Call(error)
+        Self::Call(Box::new(error))
     }
 }
 
