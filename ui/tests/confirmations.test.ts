@@ -1,6 +1,6 @@
 // What destroys something, or has a real effect, is asked about first.
 
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Team } from '../src/backend/types';
