@@ -57,6 +57,10 @@ def stored_key(crib):
     crib.run("secret", "set", "KEY", stdin=KEY)
 
 
+def names_reveal(error):
+    return "reveal: [KEY]" in error["suggestion"].replace('"', "")
+
+
 def signer(runtime, permissions=None, example=None):
     examples = [example or {"args": {}, "result": ""}]
     permissions = {"reveal": ["KEY"]} if permissions is None else permissions
@@ -87,7 +91,7 @@ def test_a_placeholder_in_a_hash_fails_and_names_reveal(crib, runtime):
     for text in ["hash"] if runtime == "bash" else ["hash", "sign"]:
         error = crib.error("subject", {"text": text})
         assert error["code"] == "PERMISSION_DENIED"
-        assert "reveal: [KEY]" in said(error)
+        assert names_reveal(error)
 
 
 @pytest.mark.parametrize(
@@ -101,7 +105,7 @@ def test_a_placeholder_in_a_hash_fails_and_names_reveal(crib, runtime):
 def test_no_way_of_hashing_it_in_bash_succeeds(crib, script):
     code = f'[ -z "$text" ] || {{ {script}; }}'
     crib.install(signer("bash", PLACEHOLDER_ONLY) | {"code": code})
-    assert "reveal: [KEY]" in said(crib.error("subject", {"text": "go"}))
+    assert names_reveal(crib.error("subject", {"text": "go"}))
 
 
 @each_runtime
