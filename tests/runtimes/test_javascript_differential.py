@@ -67,7 +67,10 @@ def evaluator(tmp_path_factory):
 def compare(evaluator, tmp_path):
     def compare(lines, zone="UTC"):
         snippets = [line.removeprefix("! ") for line in lines]
-        ours = evaluator.with_env(TZ=zone).answer("evaluate", {"snippets": snippets})
+        called = evaluator.with_env(TZ=zone).call("evaluate", {"snippets": snippets})
+        # A snippet that catches a failed write leaves a warning.
+        assert called["status"] in ("success", "partial"), called
+        ours = called["result"]
         theirs = in_node(snippets, zone, tmp_path)
         differences = [
             f"{line}\n  sandbox: {one}\n  node:    {other}"

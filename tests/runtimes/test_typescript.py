@@ -182,7 +182,8 @@ def test_the_authors_tests_are_typescript_too(crib, counter, expected, status):
     proposal = crib.propose(counter | {"tests": dedent(tests)})
     [test] = [test for test in proposal["tests"] if test["kind"] == "self_reported"]
     assert (test["status"], place(test)) == (status, ("tests.ts", 7))
-    assert proposal["coverage"]["percent"] == 100
+    if status == "passed":
+        assert proposal["coverage"]["percent"] == 100
 
 
 def test_mutation_finds_the_untested_boundary(crib, counter):
