@@ -167,7 +167,7 @@ impl Session<'_> {
                             self.errors.lock().last_failure = error.map(|error| (exit.status, error));
                             (exit, stdout)
                         }
-                        Err(curl::Failure::Call(error)) => self.failure("curl", curl::status(&error), error),
+                        Err(curl::Failure::Call(error)) => self.failure("curl", curl::status(&error), *error),
                         Err(curl::Failure::Unsupported(what)) => self.refuse("curl", &what),
                     },
                     HostCommand::Date => date::run(self.host, &args, &cwd, time_zone.as_deref())
