@@ -11,11 +11,10 @@ manifest_line: string, };
 
 export type ApiError = { code: ErrorCode, message: string, hint: string | null, };
 
-export type Ask = "off" | "always" | { calls: number };
-
-export type HeldCall = { id: number, tool: string, run: RunId, caller: string, args: JsonValue, effects: Array<Effect>, ask: Ask, is_trial: boolean, asked_at: number, expires_at: number, };
-
-export type Revert = { run: RunId, files: Array<string>, changed_since: Array<string>, irreversible: Array<Effect>, };
+/**
+ * Whether a tool's calls wait for a person.
+ */
+export type Ask = "off" | "always" | { "calls": number };
 
 export type AuditEntry = { seq: number, at: number, 
 /**
@@ -36,7 +35,15 @@ head: string, first_broken: number | null, reason: string | null, };
 /**
  * Seconds, but for `memory`, the most bytes that a call used.
  */
-export type Benchmark = { runs: number, mean: number, median: number, p95: number, p99: number, min: number, max: number, memory: number, dry: boolean, stopped_before: Effect | null, };
+export type Benchmark = { runs: number, mean: number, median: number, p95: number, p99: number, min: number, max: number, memory: number, 
+/**
+ * They were dry runs, since the tool can change something.
+ */
+dry: boolean, 
+/**
+ * What each of those stopped before, if it stopped.
+ */
+stopped_before: Effect | null, };
 
 export type Bump = "major" | "minor" | "patch";
 
@@ -67,7 +74,15 @@ export type CallOutcome = {
 /**
  * Null when no run was recorded.
  */
-run: RunId | null, result: CallResult, effects: Array<Effect>, stopped_before: Effect | null, };
+run: RunId | null, result: CallResult, 
+/**
+ * Those of a dry run, or of a call that a tool made. Masked.
+ */
+effects: Array<Effect>, 
+/**
+ * What a dry run stopped before, which is the last of its effects.
+ */
+stopped_before: Effect | null, };
 
 export type CallResult = { status: Status, result: JsonValue, warnings: Array<string>, 
 /**
@@ -454,7 +469,11 @@ export type FunctionCard = { name: string,
 /**
  * The name that agents call.
  */
-served_as: string, description: string, parameters: JsonValue, returns: JsonValue | null, };
+served_as: string, description: string, parameters: JsonValue, returns: JsonValue | null, 
+/**
+ * What another server said of it when it was approved.
+ */
+annotations?: JsonValue, };
 
 /**
  * Unmet requests that are alike.
@@ -503,6 +522,20 @@ note: string | null, };
  * What kind of thing is missing, which picks the remedy.
  */
 export type GapType = "domain" | "integration" | "complexity" | "format" | "workflow";
+
+export type HeldCall = { id: number, 
+/**
+ * The tool that is marked, which may be one that the run's own tool called.
+ */
+tool: string, run: RunId, caller: string, args: JsonValue, 
+/**
+ * What happens if it is allowed.
+ */
+effects: Array<Effect>, ask: Ask, 
+/**
+ * A reviewer's real call of unapproved code.
+ */
+is_trial: boolean, asked_at: number, expires_at: number, };
 
 /**
  * Live tools, which run in this order.
@@ -608,6 +641,8 @@ possible: number, tried: number,
  */
 survivors: Array<Survivor>, };
 
+export type NetRule = string;
+
 export type NewKnowledge = { content: string, 
 /**
  * By default `general`.
@@ -629,6 +664,10 @@ export type NewUpstream = { name: string,
  * A program and its arguments; or else a `url`.
  */
 command?: Array<string>, url?: string, env?: { [key in string]: string }, 
+/**
+ * For a URL. `${NAME}` in a value stands for a secret.
+ */
+headers?: { [key in string]: string }, 
 /**
  * Names of secrets: variables for a program, the bearer token for a URL.
  */
@@ -655,7 +694,11 @@ reviewer: string,
 /**
  * Proposals that wait for a person.
  */
-queue: number, held: number, tools: number, running: number, 
+queue: number, tools: number, running: number, 
+/**
+ * Calls that wait for a person.
+ */
+held: number, 
 /**
  * The library is empty and the welcome has not been dismissed.
  */
@@ -684,17 +727,29 @@ export type Package = { name: string, version: string, hashes: Array<string>, };
  */
 export type Permission = { kind: PermissionKind, value: string, };
 
-export type PermissionKind = "read" | "write" | "create" | "net" | "tcp" | "reveal" | "secrets" | "tools" | "knowledge" | "model" | "native" | "history";
+export type PermissionKind = "read" | "write" | "create" | "net" | "tcp" | "secrets" | "reveal" | "tools" | "knowledge" | "model" | "native" | "history";
 
 export type Permissions = { read: Array<FolderRule>, 
 /**
  * Folders that it may write, and so also read.
  */
-write: Array<FolderRule>, create: Array<FolderRule>, tcp: Array<string>, reveal: Array<string>, net: Array<HostRule>, 
+write: Array<FolderRule>, 
+/**
+ * Folders in which it may make new files, and neither read, change nor delete those that are there.
+ */
+create: Array<FolderRule>, net: Array<NetRule>, 
+/**
+ * Each `host:port`, for other protocols than HTTP.
+ */
+tcp: Array<HostRule>, 
 /**
  * A secret's name, and the hosts that it may be sent to.
  */
-secrets: { [key in string]: Array<HostRule> }, tools: Array<string>, knowledge: Array<string>, model: boolean, native: boolean, 
+secrets: { [key in string]: Array<HostRule> }, 
+/**
+ * Secrets whose real value it gets in its environment.
+ */
+reveal: Array<string>, tools: Array<string>, knowledge: Array<string>, model: boolean, native: boolean, 
 /**
  * It may read the conversation that it is called in.
  */
@@ -870,13 +925,31 @@ export type Refused = { path: string, reason: string, };
 export type RequestCall = { function: string, args: JsonValue, result: CallResult, };
 
 /**
+ * What reverting a run puts back, and what it cannot.
+ */
+export type Revert = { run: RunId, files: Array<string>, 
+/**
+ * Those of them that are no longer as the run left them. While there are any, nothing is reverted.
+ */
+changed_since: Array<string>, irreversible: Array<Effect>, };
+
+/**
+ * Whether a run's changes to files can be taken back.
+ */
+export type RevertState = "available" | "reverted" | "too_large" | "not_kept";
+
+/**
  * One proposal with all that a reviewer may want to read.
  */
-export type Review = { can_change: boolean, ask: Ask, runtime: Runtime | null, limits: Limits, 
+export type Review = { runtime: Runtime | null, limits: Limits, 
 /**
  * What the tool could reach once approved: the declared permissions after this library's grants and revocations.
  */
-effective_permissions: Permissions, granted: Array<Permission>, revoked: Array<Permission>, flags: Array<Flag>, functions: Array<Function>, packages: Array<Package>, 
+effective_permissions: Permissions, granted: Array<Permission>, revoked: Array<Permission>, 
+/**
+ * Whether those let it change anything, so that asking first is of use.
+ */
+can_change: boolean, ask: Ask, flags: Array<Flag>, functions: Array<Function>, packages: Array<Package>, 
 /**
  * Every file, against the live version or the revision that was asked for. The code comes first.
  */
@@ -988,7 +1061,11 @@ effects: Array<Effect> | null,
 /**
  * What it read was kept, so it can be replayed.
  */
-has_recording: boolean, revert: "available" | "reverted" | "too_large" | "not_kept" | null, events: Array<TimedEvent>, id: RunId, kind: RunKind, state: RunState, tool: string, function: string | null, version: Version | null, proposal: ProposalId | null, caller: string, started_at: number, seconds: number, 
+has_recording: boolean, 
+/**
+ * Null if it changed no file.
+ */
+revert: RevertState | null, events: Array<TimedEvent>, id: RunId, kind: RunKind, state: RunState, tool: string, function: string | null, version: Version | null, proposal: ProposalId | null, caller: string, started_at: number, seconds: number, 
 /**
  * Bytes.
  */
@@ -1002,13 +1079,13 @@ recorded: boolean,
  */
 effect_count: number | null, };
 
-export type RunEvent = { "type": "phase", name: string, } | { "type": "check", check: Check, } | { "type": "test", test: TestReport, } | { "type": "output", text: string, } | { "type": "partial", text: string, } | { "type": "progress", fraction: number | null, message: string, } | { "type": "warning", message: string, } | { "type": "access", access: Access, } | { "type": "effect", effect: Effect, } | { "type": "held", id: number, run: RunId, } | { "type": "memory", bytes: number, };
+export type RunEvent = { "type": "phase", name: string, } | { "type": "check", check: Check, } | { "type": "test", test: TestReport, } | { "type": "output", text: string, } | { "type": "partial", text: string, } | { "type": "progress", fraction: number | null, message: string, } | { "type": "warning", message: string, } | { "type": "access", access: Access, } | { "type": "effect", effect: Effect, } | { "type": "memory", bytes: number, } | { "type": "held", id: number, run: RunId, };
 
 export type RunId = number;
 
-export type RunKind = "call" | "check" | "test" | "trial" | "dry_run";
+export type RunKind = "call" | "dry_run" | "check" | "test" | "trial";
 
-export type RunState = "running" | "waiting" | "paused" | "succeeded" | "failed" | "stopped";
+export type RunState = "running" | "paused" | "waiting" | "succeeded" | "failed" | "stopped";
 
 export type RunSummary = { id: RunId, kind: RunKind, state: RunState, tool: string, function: string | null, version: Version | null, proposal: ProposalId | null, caller: string, started_at: number, seconds: number, 
 /**
@@ -1103,6 +1180,22 @@ export type Settings = { skills_folder: string, secrets: Array<SecretSummary>, c
  */
 trust_agent_shells: boolean, 
 /**
+ * How long a held call waits for a person's answer.
+ */
+ask_timeout_s: number, 
+/**
+ * Lets a held call be answered in the chat of a client that offers elicitation.
+ */
+ask_in_chat: boolean, 
+/**
+ * Tools that `run_code` may call although they reach a host, the model or a revealed secret.
+ */
+run_code_tools: Array<string>, 
+/**
+ * The proxy for tools' requests, in place of those that the environment names.
+ */
+proxy: string, 
+/**
  * The memory that all calls of one process may hold together.
  */
 memory_budget_mb: number, 
@@ -1165,7 +1258,7 @@ team_needs_second_person: boolean,
 /**
  * How often the window and servers sync by themselves; 0 is never.
  */
-team_sync_minutes: number, ask_timeout_s: number, ask_in_chat: boolean, proxy: string, };
+team_sync_minutes: number, };
 
 export type Severity = "info" | "warning" | "error";
 
@@ -1232,11 +1325,15 @@ per_minute: number, digest: Digest, created_at: number, };
 
 export type ToolCalling = "native" | "text";
 
-export type ToolDetail = { can_change: boolean, ask: Ask, version: Version, live_version: Version, digest: Digest, enabled: boolean, recording: boolean, 
+export type ToolDetail = { version: Version, live_version: Version, digest: Digest, enabled: boolean, recording: boolean, 
 /**
  * A person allowed it to run where it cannot be confined.
  */
 unconfined: boolean, 
+/**
+ * Whether its permissions let it change anything, so that asking first is of use.
+ */
+can_change: boolean, ask: Ask, 
 /**
  * For a native tool: why this machine cannot confine it.
  */
@@ -1358,7 +1455,7 @@ export interface Api {
   proposals: { params: { states?: Array<ProposalState> | null }, result: Array<ProposalSummary> };
   review: { params: { id: ProposalId, against_revision?: number | null }, result: Review };
   mark_seen: { params: { id: ProposalId, revision: number }, result: null };
-  /** Refuses with `DIGEST_MISMATCH` unless `digest` is the newest revision's. */
+  /** Refuses with `DIGEST_MISMATCH` unless `digest` is the newest revision's. With `ask`, also sets whether its calls wait for a person. */
   approve: { params: { id: ProposalId, digest: Digest, ask?: Ask | null }, result: Proposal };
   /** Refuses each one that has any permission. */
   approve_many: { params: { items: Array<Seen> }, result: Array<ItemOutcome> };
@@ -1374,7 +1471,7 @@ export interface Api {
   /** Files the reviewer's edits as a revision and waits for its checks. Approving it is a second step. */
   revise: { params: { id: ProposalId, digest: Digest, files: { [key in string]: string }, permissions?: Permissions | null }, result: Proposal };
   recheck: { params: { id: ProposalId }, result: Proposal };
-  /** Runs on the examples' fixtures; or, with `permissions` (some of those declared), once for real. */
+  /** Runs on the examples' fixtures; or, with `permissions` (some of those declared), once for real. A real trial waits for a person before it changes anything, unless `ask` is false. */
   try_proposal: { params: { id: ProposalId, digest: Digest, function: string, args: JsonValue, permissions?: Permissions | null, ask?: boolean | null }, result: CallOutcome };
   /** Has the configured model write a proposal that has no code, or has failed. It can take minutes. */
   generate: { params: { id: ProposalId }, result: Proposal };
@@ -1422,16 +1519,19 @@ export interface Api {
   erase_tool: { params: { name: string, confirmed?: boolean | null }, result: Erased };
   /** Refuses one that became a version. */
   erase_proposal: { params: { id: ProposalId, confirmed?: boolean | null }, result: Erased };
-  /** For `read`, `write` and `net`. */
+  /** For `read`, `write`, `create`, `net` and `tcp`. */
   grant: { params: { name: string, permissions: Array<Permission> }, result: Permissions };
   revoke: { params: { name: string, permissions: Array<Permission> }, result: Permissions };
   /** `name` is a function's served name. */
   call: { params: { name: string, args: JsonValue, dry_run?: boolean | null }, result: CallOutcome };
+  set_ask: { params: { name: string, ask: Ask }, result: null };
+  /** The calls that wait for a person, oldest first. */
   held: { params: Record<string, never>, result: Array<HeldCall> };
+  /** With `always`, its tool is no longer asked about. Refuses with `WRONG_STATE` a call that no longer waits. */
   allow: { params: { id: number, always?: boolean | null }, result: null };
   deny: { params: { id: number, message: string }, result: null };
-  set_ask: { params: { name: string, ask: Ask }, result: null };
   preview_revert: { params: { run: RunId }, result: Revert };
+  /** Puts back all the files that a run changed. Refuses with `WRONG_STATE` if any has changed since. */
   revert: { params: { run: RunId }, result: Revert };
   /** All that would enter the skill if this recorded call were kept as an example. */
   preview_example: { params: { run: RunId }, result: ExamplePreview };
