@@ -1,10 +1,13 @@
 // Tools into and out of the library.
 
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { createServer, type IncomingHttpHeaders } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { Core } from './rig/core';
 import { multiplier } from './rig/specs';
 import {
@@ -142,6 +145,28 @@ test('another MCP server is added, reviewed and asked for changes', () =>
     await link('Review its change').waitFor();
     await expectAccessible();
   }));
+
+test('a server at an address is sent the headers that were typed', async () => {
+  const sent: IncomingHttpHeaders[] = [];
+  const server = createServer((request, response) => {
+    sent.push(request.headers);
+    response.writeHead(403).end();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+
+  await open('settings/access');
+  await button('Add a server').click();
+  await dialog().getByLabel('Name', { exact: true }).fill('depot');
+  await tab('An address').click();
+  const { port } = server.address() as AddressInfo;
+  await dialog().getByLabel('Address', { exact: true }).fill(`http://127.0.0.1:${port}/mcp`);
+  await dialog().getByLabel('Headers').fill('X-Region: north\nX-Api-Key: a-made-up-key');
+  await expectAccessible();
+  await button('Ask for its tools').click();
+  await textOf(dialog()).toContain('403');
+  expect(sent[0]).toMatchObject({ 'x-region': 'north', 'x-api-key': 'a-made-up-key' });
+});
 
 test('a trusted teammate’s approval goes live with a sync', () =>
   withAnotherLibrary(async (other) => {

@@ -152,6 +152,24 @@ test('a folder, a limit and the theme are kept', async () => {
   expect(await page.locator('html').getAttribute('data-theme')).toBe('dark');
 });
 
+test('tools are admitted to code mode once each, and removed', async () => {
+  const admitted = () => core.cli(['config', 'get', 'run_code_tools']);
+  await open('settings/access');
+  for (const typed of ['forecast', 'forecast, annex__lookup']) {
+    await button('Admit a tool').click();
+    await answer(typed);
+    await button('Remove forecast').waitFor();
+  }
+  await button('Remove annex__lookup').waitFor();
+  expect(await admitted()).toEqual(['forecast', 'annex__lookup']);
+  await button('Admit a tool').scrollIntoViewIfNeeded();
+  await expectAccessible();
+
+  await button('Remove forecast').click();
+  await textOf(section('Code mode')).not.toContain('forecast');
+  expect(await admitted()).toEqual(['annex__lookup']);
+});
+
 test('without its token the page shows nothing of the library', async () => {
   await page.goto(new URL('/#/library', address).href);
   await textOf(main()).toContain('This page needs its token');

@@ -630,6 +630,10 @@ export type NewUpstream = { name: string,
  */
 command?: Array<string>, url?: string, env?: { [key in string]: string }, 
 /**
+ * For a URL. `${NAME}` in a value stands for a secret.
+ */
+headers?: { [key in string]: string }, 
+/**
  * Names of secrets: variables for a program, the bearer token for a URL.
  */
 secrets?: Array<string>, timeout_s?: number, };
@@ -1165,7 +1169,7 @@ team_needs_second_person: boolean,
 /**
  * How often the window and servers sync by themselves; 0 is never.
  */
-team_sync_minutes: number, ask_timeout_s: number, ask_in_chat: boolean, proxy: string, };
+team_sync_minutes: number, ask_timeout_s: number, ask_in_chat: boolean, run_code_tools: Array<string>, proxy: string, };
 
 export type Severity = "info" | "warning" | "error";
 

@@ -18,6 +18,7 @@
   import NumberSetting from './NumberSetting.svelte';
   import Policy from './Policy.svelte';
   import Profiles from './Profiles.svelte';
+  import RunCodeTools from './RunCodeTools.svelte';
   import Search from './Search.svelte';
   import Secrets from './Secrets.svelte';
   import Section from './Section.svelte';
@@ -99,6 +100,12 @@
             about="Other MCP servers, whose tools are offered through Toolcrib. A tool that changes goes back to review."
           >
             <Upstreams />
+          </Section>
+          <Section
+            title="Code mode"
+            about="An agent’s code runs unreviewed in run_code, where it may call read-only tools. One that reaches a host, the model, a revealed secret or an upstream server must be listed here."
+          >
+            <RunCodeTools tools={settings.run_code_tools} />
           </Section>
         {:else if tab === 'sharing'}
           <Section

@@ -5,7 +5,7 @@
   import TextField from '../design/TextField.svelte';
   import { to } from '../shell/route';
   import { router } from '../shell/router.svelte';
-  import { assignments, lines, names } from '../text/lists';
+  import { assignments, headers, lines, names } from '../text/lists';
 
   let { onclose }: { onclose: () => void } = $props();
 
@@ -15,12 +15,12 @@
   ] as const;
   let kind = $state<'program' | 'url'>('program');
   let timeout = $state(60);
-  const typed = $state({ name: '', program: '', args: '', env: '', url: '', secrets: '' });
+  const typed = $state({ name: '', program: '', args: '', env: '', url: '', headers: '', secrets: '' });
 
   async function submit() {
     const reached =
       kind === 'url'
-        ? { url: typed.url.trim() }
+        ? { url: typed.url.trim(), headers: headers(typed.headers) }
         : { command: [typed.program.trim(), ...lines(typed.args)], env: assignments(typed.env) };
     const server = { name: typed.name.trim(), secrets: names(typed.secrets), timeout_s: timeout, ...reached };
     router.go(to.review((await backend.call('add_upstream', { server })).id));
@@ -50,6 +50,13 @@
     </div>
   {:else}
     <TextField label="Address" placeholder="https://example.com/mcp" bind:value={typed.url} />
+    <TextField
+      label="Headers"
+      rows={3}
+      placeholder="Name: value, one a line"
+      about={'${NAME} in a value stands for a secret that you set. The value of a header such as Authorization or X-Api-Key is stored as a secret.'}
+      bind:value={typed.headers}
+    />
   {/if}
   <div class="row top">
     <TextField
