@@ -64,6 +64,17 @@ def test_it_reads_the_same_when_saved_on_windows_with_its_prompts_beside_it(crib
     assert crib.answer("ledger:close") == "The total is 0."
 
 
+def test_its_prompts_may_end_their_lines_with_a_carriage_return(crib, shared_crib):
+    files = {
+        name: data.replace(b"\n", b"\r") if name.endswith(".md") else data
+        for name, data in read_files(SOURCE).items()
+    }
+    crib.run("import", write_files(crib.root / "old", files), "--approve")
+    shared_crib.run("import", SOURCE, "--approve")
+    assert crib.run("definitions") == shared_crib.run("definitions")
+    assert crib.answer("ledger:add", {"amount": 1}) == "Entry 1 is in."
+
+
 def test_reaching_further_is_a_finding_that_names_the_line(crib):
     proposal = imported(crib, write_files(crib.root / "tools", {"reach.py": REACHING}))
     found = [each for each in proposal["findings"] if each["rule"] == "agent-framework"]

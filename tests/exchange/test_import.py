@@ -1,6 +1,7 @@
 """Skills and specs from a folder, a tree or a git repository."""
 
 import json
+import re
 
 from exchange.sources import commit, git, library, live, notes, reasons, states
 from harness.specs import read_files, shout, skill_page, tool, write_files
@@ -71,6 +72,25 @@ def test_skills_from_the_wild_come_with_their_warnings(crib):
     assert "not valid YAML" in warnings["colon"]
     assert "model" in warnings["keys"]
     assert crib.run("show", "wide")["description"] == "Sorts a résumé."
+
+
+def test_names_in_any_script_are_spelt_out_and_kept_apart(crib):
+    # The first two sound alike, and the next two have the same Latin letters.
+    names = ["日报", "日豹", "pdf-合并", "pdf-拆分", "Отчёт", "résumé", "報" * 60]
+    files = {f"{name}/SKILL.md": skill_page(name) for name in names}
+    tree = write_files(crib.project / "tree", files)
+    report = crib.run("import", tree, "--approve")
+    assert report["refused"] == []
+    made = live(crib)
+    assert len(made) == len(names)
+    assert all(re.fullmatch(r"[a-z-]{1,59}-[0-9a-f]{4}", name) for name in made), made
+    assert {"ri-bao", "pdf-he-bing", "resume"} < {name[:-5] for name in made}
+    crib.run("import", tree)
+    assert (live(crib), crib.run("proposals")) == (made, [])
+    for name in made:
+        crib.run("export", name, "out")
+    crib.run("import", "out")
+    assert (live(crib), crib.run("proposals")) == (made, [])
 
 
 def test_a_skill_that_lies_there_twice_counts_once_unless_the_copies_differ(crib):

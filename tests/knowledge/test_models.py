@@ -103,3 +103,44 @@ def test_a_senseless_answer_stores_nothing(notes, server):
         server.routes["/v1/embeddings"] = answer
         assert "embeddings endpoint" in notes.error("add", "--text", two_chunks)["message"]
     assert notes.summary() is None
+
+
+@embedded_only
+@pytest.mark.parametrize(("most", "status"), [(32, 413), (10, 400), (1, 422)])
+def test_a_server_that_takes_few_texts_gets_smaller_batches(
+    notes, server, embeddings, most, status
+):
+    taken = []
+
+    def limited(request):
+        texts = json.loads(request.body)["input"]
+        if len(texts) > most:
+            return Reply({"error": {"message": "The batch is too large."}}, status)
+        taken.append(len(texts))
+        return embeddings.answer(request)
+
+    server.route("/v1/embeddings", limited)
+    notes.add("filler words go here " * 4_000 + "\n\n" + CAR)
+    assert max(taken) == most
+    assert sum(taken) == notes.summary()["chunks"] > 64
+    assert CAR in notes.found("automobile tyres winter")[0]
+
+
+@embedded_only
+def test_a_refusal_for_another_reason_is_not_tried_in_smaller_batches(notes, server):
+    server.route("/v1/embeddings", {"error": {"message": "Bad key."}}, 401)
+    assert "Bad key" in notes.error("add", "--text", "word " * 3_000)["message"]
+    assert len(server.requests) == 1
+
+
+@embedded_only
+def test_an_index_of_zero_may_be_left_out(notes, server, embeddings):
+    def without_zero(request):
+        answer = embeddings.answer(request)
+        del answer["data"][-1]["index"]
+        return answer
+
+    server.route("/v1/embeddings", without_zero)
+    notes.add(CAR + "\n\n" + "filler words go here " * 200)
+    assert notes.summary()["chunks"] > 1
+    assert CAR in notes.found("automobile tyres winter")[0]

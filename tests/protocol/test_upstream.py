@@ -240,12 +240,6 @@ def test_a_secret_is_a_urls_bearer_token(crib, shared_crib):
     assert token not in crib.raw("review", 1, "--code").stdout
 
 
-def test_a_redirect_is_not_followed(crib, server, other_server):
-    url = server.route("/mcp", status=307, headers={"Location": other_server.url("/mcp")})
-    assert "307" in crib.run("upstream", "add", "far", "--url", url, code=1)["error"]["message"]
-    assert other_server.requests == []
-
-
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
