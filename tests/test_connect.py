@@ -31,12 +31,14 @@ def read(path):
         ("codex", "project", ".codex/config.toml", "mcp_servers"),
         ("zed", "project", ".zed/settings.json", "context_servers"),
         ("zed", "user", ".config/zed/settings.json", "context_servers"),
+        ("antigravity", "user", ".gemini/config/mcp_config.json", "mcpServers"),
     ],
 )
 def test_each_client_gets_its_entry_and_loses_it(crib, client, scope, file, key):
     path = (crib.user if scope == "user" else crib.project) / file
     crib.run("connect", client, "--scope", scope)
-    assert read(path)[key]["toolcrib"]["args"] == ["serve", "--home", str(crib.home)]
+    project = ["--project", "${workspaceFolder}"] if client in ("cursor", "vscode") else []
+    assert read(path)[key]["toolcrib"]["args"] == ["serve", "--home", str(crib.home), *project]
     crib.run("disconnect", client, "--scope", scope)
     assert "toolcrib" not in path.read_text()
 
@@ -159,5 +161,56 @@ def test_an_entry_with_a_url_is_left_alone(crib):
 
 def test_a_clients_own_variable_moves_its_file(crib):
     crib.env |= {"CODEX_HOME": str(crib.user / "a"), "CLAUDE_CONFIG_DIR": str(crib.user / "b")}
-    crib.run("connect", "codex", "claude-code")
-    assert set(read_files(crib.user)) == {"a/config.toml", "b/.claude.json"}
+    crib.env["GEMINI_CLI_HOME"] = str(crib.user / "c")
+    crib.run("connect", "codex", "claude-code", "gemini")
+    moved = {"a/config.toml", "b/.claude.json", "c/.gemini/settings.json"}
+    assert set(read_files(crib.user)) == moved
+
+
+@pytest.mark.parametrize(
+    ("scope", "file"),
+    [
+        ("user", ".config/opencode/opencode.json"),
+        ("user", ".config/opencode/opencode.jsonc"),
+        ("project", "opencode.json"),
+    ],
+)
+def test_opencode_gets_an_entry_in_its_own_form(crib, scope, file):
+    path = write_files(crib.user if scope == "user" else crib.project, {file: "{}"}) / file
+    for _ in range(2):
+        crib.run("connect", "opencode", "--scope", scope)
+    entry = read(path)["mcp"]["toolcrib"]
+    assert (entry["type"], entry["command"][1:]) == ("local", ["serve", "--home", str(crib.home)])
+    assert set(entry) <= {"type", "command", "environment"}
+    crib.run("disconnect", "opencode", "--scope", scope)
+    assert "toolcrib" not in path.read_text()
+
+
+@pytest.mark.parametrize(("client", "file", "key"), BOTH)
+def test_a_project_is_written_whole_and_connecting_again_keeps_it(crib, client, file, key):
+    (crib.root / "work").mkdir()
+    for options in ([], ["--project", "../work"], []):
+        crib.run("connect", client, *options)
+    args = read(crib.user / file)[key]["toolcrib"]["args"]
+    assert args == ["serve", "--home", str(crib.home), "--project", str(crib.root / "work")]
+
+
+@pytest.mark.parametrize(("client", "file", "key"), BOTH)
+def test_the_servers_variables_go_to_the_users_settings_only(crib, client, file, key):
+    crib.env["HTTPS_PROXY"] = "http://name:password@proxy.example.com"
+    for scope in ("user", "project"):
+        crib.run("connect", client, "--scope", scope)
+    entry = read(crib.user / file)[key]["toolcrib"]
+    assert entry["env"]["TOOLCRIB_CACHE"] == crib.env["TOOLCRIB_CACHE"]
+    assert entry["env"]["TOOLCRIB_KEYRING"] == "off"
+    assert ("HTTPS_PROXY" in entry.get("env_vars", [])) == (client == "codex")
+    assert "password" not in (crib.user / file).read_text()
+    assert "env" not in read(crib.project / file)[key]["toolcrib"]
+
+
+def test_it_says_what_the_user_must_still_do(crib):
+    gemini, desktop = crib.run("connect", "gemini", "claude-desktop")
+    assert "Restart" in gemini["detail"] and "trusted" in gemini["detail"]
+    assert "--project" in desktop["detail"]
+    (given,) = crib.run("connect", "claude-desktop", "--project", crib.project)
+    assert "--project" not in given["detail"]

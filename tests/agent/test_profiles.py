@@ -52,7 +52,8 @@ def test_allow_and_deny_decide_what_is_offered_found_and_called(crib, model):
     )
     assert allowed == "noon" and "shout" not in json.dumps(found)
     assert [each["error"]["code"] for each in refused] == ["PERMISSION_DENIED"] * 4
-    assert set(model.offered(0)) == FIXED - {"propose_tool"} | {"response", "show_time"}
+    fixed = FIXED - {"propose_tool", "get_run", "run_code"}
+    assert set(model.offered(0)) == fixed | {"response", "show_time"}
     assert dispatch(crib, "shout", HEY)["result"] == "HEY"
 
 

@@ -18,6 +18,7 @@ FIXED = {
     "describe_tool",
     "call_tool",
     "detect_gap",
+    "run_code",
     "propose_tool",
     "get_proposal",
     "get_run",

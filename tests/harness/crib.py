@@ -14,7 +14,7 @@ CACHE = Path(os.environ.get("TOOLCRIB_CACHE") or Path.home() / ".cache/toolcrib"
 PATIENCE = 300
 
 # Each of these could lead `connect` out of the scratch folders.
-REDIRECTIONS = ("XDG_", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "APPDATA")
+REDIRECTIONS = ("XDG_", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "APPDATA")
 
 # The variable that each client sets in its agent's shell, and the name that the audit then uses.
 AGENT_MARKS = {

@@ -95,7 +95,7 @@ def test_each_token_has_its_profile_and_its_name_in_the_audit(crib):
     visitor, staff = Caller(url, token=narrow), Caller(url, "2025-11-25", wide)
 
     assert set(staff.tools()) == FIXED | {"shout", "payroll"}
-    assert set(visitor.tools()) == FIXED - {"propose_tool"} | {"shout"}
+    assert set(visitor.tools()) == FIXED - {"propose_tool", "run_code"} | {"shout"}
     assert staff.call("payroll")["result"] == "figures"
     assert visitor.call("shout", text="a")["result"] == "A"
     calls = [entry["actor"] for entry in crib.run("audit") if entry["action"] == "call"]
