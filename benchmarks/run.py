@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import calls
+import code_mode
 import faults
 import gaps
 import loop
@@ -24,6 +25,7 @@ BENCHMARKS = {
     "calls": calls.measure,
     "recording": recording_cost.measure,
     "loop": loop.measure,
+    "code": code_mode.measure,
     "scale": scale.measure,
     "gaps": gaps.measure,
     "runtimes": runtimes.measure,

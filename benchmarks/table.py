@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-Unit = Literal["ms", "MB", "calls/s", "%", ""]
+Unit = Literal["ms", "KB", "MB", "calls/s", "%", ""]
 HEADINGS = ("Work", "Baseline", "Toolcrib", "Baseline's figure", "Ratio", "Goal", "Outcome")
 
 

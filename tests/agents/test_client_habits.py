@@ -214,8 +214,9 @@ def test_a_denial_for_want_of_a_project_says_so(crib, folder):
         write_files(place, {"data/a.txt": "found"})
     args = {"path": "data/a.txt"}
     assert Served(crib).answer("show", args) == "found"
-    # A client that has no folder open passes its variable on as it is.
-    for project in (crib.user, "${workspaceFolder}"):
-        error = Served(crib, "--project", project).error("show", args)
+    # A client with no folder open starts in the home, and passes its variable on as it is.
+    crib.project = crib.user
+    for options in ([], ["--project", "${workspaceFolder}"]):
+        error = Served(crib, *options).error("show", args)
         assert error["code"] == "PERMISSION_DENIED", error
         assert "no $PROJECT" in error["message"] and "--project" in error["suggestion"], error

@@ -127,9 +127,9 @@ def test_each_run_is_fresh(served):
 
 
 def test_nothing_is_left_in_state_for_another_caller(library, served):
-    run(served, "toolcrib.state['note'] = 'left behind'")
-    other = Served(library, name="other")
-    assert "left behind" not in json.dumps(run(other, "toolcrib.state.get('note')"))
+    assert run(served, "toolcrib.state['note'] = 'left behind'; 1")["result"] == 1
+    for caller in (served, Served(library, name="other")):
+        assert run(caller, "toolcrib.state.get('note', 'none')")["result"] == "none"
 
 
 def test_it_has_no_grant_though_its_tools_keep_theirs(library, served, server):
