@@ -65,6 +65,19 @@ def test_an_addition_that_fails_leaves_the_live_servers_key(crib, server, far):
     far.install("--header", f"X-Api-Key={KEY}")
     assert "403" in far.add("--header", "X-Api-Key=a-mistyped-key", code=1)["error"]["message"]
     assert crib.answer("far__echo")["tool"] == "echo"
+    assert "MCP_FAR_X_API_KEY_2" not in str(crib.run("secret", "list"))
+
+
+def test_a_new_key_is_used_only_once_it_is_approved(crib, server, far):
+    def key_of_a_call():
+        crib.answer("far__echo")
+        return server.requests[-1].headers["X-Api-Key"]
+
+    far.install("--header", f"X-Api-Key={KEY}")
+    waiting = far.add("--header", "X-Api-Key=another-made-up-key")
+    assert key_of_a_call() == KEY
+    crib.run("approve", waiting["id"])
+    assert key_of_a_call() == "another-made-up-key"
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,6 @@ def test_an_odd_tool_costs_no_other(crib, far):
         tool("odd_annotations", annotations={"readOnlyHint": "yes"}),
         tool("listed_annotations", annotations=[]),
         tool("odd_output", outputSchema=[]),
-        tool("half_emoji", description="Answers with what it was sent \ud83d"),
     ]
     nameless = [{"description": "It has no name."}, tool(7), None, "echo"]
     far.offer(tool("echo"), *usable, *nameless, taking("broken", a={"type": "object", "$ref": 1}))
@@ -40,6 +39,12 @@ def test_an_odd_tool_costs_no_other(crib, far):
     for name in far.served():
         assert caller.call(f"far__{name}")["result"]["tool"] == name
     assert crib.run("upstream", "refresh")[0]["detail"] == "unchanged"
+
+
+def test_a_programs_description_may_end_in_half_an_emoji(crib, far):
+    far.offer(tool("echo", description="Answers with what it was sent \ud83d"))
+    far.install()
+    assert crib.answer("far__echo")["tool"] == "echo"
 
 
 def test_an_odd_tool_that_comes_later_breaks_no_pin(crib, far):

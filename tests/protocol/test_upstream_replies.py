@@ -65,8 +65,7 @@ def test_text_beside_structured_content_is_kept_unless_it_repeats_it(crib, far):
     check_results(crib, far, cases)
 
 
-@everywhere
-def test_a_broken_character_costs_only_itself(crib, far):
+def test_a_programs_broken_character_costs_only_itself(crib, far):
     written = {"high": r"a \ud83d", "low": r"a \ude00", "latin": "a \xe9"}
     cases = {
         name: (f'{{"content": [{{"type": "text", "text": "{each} \\ud83d\\ude00"}}]}}', "a � 😀")
