@@ -4,7 +4,6 @@ use oxc::allocator::Allocator;
 use oxc::ast::ast::Statement;
 use oxc::parser::{ParseOptions, Parser};
 use oxc::span::SourceType;
-use toolcrib_format::Problem;
 
 use crate::outline::with_stack_for;
 
@@ -16,13 +15,18 @@ pub fn script_as_function(text: &str, name: &str) -> String {
         let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
         let parsed = Parser::new(&allocator, text, SourceType::mjs()).with_options(options).parse();
         if let Some(error) = parsed.diagnostics.iter().next() {
-            return Err(Problem::new(error.message.to_string(), "Mend the code."));
+            let at = error.labels.iter().next().map_or(0, |label| label.offset() as usize);
+            let lines_before = "\n".repeat(text.bytes().take(at).filter(|byte| *byte == b'\n').count());
+            return Ok((String::new(), lines_before + &throwing(&error.message)));
         }
         let (mut imports, mut body) = (String::new(), text.to_owned());
-        if let Some(Statement::ExpressionStatement(last)) = parsed.program.body.last() {
-            body.insert_str(last.span.start as usize, ";return ");
-        } else if let Some(only_text) = parsed.program.directives.last().filter(|_| parsed.program.body.is_empty()) {
-            body.insert_str(only_text.span.start as usize, ";return ");
+        let last = match parsed.program.body.last() {
+            Some(Statement::ExpressionStatement(last)) => Some(last.span),
+            Some(_) => None,
+            None => parsed.program.directives.last().map(|only_text| only_text.span),
+        };
+        if let Some(last) = last {
+            body.insert_str(last.start as usize, ";const lastValue$ = ");
         }
         for statement in parsed.program.body.iter().rev() {
             let Statement::ImportDeclaration(import) = statement else { continue };
@@ -35,12 +39,16 @@ pub fn script_as_function(text: &str, name: &str) -> String {
         }
         Ok((imports, body))
     };
-    let (imports, body) = with_stack_for(text, split).unwrap_or_else(|problem| {
-        (String::new(), format!("throw new SyntaxError({});", serde_json::Value::from(problem.what())))
-    });
+    let (imports, body) =
+        with_stack_for(text, split).unwrap_or_else(|problem| (String::new(), throwing(&problem.what())));
     // A module's imports hold wherever they stand.
     format!(
-        "export async function {name}() {{ {body}\n;return typeof result === 'undefined' ? null : result; }}\n\
+        "export async function {name}() {{ {body}\n;if (typeof lastValue$ !== 'undefined') return lastValue$;\n\
+         return typeof result === 'undefined' ? null : result; }}\n\
          import * as ownModule from 'toolcrib';\nglobalThis.toolcrib = ownModule;\n{imports}"
     )
+}
+
+fn throwing(why: &str) -> String {
+    format!("throw new SyntaxError({});", serde_json::Value::from(why))
 }

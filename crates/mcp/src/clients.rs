@@ -1,6 +1,7 @@
 //! What particular clients do with a server's tools and answers, as they name themselves.
 
 use toolcrib_format::Digest;
+use toolcrib_workbench::AgentDesk;
 
 /// Gemini CLI cuts a longer name, and Cursor drops its tool.
 const LONGEST_NAME: usize = 50;
@@ -32,7 +33,11 @@ impl Habits {
         }
     }
 
-    pub fn may_have_shortened(self, name: &str) -> bool {
-        self.needs_short_names && name.len() == LONGEST_NAME
+    /// The name of the tool that is listed under `name`.
+    pub fn real_name(self, desk: &AgentDesk, name: &str) -> String {
+        let may_be_short = self.needs_short_names && name.len() == LONGEST_NAME;
+        let listed = may_be_short.then(|| desk.definitions(true).ok()).flatten().unwrap_or_default();
+        let mut names = listed.iter().filter_map(|definition| definition["name"].as_str());
+        names.find(|real| self.listed_name(real) == name).unwrap_or(name).to_owned()
     }
 }

@@ -122,7 +122,7 @@ impl ServerHandler for Server {
         let desk = self.in_session.get().unwrap_or(&self.desk);
         let desk = client.map_or_else(|| desk.clone(), |client| desk.named(&client.name));
         let level = context.meta.log_level().or(*self.log_level.lock());
-        let args = Value::Object(request.arguments.unwrap_or_default());
+        let mut args = Value::Object(request.arguments.unwrap_or_default());
         if let Some(responses) = &request.input_responses {
             crate::elicitation::take_input(
                 &self.options.chat,
@@ -132,14 +132,13 @@ impl ServerHandler for Server {
             );
         }
         let habits = Habits::of(context.client_info());
-        let listed = if habits.may_have_shortened(&request.name) {
-            desk.definitions(true).map_err(internal)?
-        } else {
-            Vec::new()
-        };
-        let mut names = listed.iter().filter_map(|definition| definition["name"].as_str());
-        let name = names.find(|name| habits.listed_name(name) == request.name).unwrap_or(&request.name);
-        Ok(calls::call(&desk, &self.options.chat, name, args, level, &context).await)
+        let name = habits.real_name(&desk, &request.name);
+        if let Some(Value::String(named)) =
+            args.get_mut("name").filter(|_| toolcrib_format::FIXED_TOOLS.contains(&name.as_str()))
+        {
+            *named = habits.real_name(&desk, named);
+        }
+        Ok(calls::call(&desk, &self.options.chat, &name, args, level, &context).await)
     }
 
     async fn on_custom_request(&self, request: CustomRequest, _: Context) -> Result<CustomResult, ErrorData> {

@@ -1,12 +1,11 @@
 """Runs an agent's code, and answers with its last expression, or else with its variable `result`."""
 
 import ast
-import linecache
 from collections.abc import Coroutine
 
 import toolcrib
 
-FILE = "code.py"
+FILE = "/tool/script.py"
 
 
 def returns_at_top_level(node: ast.AST) -> bool:
@@ -29,7 +28,6 @@ def run_to_end(coroutine: Coroutine[object, object, object]) -> object:
 
 
 def run_code(code: str, language: str) -> object:
-    linecache.cache[FILE] = (len(code), None, code.splitlines(keepends=True), FILE)
     tree = ast.parse(code, FILE)
     names: dict[str, object] = {"__name__": "__main__", "toolcrib": toolcrib}
     if returns_at_top_level(tree):

@@ -39,6 +39,8 @@ impl Runner {
         let mut bundle: Bundle = Skill::instructions(&name, description, "")?;
         bundle.insert(MANIFEST, manifest.to_string().into_bytes())?;
         bundle.insert(&runtime.default_entry(), source.into_bytes())?;
+        // Tracebacks quote its lines from here.
+        bundle.insert("script.py", code.as_bytes())?;
         self.prepare(Skill::read(name, bundle)?)
     }
 

@@ -26,8 +26,10 @@ static SUBSTITUTION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{\w+/").
 /// What the interpreter's commands say when they give up, or lack an option.
 static GAVE_UP: LazyLock<Regex> = LazyLock::new(|| {
     let said = r"limit \(.*\) (exceeded|reached)|limit exceeded|exceeds (byte )?limit|not yet implemented|invalid option|unrecognized option|is not defined$|Bad file descriptor|fork: retry|/dev/(zero|u?random)";
-    Regex::new(&format!(r"(?m)^(?:\S+: (line \d+: )?)??([a-z0-9]+): .*(?:{said}).*$|^.*: command not found$"))
-        .expect("the pattern is valid")
+    Regex::new(&format!(
+        r"(?m)^(?:\S+: (line \d+: )?)??([a-z0-9]+): .*(?:{said}).*$|^.*: command not found(?:\. Did you mean.*)?$"
+    ))
+    .expect("the pattern is valid")
 });
 
 #[derive(Clone, Default)]

@@ -20,6 +20,8 @@ struct Patterns {
     range: Regex,
     product: Regex,
     one_range: Regex,
+    /// A range of numbers in any form.
+    any_range: Regex,
 }
 
 static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
@@ -30,6 +32,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
         false_anchor: pattern(r"(\$\{\w+(?:\[[^\]]*\])?//)([%#])"),
         range: pattern(r"(?m)(\s)\{(-?[1-9]\d*|0)\.\.(-?[1-9]\d*|0)\}($|[\s;)])"),
         product: pattern(r"(?:\{\w+\.\.\w+\}[^\s{]*){2,}"),
+        any_range: pattern(r"\{(-?\d+)\.\.(-?\d+)(?:\.\.-?(\d+))?\}"),
         one_range: pattern(r"\{(\w+)\.\.(\w+)\}"),
     }
 });
@@ -90,7 +93,16 @@ pub(crate) fn mended(source: &str) -> Result<String, String> {
             false => range[0].to_owned(),
         }
     };
-    Ok(replace(&source, &patterns.range, (2, &[Quoting::None]), as_seq))
+    let source = replace(&source, &patterns.range, (2, &[Quoting::None]), as_seq);
+    let quoting = crate::quoting::quoting(&source);
+    let is_too_long = |range: &Captures| {
+        let step = range.get(3).and_then(|step| step.as_str().parse().ok()).unwrap_or(1u64).max(1);
+        quoting[range.get_match().start()] == Quoting::None && size(&range[1], &range[2]) / step > LONGEST_RANGE
+    };
+    match patterns.any_range.captures_iter(&source).find(is_too_long) {
+        Some(range) => Err(format!("{} has more than 10,000 words; use seq", &range[0])),
+        None => Ok(source.clone()),
+    }
 }
 
 #[test]

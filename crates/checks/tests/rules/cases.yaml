@@ -82,7 +82,9 @@
 - {finds: [undeclared-network warning 3], code: "from urllib import request\ndef tool(x):\n    return request.urlopen(x)\n"}
 - {finds: [], permissions: {net: ["*.example.com"]}, code: "import toolcrib\ndef tool(x):\n    return toolcrib.http.get(f'https://api.example.com/{x}')\n"}
 - {finds: [undeclared-network warning 4], permissions: {net: [example.com]}, code: "import requests\nBASE = 'https://example.org'\ndef tool(x):\n    return requests.get(BASE + '/find?' + x)\n"}
-- {finds: [undeclared-network warning 3], permissions: {net: [example.com]}, code: "import socket\ndef tool(x):\n    return socket.create_connection((x, 80))\n"}
+- {finds: [], permissions: {net: [example.com]}, code: "import socket\ndef tool(x):\n    return socket.create_connection((x, 80))\n"}
+- {finds: [missing-tcp error 3], permissions: {net: [example.com]}, code: "import smtplib\ndef tool(x):\n    return smtplib.SMTP(x).noop()\n"}
+- {finds: [], permissions: {tcp: ["example.com:25"]}, code: "import smtplib\ndef tool(x):\n    return smtplib.SMTP(x).noop()\n"}
 - {finds: [undeclared-network warning 2], implementation: javascript, code: "export async function tool({x}) {\n  return fetch(`https://example.org/${x}`);\n}\n"}
 - {finds: [undeclared-network warning 1], implementation: bash, code: "curl -s \"https://example.org/$x\"\n"}
 

@@ -116,7 +116,7 @@ fn next_step(proposal: &ProposalRow, feedback: &[Feedback], live: Option<LiveToo
         }
         ProposalState::Approved => match live.filter(|live| live.enabled) {
             Some(live) if live.digest == proposal.newest.digest => {
-                format!("It was approved. Call {tool}, and carry on with the request.")
+                format!("It was approved. Call {tool}, through call_tool if it is not in your list, and carry on.")
             }
             Some(live) => format!("It was approved, but version {} of {tool} is live now.", live.version),
             None => format!("It was approved, but {tool} is disabled or withdrawn, and cannot be called."),

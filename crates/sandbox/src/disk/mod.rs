@@ -100,7 +100,7 @@ impl Disk {
         };
         Self {
             lacks_project: places.too_wide(&places.project)
-                && job.permissions.folders().any(|rule| rule.as_str() == "$PROJECT"),
+                && job.permissions.folders().any(|rule| rule.as_str().starts_with("$PROJECT")),
             places,
             journal,
             grants,

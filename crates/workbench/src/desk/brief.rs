@@ -11,8 +11,6 @@ const DESCRIPTION_BYTES: usize = 2800;
 const SEARCH_BYTES: usize = 5700;
 const FUNCTIONS_OF_A_HIT: usize = 3;
 const SHOWN_PROBLEMS: usize = 10;
-/// A hit that scores less than this share of the best one is about something else.
-const RELEVANT_SHARE: f64 = 0.6;
 
 fn size(value: &Value) -> usize {
     value.to_string().len()
@@ -127,11 +125,22 @@ fn likeliest_functions<'a>(hit: &'a SearchHit, query: &str) -> Vec<&'a FunctionC
     functions
 }
 
+/// Below these scores, hits in the starter pack were about something else.
+fn is_relevant(hit: &SearchHit, best: f64) -> bool {
+    match hit.matched_by.as_str() {
+        // With no query, every tool is listed.
+        _ if best == 0.0 => true,
+        "meaning" if hit.score == best => best >= 0.2,
+        "meaning" => hit.score >= f64::max(0.35, best * 0.6),
+        _ => hit.score >= best * 0.8,
+    }
+}
+
 pub(super) fn search(answer: &SearchAnswer, query: &str) -> Value {
     let best = answer.tools.iter().map(|hit| hit.score).fold(0.0, f64::max);
     let mut entries = Vec::new();
     let mut has_more = false;
-    for hit in answer.tools.iter().filter(|hit| hit.score >= best * RELEVANT_SHARE) {
+    for hit in answer.tools.iter().filter(|hit| is_relevant(hit, best)) {
         if hit.functions.is_empty() {
             entries.push((
                 json!({"name": hit.name, "description": clip(&hit.description, 400), "is_instructions": true}),

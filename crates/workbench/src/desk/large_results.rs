@@ -15,7 +15,7 @@ use crate::AgentDesk;
 /// The most text that a model gets in one answer.
 pub const LARGEST_ANSWER: usize = 50_000;
 const BEGINNING: usize = 6000;
-/// Quoted as JSON, this much text stays within an answer unless it is mostly control characters.
+/// Quoted as JSON, this much text stays within an answer. Of one with many control characters, a part is as long as the beginning.
 const PART: usize = 24_000;
 const KEPT_FOR: Duration = Duration::from_secs(15 * 60);
 const KEPT_BYTES: usize = 128 << 20;
@@ -138,7 +138,9 @@ impl AgentDesk {
     pub(super) fn part_of_result(&self, id: i64, offset: Option<usize>) -> Result<Value, CallError> {
         let part = |text: &str| {
             let start = text.floor_char_boundary(offset.unwrap_or(BEGINNING));
-            let end = text.floor_char_boundary(start + PART);
+            let mut ends = [PART, BEGINNING].map(|length| text.floor_char_boundary(start + length)).into_iter();
+            let end =
+                ends.find(|end| json!(text[start..*end]).to_string().len() < LARGEST_ANSWER - 500).unwrap_or(start);
             let rest = (end < text.len()).then(|| rest(id, end));
             json!({"id": id, "offset": start, "bytes": text.len(), "text": text[start..end], "rest": rest})
         };
