@@ -129,6 +129,7 @@ def starter(tmp_path_factory):
         ("is grey text readable on white", {"color_contrast"}),
         ("summarise the columns of a CSV file", {"csv_profile"}),
         ("open a GitHub issue for each TODO note", {"github_issue", "find_todos"}),
+        ("resize an image", set()),
     ],
 )
 def test_a_search_shows_the_relevant_tools_and_no_others(starter, query, relevant):
