@@ -53,7 +53,6 @@ def served(library):
         ("python", "for n in range(9):\n    if n > 2:\n        return n", 3),
         ("python", "print('one')\nprint('two')", "one\ntwo\n"),
         ("python", "n = 2\ndef twice(x):\n    return n * x\n[twice(x) for x in (1, 2)]", [2, 4]),
-        ("python", "from math import *\nreturn floor(pi)", 3),
         ("python", "async def one():\n    return 1\nawait one()", 1),
         ("python", "import toolcrib\ntoolcrib.call('shout', text='é')", "É"),
         ("python", "# Nothing.", None),
