@@ -70,7 +70,7 @@ impl<R: AsyncRead + Unpin> AsyncRead for ReadableLines<R> {
 #[derive(Default)]
 struct Head {
     id: Option<Value>,
-    has_method: bool,
+    is_request: bool,
     /// It names the protocol, or has a result or an error.
     is_message: bool,
 }
@@ -84,7 +84,7 @@ impl<'de> Visitor<'de> for &mut Head {
 
     fn visit_map<Fields: MapAccess<'de>>(self, mut fields: Fields) -> Result<(), Fields::Error> {
         while let Some(key) = fields.next_key::<String>()? {
-            self.has_method |= key == "method";
+            self.is_request |= key == "method" || key == "params";
             self.is_message |= ["jsonrpc", "result", "error"].contains(&key.as_str());
             if key == "id" {
                 self.id = Some(fields.next_value()?);
@@ -127,7 +127,7 @@ fn readable<Message: DeserializeOwned>(line: Vec<u8>) -> Vec<u8> {
     let bytes = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&line);
     let Err(error) = serde_json::from_slice::<Message>(bytes) else { return line };
     let text = String::from_utf8_lossy(bytes);
-    let Head { id, has_method, is_message } = Head::of(&text);
+    let Head { id, is_request, is_message } = Head::of(&text);
     let Some(id) = id.filter(|id| id.is_string() || id.is_i64()) else { return line };
     let mended = without_lone_surrogates(&text);
     let why = match error.classify() {
@@ -137,7 +137,7 @@ fn readable<Message: DeserializeOwned>(line: Vec<u8>) -> Vec<u8> {
         }
         _ => error.to_string(),
     };
-    let stand_in = if has_method || !is_message {
+    let stand_in = if is_request || !is_message {
         json!({"jsonrpc": "2.0", "id": id, "method": UNREADABLE, "params": {"why": why}})
     } else if serde_json::from_str::<Message>(&mended).is_ok() {
         return mended.into_bytes();

@@ -1,4 +1,4 @@
-"""Runs an agent's code, and answers with its last expression, or else with its variable `result`."""
+"""Runs an agent's code, and answers with its last expression, or else its variable `result`."""
 
 import ast
 from collections.abc import Coroutine
@@ -11,7 +11,9 @@ FILE = "/tool/script.py"
 def returns_at_top_level(node: ast.AST) -> bool:
     if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
         return False
-    return isinstance(node, ast.Return) or any(map(returns_at_top_level, ast.iter_child_nodes(node)))
+    return isinstance(node, ast.Return) or any(
+        map(returns_at_top_level, ast.iter_child_nodes(node))
+    )
 
 
 def evaluate(tree: ast.Module | ast.Expression, names: dict[str, object]) -> object:
