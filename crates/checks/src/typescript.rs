@@ -144,7 +144,12 @@ impl Stripper<'_> {
             constructor.params.items.iter().filter(|own| own.accessibility.is_some() || own.readonly || own.r#override);
         let names = properties.filter_map(|parameter| parameter.pattern.get_identifier_name());
         let assignments: String = names.map(|name| format!(";this.{name} = {name};")).collect();
-        let is_super = |statement: &&Statement| matches!(statement, Statement::ExpressionStatement(own) if matches!(&own.expression, Expression::CallExpression(call) if call.callee.is_super()));
+        let is_super = |statement: &&Statement| match statement {
+            Statement::ExpressionStatement(own) => {
+                matches!(&own.expression, Expression::CallExpression(call) if call.callee.is_super())
+            }
+            _ => false,
+        };
         if let Some(body) = constructor.body.as_ref().filter(|_| !assignments.is_empty()) {
             let at = body.statements.iter().find(is_super).map_or(body.span.start + 1, |call| call.span().end);
             self.put(at, at, assignments);

@@ -159,7 +159,11 @@ impl Upstream {
                         .as_str()
                         .is_some_and(|text| text.trim().chars().count() > MAX_DESCRIPTION)
                     {
-                        warnings.push(format!("The description of {} was cut to {MAX_DESCRIPTION} characters in the list; describe_tool gives it whole.", clip(tool, 100)));
+                        warnings.push(format!(
+                            "The description of {} was cut to {MAX_DESCRIPTION} characters in the \
+                            list; describe_tool gives it whole.",
+                            clip(tool, 100)
+                        ));
                     }
                     functions.push(Function {
                         name: own.clone(),

@@ -60,7 +60,10 @@ impl Library {
             && (holds_password(text) || toolcrib_format::HostRule::of_url(text).is_err())
         {
             return Err(Error::new(ErrorCode::InvalidInput, "the proxy is an http or https address, with no password")
-                .hint("Write it like http://proxy.example.com:3128. One that needs a password goes in HTTPS_PROXY and HTTP_PROXY."));
+                .hint(
+                    "Write it like http://proxy.example.com:3128. One that needs a password goes in HTTPS_PROXY \
+                    and HTTP_PROXY.",
+                ));
         }
         let has_password = text.contains("password=") || holds_password(text);
         let is_unknown_secret = key.ends_with("_secret") && !text.is_empty() && !self.secret_values()?.contains(text);

@@ -32,7 +32,8 @@ fn described(effect: &Effect) -> String {
     format!("- {effect}{}", detail.trim_end()).replace('\n', "\n    ")
 }
 
-/// The request that asks about a call. A client may accept a form that requires nothing by itself, so this one requires the answer.
+/// The request that asks about a call. A client may accept a form that requires nothing by itself,
+/// so this one requires the answer.
 fn request(call: &HeldCall) -> Value {
     let effects = revealed(&call.effects.iter().map(described).collect::<Vec<_>>().join("\n"));
     let rest = if effects.len() > LONGEST_MESSAGE {

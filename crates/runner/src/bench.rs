@@ -34,7 +34,8 @@ pub struct Benchmark {
 }
 
 impl Runner {
-    /// With `args`, dry runs, which read the real disk and network and change nothing. Without, its first example that succeeds, on that example's fixtures.
+    /// With `args`, dry runs, which read the real disk and network and change nothing.
+    /// Without, its first example that succeeds, on that example's fixtures.
     pub async fn bench(&self, name: &str, args: Option<Value>, runs: u32) -> Result<Benchmark> {
         if !(1..=100_000).contains(&runs) {
             return Err(Error::new(ErrorCode::InvalidInput, "the number of runs is from 1 to 100000"));

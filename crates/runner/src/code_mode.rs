@@ -14,7 +14,8 @@ const NAME: &str = "run_code";
 /// Within the time that the least patient clients wait.
 const TIMEOUT_S: u32 = 45;
 const LONGEST_CODE: usize = 256 << 10;
-const HOW_TO_KEEP: &str = "If this is worth keeping, give it to propose_tool as a function, with the tools that it calls in permissions.tools.";
+const HOW_TO_KEEP: &str = "If this is worth keeping, give it to propose_tool as a function, with the tools that it calls in \
+    permissions.tools.";
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -34,9 +34,9 @@ impl Tx<'_> {
 
     /// Gives up the oldest runs' old files, until the rest take no more than `bytes`. Says whether any went.
     pub fn limit_kept_changes(&self, bytes: u64) -> Result<bool> {
-        let sql = "UPDATE run_changes SET state = 'not_kept', folder = NULL WHERE run IN (
-            SELECT run FROM (SELECT run, sum(bytes) OVER (ORDER BY run DESC) AS total FROM run_changes WHERE folder IS NOT NULL)
-            WHERE total > ?)";
+        let sql = "UPDATE run_changes SET state = 'not_kept', folder = NULL WHERE run IN ( SELECT run
+            FROM (SELECT run, sum(bytes) OVER (ORDER BY run DESC) AS total FROM run_changes
+            WHERE folder IS NOT NULL) WHERE total > ?)";
         let total = self.one("SELECT total(bytes) FROM run_changes WHERE folder IS NOT NULL", [], |row| row.get(0))?;
         Ok(total.is_some_and(|total: f64| total > bytes as f64) && self.execute(sql, [bytes as i64])? > 0)
     }

@@ -36,7 +36,8 @@ fn check(subject: &Subject, notes: &mut Notes) {
     if !manifest.dependencies.is_empty() && !manifest.runtime.is_python() {
         let why = match manifest.runtime.is_javascript() {
             true => {
-                "there are no npm packages: write it with the built-in modules, or in Python, whose packages `dependencies` lists"
+                "there are no npm packages: write it with the built-in modules, or in Python, whose packages \
+                 `dependencies` lists"
             }
             false => "`dependencies` are Python packages, and this runtime is not Python",
         };

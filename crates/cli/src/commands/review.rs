@@ -45,7 +45,12 @@ fn trial_permissions(workbench: &Workbench, asked: Permissions, only: TrialGrant
     let places = workbench.library().places();
     let folders =
         |paths: &[String]| -> Vec<String> { paths.iter().map(|path| places.contract(&places.expand(path))).collect() };
-    let named = json!({"read": folders(&only.read), "write": folders(&only.write), "create": folders(&only.create), "net": only.net});
+    let named = json!({
+        "read": folders(&only.read),
+        "write": folders(&only.write),
+        "create": folders(&only.create),
+        "net": only.net,
+    });
     let named: Permissions = document::typed(named)?;
     if named.is_empty() {
         return Ok(asked);

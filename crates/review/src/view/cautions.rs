@@ -49,11 +49,14 @@ impl Reviews {
         }
         if let Some(why) = sandbox.cannot_stage(skill, &permissions, &self.runner.real_world(false)?) {
             cautions.push(format!(
-                "Its writes are not staged, because {why}. A call that fails can leave files half written, and none can be reverted."
+                "Its writes are not staged, because {why}. A call that fails can leave files half written, and none \
+                 can be reverted."
             ));
         } else if !permissions.write.is_empty() && toolcrib_sandbox::uses_database(skill) {
             cautions.push(
-                "It uses SQLite. What it commits to a database stays even if the call then fails, and cannot be reverted.".to_owned(),
+                "It uses SQLite. What it commits to a database stays even if the call then fails, and cannot be \
+                 reverted."
+                    .to_owned(),
             );
         }
         let named = permissions.folders().map(|rule| rule.as_str());
@@ -64,12 +67,14 @@ impl Reviews {
         let has_folders = !permissions.read.is_empty() || !permissions.write.is_empty();
         for address in &permissions.tcp {
             cautions.push(format!(
-                "It can open a connection to {address}. Toolcrib cannot see inside such a connection, so no effect shows what is sent."
+                "It can open a connection to {address}. Toolcrib cannot see inside such a connection, so no effect \
+                 shows what is sent."
             ));
         }
         for name in &permissions.reveal {
             cautions.push(format!(
-                "It gets the real value of {name}, and could disclose it: in another form, no mask would catch it. The checks gave it a dummy."
+                "It gets the real value of {name}, and could disclose it: in another form, no mask would catch it. \
+                 The checks gave it a dummy."
             ));
         }
         if has_folders && !(permissions.net.is_empty() && permissions.tcp.is_empty()) {

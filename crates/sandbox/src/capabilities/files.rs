@@ -82,9 +82,12 @@ pub(crate) fn stat(host: &Host, Stat { path, link }: Stat) -> Result<Value, Call
         .modified
         .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok())
         .unwrap_or(crate::disk::Stat::UNDATED);
-    Ok(
-        json!({"directory": stat.directory, "size": stat.size, "mode": stat.mode, "modified": modified.as_secs_f64() * 1000.0}),
-    )
+    Ok(json!({
+        "directory": stat.directory,
+        "size": stat.size,
+        "mode": stat.mode,
+        "modified": modified.as_secs_f64() * 1000.0,
+    }))
 }
 
 pub(crate) fn make_folder(host: &Host, At { path }: At) -> Result<(), CallError> {

@@ -59,8 +59,10 @@ pub(crate) async fn connect(host: &Host, name: &str, port: u16) -> Result<TcpStr
         host.journal.effects.note(effect);
         host.journal.missing_fixture(&address);
         let why = format!("the connection to {address} is refused, since unapproved code has no real network");
-        return Err(CallError::new(codes::BACKEND_CONNECTION_FAILED, why)
-            .suggest("No fixture stands in for a `tcp` connection. Have the examples and tests cover what comes before and after it."));
+        return Err(CallError::new(codes::BACKEND_CONNECTION_FAILED, why).suggest(
+            "No fixture stands in for a `tcp` connection. Have the examples and tests cover what comes \
+                before and after it.",
+        ));
     }
     let addresses = http::resolve(host, PermissionKind::Tcp, rules, name, port).await?;
     host.job.permit(&effect).await?;
@@ -126,9 +128,10 @@ pub(crate) async fn start_tls(host: &Host, request: StartTls) -> Result<Value, C
         .await;
     let established = started.ok_or_else(|| timed_out("the TLS handshake"))?.map_err(|why| refused(&why))?;
     stream.connection = Some(established.connection);
-    Ok(
-        json!({"version": established.version, "certificate": established.certificate.map(|der| BASE64_STANDARD.encode(der))}),
-    )
+    Ok(json!({
+        "version": established.version,
+        "certificate": established.certificate.map(|der| BASE64_STANDARD.encode(der)),
+    }))
 }
 
 pub(crate) async fn send(host: &Host, id: usize, data: &[u8]) -> Result<(), CallError> {

@@ -143,7 +143,8 @@ impl Disk {
         let why = format!("the tool may not {verb} {shown}");
         if self.lacks_project {
             let why = format!("{why}, since Toolcrib was started in {} and so has no $PROJECT", self.places.project);
-            let suggestion = "A person can give it one, with --project DIR or `toolcrib connect CLIENT --project DIR`. No tool is given / or the whole home folder.";
+            let suggestion = "A person can give it one, with --project DIR or `toolcrib connect CLIENT --project \
+                DIR`. No tool is given / or the whole home folder.";
             return self.journal.forbid(kind, &shown, why, suggestion);
         }
         if self.places.too_wide(needed) {

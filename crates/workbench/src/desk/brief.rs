@@ -75,7 +75,12 @@ pub(super) fn description(described: &Value, name: &str, is_full: bool) -> Value
     brief["permissions"] = without_empty(described["permissions"].clone());
     let functions = described["functions"].as_array().map_or(&[][..], Vec::as_slice);
     if described["parameters"].is_null() {
-        let listed = |function: &Value| json!({"name": function["served_as"], "description": clip(function["description"].as_str().unwrap_or_default(), 200)});
+        let listed = |function: &Value| {
+            json!({
+                "name": function["served_as"],
+                "description": clip(function["description"].as_str().unwrap_or_default(), 200),
+            })
+        };
         brief["functions"] = functions.iter().take(100).map(listed).collect();
     } else if let Some(own) = functions.iter().find(|own| own["served_as"] == name && functions.len() > 1) {
         brief["name"] = own["served_as"].clone();

@@ -100,7 +100,8 @@ pub(super) struct Options {
     #[arg(short = 'S', long)]
     pub show_error: bool,
     /// There is no progress meter and no trace, and bodies come decompressed.
-    #[arg(short, long, short_aliases = ['#', 'N'], aliases = ["no-progress-meter", "progress-bar", "no-buffer", "compressed", "http1.1", "basic"])]
+    #[arg(short, long, short_aliases = ['#', 'N'])]
+    #[arg(aliases = ["no-progress-meter", "progress-bar", "no-buffer", "compressed", "http1.1", "basic"])]
     verbose: bool,
     /// Each value of a data or form option with that option's name, in the order given.
     #[arg(skip)]
