@@ -6,7 +6,7 @@ use toolcrib_sandbox::FixedClock;
 
 use serde_json::Value;
 use toolcrib_checks::{Constants, Subject, logged_calls, with_call_log};
-use toolcrib_format::{Fixtures, InputSource, schema};
+use toolcrib_format::{Fixtures, InputSource, Places, schema};
 use toolcrib_library::Result;
 use toolcrib_runner::{Loaded, RunOptions};
 use toolcrib_sandbox::Task;
@@ -144,7 +144,8 @@ impl Checker {
                 bare.push(Probe { options: exact.clone(), ..inputs.probe(&call.function, call.args) });
                 continue;
             };
-            let probe = inputs.probe(&call.function, recording.args.clone().unwrap_or(call.args));
+            let args = recording.args.as_ref().map_or(call.args.clone(), |portable| on_fixtures(portable, &call.args));
+            let probe = inputs.probe(&call.function, args);
             let mut options = self.options(old, Arc::new(Fixtures::replaying(recording))).within(2.0);
             options.fixed_clock =
                 Some(FixedClock { epoch_seconds: call.summary.started_at.unsigned_abs() / 1000, seed: 0 });
@@ -182,5 +183,17 @@ impl Checker {
         let in_order = [examples, recorded, aimed, private_aimed, from_tests, varied, private_varied];
         let is_in_both = |input: &Input| [old, new].iter().all(|side| side.function(&input.probe.function).is_some());
         Ok(in_order.into_iter().flatten().filter(is_in_both).collect())
+    }
+}
+
+/// A recorded call's arguments, with each path that was sent as an absolute one made so again, among the fixtures.
+fn on_fixtures(portable: &Value, sent: &Value) -> Value {
+    match portable {
+        Value::String(path) if portable != sent => Places::imaginary().expand(path).into(),
+        Value::Array(items) => items.iter().enumerate().map(|(at, item)| on_fixtures(item, &sent[at])).collect(),
+        Value::Object(fields) => {
+            fields.iter().map(|(key, item)| (key.clone(), on_fixtures(item, &sent[key]))).collect()
+        }
+        other => other.clone(),
     }
 }
