@@ -11,10 +11,12 @@ def test_the_time_limit_ends_a_call(crib, install_probe, action):
     assert error["code"] == "TIMEOUT"
 
 
-def test_the_memory_limit_ends_a_call(install_probe):
-    error = install_probe(limits={"memory_mb": 64}).error("hoard")
+def test_the_memory_limit_ends_a_call(install_probe, runtime):
+    # With more, a script meets the limit of its variables first.
+    most = 40 if runtime == "bash" else 64
+    error = install_probe(limits={"memory_mb": most}).error("hoard")
     assert error["code"] == "OUT_OF_MEMORY"
-    assert "64 MB" in error["message"]
+    assert f"{most} MB" in error["message"]
 
 
 def test_long_logs_are_cut(probe):

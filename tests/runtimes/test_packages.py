@@ -181,7 +181,8 @@ def test_a_repeated_call_finds_its_packages_imported_and_unchanged(crib):
             return seen
     """
     crib.install(spec("python", code, dependencies=["six==1.17.0"]))
-    crib.run("bench", "subject", "--args", "{}", "--runs", 3)
-    ready, marked = zip(*crib.answer("subject"), strict=True)
+    served = Served(crib)
+    seen = [served.answer("subject") for _ in range(4)][-1]
+    ready, marked = zip(*seen, strict=True)
     assert any(ready)
     assert not any(marked)

@@ -69,7 +69,7 @@ pub async fn run(host: &Arc<Host>, script: Script, stdin: Vec<u8>) {
             host.send(&Report::Ended { exit, peak_memory }, &[result.stdout.as_bytes(), result.stderr.as_bytes()]);
         }
         Ok(_) => host.send(&Report::Ended { exit: Err(Failure::TooMuchOutput), peak_memory }, &[]),
-        Err(error) => host.send(&Report::Ended { exit: Err(failure(error)), peak_memory }, &[]),
+        Err(error) => host.send(&Report::Ended { exit: Err(failure(error, script.memory_bytes)), peak_memory }, &[]),
     }
 }
 
@@ -132,14 +132,18 @@ fn build(host: &Arc<Host>, script: &Script, counter: &LineCounter, refusals: &Re
     builder.build()
 }
 
-fn failure(error: bashkit::Error) -> Failure {
+fn failure(error: bashkit::Error, memory_bytes: u64) -> Failure {
     use bashkit::Error::{Io, Parse, ResourceLimit};
     match error {
         Parse { message, line, .. } => Failure::Syntax { message, line },
-        ResourceLimit(LimitExceeded::Memory(what)) if what.contains("variable") => Failure::Unsupported(format!(
-            "its variables hold more than {} MB; keep large data in a file",
-            MAX_VARIABLE_BYTES >> 20
-        )),
+        ResourceLimit(LimitExceeded::Memory(what))
+            if what.contains("variable") && memory_bytes / 4 > MAX_VARIABLE_BYTES =>
+        {
+            Failure::Unsupported(format!(
+                "its variables hold more than {} MB; keep large data in a file",
+                MAX_VARIABLE_BYTES >> 20
+            ))
+        }
         ResourceLimit(
             LimitExceeded::Memory(_) | LimitExceeded::ExecutionBudget(ExecutionBudgetExceeded::LiveBytes { .. }),
         ) => Failure::OutOfMemory,
