@@ -33,7 +33,11 @@ def test_only_the_granted_host_is_reached_on_every_hop(crib, server, other_serve
     away = server.route("/away", status=307, headers={"Location": outside})
     for url in (page, near):
         assert crib.answer("fetch", {"url": url, "way": way}) == "héllo"
-    for url in (outside, away, f"http://{server.host}@{other_server.host}/page"):
+    disguised = f"http://{server.host}@{other_server.host}/page"
+    if way == "urllib":
+        # It takes all that is before the port for the host's name, here as anywhere.
+        assert crib.error("fetch", {"url": disguised, "way": way})["code"] == "INVALID_INPUT"
+    for url in (outside, away) if way == "urllib" else (outside, away, disguised):
         error = crib.error("fetch", {"url": url, "way": way})
         assert error["code"] == "PERMISSION_DENIED", url
         assert other_server.host in error["suggestion"]

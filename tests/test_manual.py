@@ -80,7 +80,7 @@ def test_the_reference_names_every_setting(crib):
 
 
 def test_the_architecture_names_each_invariants_test():
-    tests = re.findall(
-        r"(?<=def )test_\d\w+", (REPOSITORY / "tests/test_invariants.py").read_text()
-    )
-    assert re.findall(r"`(test_\d\w+)`", prose(DOCS / "architecture.md")) == tests
+    sources = [path.read_text() for path in REPOSITORY.glob("tests/**/test_invariants.py")]
+    tests = re.findall(r"(?<=def )test_\d\w+", "".join(sources))
+    named = re.findall(r"`(test_\d\w+)`", prose(DOCS / "architecture.md"))
+    assert sorted(named) == sorted(tests)

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from harness.served import Served
 from runtimes.specs import check_named, spec
 
 USES = {
