@@ -11,13 +11,6 @@ import sys
 
 
 def main() -> None:
-    # The protocol moves to private descriptors, out of the way of the tool and its children.
-    incoming = os.fdopen(os.dup(0), "rb")
-    outgoing = os.dup(1)
-    nothing = os.open(os.devnull, os.O_RDONLY)
-    os.dup2(nothing, 0)
-    os.close(nothing)
-    os.dup2(2, 1)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
 
@@ -26,6 +19,21 @@ def main() -> None:
     from toolcrib import _host
     from toolcrib_runner import environment, jobs, patches, renaming
 
+    environment.standard_path[:] = standard_path
+    patches.install(patches.NATIVE)
+    renaming.install()
+    if sys.argv[1:] == ["--fork-server"]:
+        from toolcrib_runner import forking
+
+        forking.serve()
+
+    # The protocol moves to private descriptors, out of the way of the tool and its children.
+    incoming = os.fdopen(os.dup(0), "rb")
+    outgoing = os.dup(1)
+    nothing = os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, 0)
+    os.close(nothing)
+    os.dup2(2, 1)
     turn = _thread.allocate_lock()
 
     def send(kind: str, text: str) -> None:
@@ -47,13 +55,12 @@ def main() -> None:
             return receive()
 
     _host.connect(exchange)
-    environment.standard_path[:] = standard_path
-    patches.install(patches.NATIVE)
-    renaming.install()
     # The end of a call looks only through what was made after this.
     gc.freeze()
     outcome = jobs.run(receive(), b"")
     with turn:
+        # The host reads the logs to their end, and so need not wait for this process to be gone.
+        os.closerange(1, 3)
         send("outcome", outcome)
         # The host measures the process before it lets go.
         incoming.read()

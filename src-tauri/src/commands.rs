@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use serde_json::Value;
 use tauri::ipc::Response;
 use tauri::{AppHandle, State, Url, WebviewWindow};
 use tauri_plugin_dialog::DialogExt;
@@ -14,9 +13,11 @@ fn refused(why: impl ToString) -> Error {
     Error::new(ErrorCode::Refused, why.to_string())
 }
 
+/// The JSON goes both ways as text, since the webview's own reader rounds large integers.
 #[tauri::command]
-pub async fn api(workbench: State<'_, Workbench>, method: String, params: Value) -> Result<Response> {
-    toolcrib_workbench::api::dispatch(&workbench, &method, params).await.map(Response::new)
+pub async fn api(workbench: State<'_, Workbench>, method: String, params: String) -> Result<Response> {
+    let answer = toolcrib_workbench::api::dispatch(&workbench, &method, serde_json::from_str(&params)?).await?;
+    Ok(Response::new(answer.into_bytes()))
 }
 
 #[tauri::command]

@@ -5,6 +5,8 @@ mod commands;
 mod logging;
 mod menu;
 mod queue;
+#[cfg(target_os = "linux")]
+mod rendering;
 
 use std::path::PathBuf;
 
@@ -14,6 +16,7 @@ use tauri_plugin_dialog::{DialogExt, MessageDialogKind};
 use tokio::sync::broadcast::error::RecvError;
 use toolcrib_format::{Change, ChangeKind};
 use toolcrib_library::{Options, Result};
+use toolcrib_system::RealPath;
 use toolcrib_workbench::Workbench;
 
 const WINDOW: &str = "main";
@@ -35,7 +38,7 @@ fn started_again(app: &AppHandle, words: Vec<String>, folder: String) {
     bring_forward(app);
     let asked = Arguments::try_parse_from(words).ok().and_then(|arguments| arguments.home);
     if let (Some(asked), Some(open)) = (asked, app.try_state::<Workbench>())
-        && PathBuf::from(folder).join(&asked).canonicalize().ok().as_deref() != Some(open.library().home().path())
+        && PathBuf::from(folder).join(&asked).real_path().ok().as_deref() != Some(open.library().home().path())
     {
         let message = format!(
             "This window shows {}. Quit it to open {}.",
@@ -49,6 +52,8 @@ fn started_again(app: &AppHandle, words: Vec<String>, folder: String) {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     toolcrib_workbench::run_if_worker();
     let Arguments { home, project } = Arguments::parse();
+    #[cfg(target_os = "linux")]
+    rendering::avoid_emulated_gpu();
 
     let runtime = toolcrib_workbench::runtime()?;
     tauri::async_runtime::set(runtime.handle().clone());
@@ -72,22 +77,27 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             logging::start(app.handle());
             match Workbench::open(Options { home, project, ..Options::default() }) {
                 Ok(workbench) => {
-                    open_window(app, &workbench)?;
-                    tasks.spawn(follow(app.handle().clone(), workbench));
+                    // The first proposal on the screen needs the search index, which is built while WebKit starts.
+                    let warming = workbench.clone();
+                    tasks.spawn(async move { warming.warm_up() });
+                    match open_window(app, &workbench) {
+                        Ok(()) => drop(tasks.spawn(follow(app.handle().clone(), workbench))),
+                        Err(error) => give_up(app.handle(), "Toolcrib cannot open its window", &error),
+                    }
                 }
-                Err(error) => {
-                    tracing::error!("{error}");
-                    let (dialog, app) = (app.dialog().message(error.to_string()), app.handle().clone());
-                    dialog
-                        .title("Toolcrib cannot open its library")
-                        .kind(MessageDialogKind::Error)
-                        .show(move |_| app.exit(1));
-                }
+                Err(error) => give_up(app.handle(), "Toolcrib cannot open its library", &error),
             }
             Ok(())
         })
         .run(tauri::generate_context!())?;
     Ok(())
+}
+
+/// A program that was started from its icon has no console, so the cause goes to a dialog and to the log.
+fn give_up(app: &AppHandle, title: &str, cause: &dyn std::error::Error) {
+    tracing::error!("{title}: {cause}");
+    let (dialog, app) = (app.dialog().message(cause.to_string()), app.clone());
+    dialog.title(title).kind(MessageDialogKind::Error).show(move |_| app.exit(1));
 }
 
 fn open_window(app: &App, workbench: &Workbench) -> tauri::Result<()> {
@@ -101,6 +111,7 @@ fn open_window(app: &App, workbench: &Workbench) -> tauri::Result<()> {
         .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"))
         .build()?;
     queue::add_tray(app.handle());
+    queue::open_on_click(app.handle());
     Ok(())
 }
 
@@ -114,7 +125,6 @@ fn bring_forward(app: &AppHandle) {
 async fn follow(app: AppHandle, workbench: Workbench) {
     let mut changes = workbench.library().changes();
     workbench.start_background();
-    workbench.warm_up();
     let mut queue = queue::Announcer::default();
     queue.update(&app, &workbench);
     loop {

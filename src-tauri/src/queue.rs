@@ -5,14 +5,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use tauri::menu::MenuBuilder;
 use tauri::tray::TrayIconBuilder;
-use tauri::{AppHandle, Manager};
+use tauri::{AppHandle, Emitter, Manager};
 use tauri_plugin_notification::NotificationExt;
 use toolcrib_format::{ProposalId, ProposalState};
 use toolcrib_workbench::Workbench;
 
-use crate::{WINDOW, menu};
+use crate::{WINDOW, bring_forward, menu};
 
 const TRAY: &str = "queue";
+/// The key under which a notification carries the address of its screen.
+const ADDRESS: &str = "address";
 
 /// A desktop with no tray library makes this panic, and the window is of use without one.
 pub fn add_tray(app: &AppHandle) {
@@ -32,11 +34,28 @@ struct Waiting {
     calls: HashSet<i64>,
 }
 
+/// Has a click on a notification bring the window forward, and open what the notification is about.
+pub fn open_on_click(app: &AppHandle) {
+    let handle = app.clone();
+    let listening = app.notification().on_action(move |click| {
+        bring_forward(&handle);
+        if let Some(address) = click.notification().and_then(|clicked| clicked.extra().get(ADDRESS)) {
+            let _ = handle.emit_to(WINDOW, "open", address);
+        }
+    });
+    if let Err(error) = listening {
+        tracing::warn!("a click on a notification will open nothing: {error}");
+    }
+}
+
+/// Shows one notification for the arrivals, each a tool's name and an id on `screen`. A click opens the first.
+///
 /// Only names go into a notification: some desktops read its text as markup.
-fn notify<'a>(app: &AppHandle, title: &str, names: impl Iterator<Item = &'a str>) {
-    let names: Vec<&str> = names.take(5).collect();
-    if !names.is_empty() {
-        let _ = app.notification().builder().title(title).body(names.join(", ")).show();
+fn notify<'a>(app: &AppHandle, title: &str, screen: &str, arrivals: impl Iterator<Item = (&'a str, i64)>) {
+    let (names, ids): (Vec<&str>, Vec<i64>) = arrivals.take(5).unzip();
+    if let Some(id) = ids.first() {
+        let notification = app.notification().builder().title(title).body(names.join(", "));
+        let _ = notification.extra(ADDRESS, format!("#/{screen}/{id}")).show();
     }
 }
 
@@ -61,9 +80,9 @@ impl Announcer {
         }
         if let Some(before) = before.filter(|_| !window.is_focused().unwrap_or(false)) {
             let arrived = queue.iter().filter(|proposal| !before.revisions.contains(&(proposal.id, proposal.revision)));
-            notify(app, "Ready for review", arrived.map(|proposal| proposal.tool.as_str()));
+            notify(app, "Ready for review", "review", arrived.map(|proposal| (proposal.tool.as_str(), proposal.id.0)));
             let asking = held.iter().filter(|call| !before.calls.contains(&call.id));
-            notify(app, "A call waits for your answer", asking.map(|call| call.tool.as_str()));
+            notify(app, "A call waits for your answer", "held", asking.map(|call| (call.tool.as_str(), call.id)));
         }
     }
 }

@@ -26,7 +26,7 @@ pub(super) fn weight(messages: &[Message]) -> usize {
     let one = |message: &Message| {
         let calls: Vec<_> = message.calls.iter().map(|call| (&call.name, &call.args)).collect();
         8 + tokens(&message.text)
-            + tokens(&message.reasoning)
+            + if message.reasoning.is_empty() { 0 } else { tokens(&json!(message.reasoning).to_string()) }
             + tokens(&json!(calls).to_string())
             + IMAGE_TOKENS * message.images.len()
     };

@@ -6,7 +6,7 @@ use croner::parser::{CronParser, Seconds};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
-use toolcrib_format::{ChangeKind, Conversation, Millis, ScheduledTask};
+use toolcrib_format::{ChangeKind, Conversation, Millis, NoticeKind, ScheduledTask};
 use toolcrib_library::{Error, ErrorCode, Result, next_change};
 use toolcrib_sandbox::Control;
 use toolcrib_store::{Db, Tx};
@@ -132,11 +132,9 @@ impl Agent {
     pub async fn keep_schedule(self) {
         let mut changes = self.library().changes();
         loop {
-            let next = self
-                .fire_due_tasks()
-                .inspect_err(|error| tracing::warn!("starting a scheduled task: {error}"))
-                .ok()
-                .flatten();
+            let fired = self.fire_due_tasks();
+            self.library().note_outcome(NoticeKind::Task, "The schedule", fired.as_ref().err());
+            let next = fired.ok().flatten();
             let pause = next.map_or(LONGEST_SLEEP, |next| (next - toolcrib_store::now()).clamp(1, LONGEST_SLEEP));
             let pause = Duration::from_millis(pause.unsigned_abs());
             next_change(&mut changes, pause, |change| change.kind == ChangeKind::Task).await;

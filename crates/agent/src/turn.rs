@@ -209,6 +209,7 @@ impl Turn {
                 id: format!("c{:06x}{index:02x}", message.id & 0xff_ffff),
                 ..call
             };
+            let given_ids: Vec<String> = answer.calls.iter().map(|call| call.id.clone()).collect();
             message.calls = answer
                 .calls
                 .into_iter()
@@ -219,8 +220,12 @@ impl Turn {
                 .map(named)
                 .collect();
             message.text = answer.text;
-            if !message.calls.is_empty() {
-                message.reasoning = answer.reasoning;
+            message.reasoning = answer.reasoning;
+            // An entry may name the call that it led to.
+            for (given, call) in given_ids.iter().zip(&message.calls) {
+                for entry in message.reasoning.details.iter_mut().filter(|entry| entry["id"] == **given) {
+                    entry["id"] = call.id.clone().into();
+                }
             }
         })?;
         let was_reminded = std::mem::take(reminded);

@@ -4,6 +4,7 @@
 mod call_log;
 mod constants;
 mod coverage;
+mod leading_imports;
 mod mutants;
 mod outline;
 mod report;
@@ -15,10 +16,11 @@ mod typescript;
 
 pub use call_log::{logged_calls, with_call_log};
 pub use constants::Constants;
+pub use leading_imports::leading_imports;
 pub use mutants::Mutant;
 pub use report::Report;
 pub use rules::{Phase, RULES, Rule, manual};
-pub use sarif::sarif;
+pub use sarif::{SkillNote, sarif};
 pub use script::script_as_function;
 pub use subject::{Setting, Subject};
 

@@ -49,6 +49,6 @@ pub fn script_as_function(text: &str, name: &str) -> String {
     )
 }
 
-fn throwing(why: &str) -> String {
+pub(crate) fn throwing(why: &str) -> String {
     format!("throw new SyntaxError({});", serde_json::Value::from(why))
 }

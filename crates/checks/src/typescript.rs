@@ -39,7 +39,7 @@ pub fn strip_types(text: &str) -> String {
     let too_large = Problem::new("the file is too large", "Make it smaller.");
     let stripped =
         if text.len() > Language::Javascript.max_bytes() { Err(too_large) } else { with_stack_for(text, strip) };
-    stripped.unwrap_or_else(|problem| format!("throw new SyntaxError({});", serde_json::Value::from(problem.what())))
+    stripped.unwrap_or_else(|problem| crate::script::throwing(&problem.what()))
 }
 
 pub(crate) fn stripped(text: &str, program: &ast::Program, scoping: &Scoping) -> Result<String, Problem> {

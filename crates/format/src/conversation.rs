@@ -85,10 +85,9 @@ pub struct Message {
     pub draft: bool,
     /// What an assistant's message asks for.
     pub calls: Vec<ToolUse>,
-    /// What the model thought before its calls, which DeepSeek wants back.
-    #[serde(skip_serializing_if = "String::is_empty")]
+    #[serde(flatten)]
     #[ts(skip)]
-    pub reasoning: String,
+    pub reasoning: Reasoning,
     /// The id of the call that a tool's message answers.
     pub answers: Option<String>,
     pub tool: Option<String>,
@@ -116,4 +115,41 @@ pub struct ScheduledTask {
     pub runs: u32,
     pub last_conversation: Option<i64>,
     pub created_by: String,
+}
+
+/// What a model thought before it answered. Providers want it back in the form that they gave it in.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Reasoning {
+    #[serde(rename = "reasoning", skip_serializing_if = "String::is_empty")]
+    pub text: String,
+    #[serde(rename = "reasoning_field", skip_serializing_if = "Option::is_none")]
+    pub field: Option<ReasoningField>,
+    /// OpenRouter's `reasoning_details`.
+    #[serde(rename = "reasoning_details", skip_serializing_if = "Vec::is_empty")]
+    pub details: Vec<Value>,
+    /// Anthropic's blocks, each with the number of other blocks that came before it.
+    #[serde(rename = "reasoning_blocks", skip_serializing_if = "Vec::is_empty")]
+    pub blocks: Vec<(usize, Value)>,
+    /// The provider refused the reasoning of the messages before this one, so that is sent no more.
+    #[serde(rename = "reasoning_restarts", skip_serializing_if = "std::ops::Not::not")]
+    pub restarts: bool,
+}
+
+/// The field that the text came in, where that is not `reasoning_content`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ReasoningField {
+    Reasoning,
+    Thinking,
+}
+
+impl Reasoning {
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty() && self.details.is_empty() && self.blocks.is_empty()
+    }
+
+    pub fn text_in(&self, field: Option<ReasoningField>) -> Option<String> {
+        (self.field == field && !self.text.is_empty()).then(|| self.text.clone())
+    }
 }

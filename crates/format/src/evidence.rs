@@ -36,6 +36,12 @@ impl Evidence {
     pub fn failed(&self) -> bool {
         self.checks.iter().any(|check| check.status == CheckStatus::Failed)
     }
+
+    /// How many findings a reviewer should look at: all but notes, and remarks on thin documentation.
+    pub fn weighty_findings(&self) -> usize {
+        let is_weighty = |finding: &&Finding| finding.severity > Severity::Info && !finding.rule.starts_with("thin-");
+        self.findings.iter().filter(is_weighty).count()
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -142,6 +148,10 @@ pub struct WaivedFinding {
 pub struct Changes {
     /// Calls whose answer changed.
     pub behaviour: Vec<ChangedCall>,
+    /// How many more there are, all of made-up inputs.
+    pub behaviour_unlisted: u32,
+    /// How many of those are `private`.
+    pub behaviour_unlisted_private: u32,
     /// Calls whose effects changed. Of those that were made up, only a few are listed.
     pub effects: Vec<ChangedEffects>,
     /// How many more there are.
@@ -165,6 +175,11 @@ pub struct Changes {
 }
 
 impl Changes {
+    /// How many calls gave another answer, listed or not.
+    pub fn changed_answers(&self) -> usize {
+        self.behaviour.len() + self.behaviour_unlisted as usize
+    }
+
     /// How many calls did something else, listed or not.
     pub fn changed_effects(&self) -> usize {
         self.effects.len() + self.effects_unlisted as usize

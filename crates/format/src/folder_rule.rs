@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::Problem;
+use crate::{Problem, windows_path};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(try_from = "String")]
@@ -59,7 +59,13 @@ impl FolderRule {
 impl Places {
     /// The host's form of a path as tools see it, where a Windows drive is the first folder: `/C:/data`.
     pub fn on_host(path: &str) -> std::path::PathBuf {
-        if cfg!(windows) { path.trim_start_matches('/') } else { path }.into()
+        if cfg!(windows) { windows_path::for_host(path).into() } else { path.into() }
+    }
+
+    /// An absolute path on the host, as tools see it.
+    pub fn from_host(path: &std::path::Path) -> String {
+        let text = path.to_string_lossy();
+        if cfg!(windows) { Self::normalize(&windows_path::for_tools(&text)) } else { Self::normalize(&text) }
     }
 
     /// Where unapproved code believes that it is.
@@ -75,6 +81,8 @@ impl Places {
 
     /// An absolute path with no `.` or `..`. A relative one starts from the project.
     pub fn expand(&self, path: &str) -> String {
+        let translated = if cfg!(windows) { Some(windows_path::for_tools(path)) } else { None };
+        let path = translated.as_deref().unwrap_or(path);
         let full = match path.split_once('/').unwrap_or((path, "")) {
             ("~", rest) => format!("{}/{rest}", self.home),
             ("$PROJECT", rest) => format!("{}/{rest}", self.project),

@@ -23,6 +23,9 @@ pub enum GapType {
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct GapReport {
+    #[serde(default)]
+    pub verdict: GapVerdict,
+    /// The likelier answer, even where the verdict is unsure.
     pub gap_detected: bool,
     /// The chance that `gap_detected` is right, from 0.5 to 1.
     pub confidence: f64,
@@ -80,4 +83,13 @@ pub struct Rating {
     pub by: String,
     pub version: Version,
     pub at: Millis,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum GapVerdict {
+    Exists,
+    #[default]
+    Missing,
+    Unsure,
 }

@@ -28,6 +28,7 @@ mod manifest;
 mod mask;
 mod name;
 mod net_rule;
+mod notice;
 mod permissions;
 mod problem;
 mod profile;
@@ -43,7 +44,9 @@ mod skill;
 mod spec;
 mod spec_docs;
 mod upstream;
+mod uses;
 mod version;
+mod windows_path;
 pub mod workflow;
 
 pub use access::{Member, SecretPlace, Token};
@@ -63,6 +66,7 @@ pub use manifest::{Function, KnowledgeStore, Library, Limits, MANIFEST, Manifest
 pub use mask::Mask;
 pub use name::{CallName, FIXED_TOOLS, SkillName, nearest};
 pub use net_rule::NetRule;
+pub use notice::{Notice, NoticeKind};
 pub use permissions::{Permission, PermissionKind, Permissions, SafetyLevel};
 pub use problem::Problem;
 pub use profile::{Hooks, PROFILE_FILE, Profile};

@@ -65,6 +65,14 @@ impl Mask for Value {
     }
 }
 
+impl Mask for crate::Reasoning {
+    fn mask(&mut self, hide: &dyn Fn(&mut String)) {
+        self.text.mask(hide);
+        self.details.mask(hide);
+        self.blocks.iter_mut().for_each(|(_, block)| block.mask(hide));
+    }
+}
+
 impl Mask for RunEvent {
     fn mask(&mut self, mask: &dyn Fn(&mut String)) {
         match self {
@@ -74,7 +82,7 @@ impl Mask for RunEvent {
             Self::Effect { effect } => effect.mask(mask),
             Self::Output { text } | Self::Partial { text } => mask(text),
             Self::Progress { message, .. } | Self::Warning { message } => mask(message),
-            Self::Phase { .. } | Self::Memory { .. } | Self::Held { .. } => {}
+            Self::Phase { .. } | Self::Memory { .. } | Self::Omitted { .. } | Self::Held { .. } => {}
         }
     }
 }
@@ -114,7 +122,7 @@ mask_fields! {
     WaivedFinding { finding, reason; by }
     Changes {
         behaviour, effects, not_comparable, permissions_added, permissions_removed, tests_removed, breaking, additions;
-        compared, compared_private, effects_unlisted, effects_unlisted_private
+        compared, compared_private, behaviour_unlisted, behaviour_unlisted_private, effects_unlisted, effects_unlisted_private
     }
     ChangedCall { args, before, after; function, source, private }
     ChangedEffects { args, before, after; function, differences, source, private }

@@ -36,10 +36,13 @@ pub struct Hooks {
 }
 
 impl Hooks {
+    pub fn all(&self) -> impl Iterator<Item = &String> {
+        self.tool_execute_before.iter().chain(&self.tool_execute_after).chain(&self.hist_add_tool_result)
+    }
+
     /// The skills of all of them.
     pub fn skills(&self) -> impl Iterator<Item = SkillName> {
-        let all = self.tool_execute_before.iter().chain(&self.tool_execute_after).chain(&self.hist_add_tool_result);
-        all.filter_map(|hook| Some(CallName::parse(hook).ok()?.skill))
+        self.all().filter_map(|hook| Some(CallName::parse(hook).ok()?.skill))
     }
 }
 
@@ -67,9 +70,9 @@ impl Profile {
         any_match(&self.deny, names)
     }
 
-    /// The entries of its lists that match none of `names`.
+    /// The entries of its lists, and the hooks, that match none of `names`.
     pub fn unmatched(&self, names: &[&str]) -> Vec<&String> {
-        let all = self.allow.iter().flatten().chain(&self.deny).chain(&self.serve);
+        let all = self.allow.iter().flatten().chain(&self.deny).chain(&self.serve).chain(self.hooks.all());
         all.filter(|pattern| !names.iter().any(|name| matches(pattern, name))).collect()
     }
 

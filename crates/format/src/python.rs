@@ -23,6 +23,13 @@ pub fn parse(source: &str) -> Result<ModModule, Problem> {
     parsed.into_syntax().module().ok_or_else(|| Problem::new("is not a module", "Write Python statements."))
 }
 
+/// `import MODULE`, or with `names`, `from MODULE import NAMES`.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Import {
+    pub module: String,
+    pub names: Vec<String>,
+}
+
 /// Bounds the tree's depth from the tokens: each bracket, indent and chained operator can add a level.
 fn check_nesting(source: &str) -> Result<(), Problem> {
     let mut tokens = lexer::lex(source, Mode::Module);

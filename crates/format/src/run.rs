@@ -143,6 +143,11 @@ pub enum RunEvent {
     Memory {
         bytes: u64,
     },
+    /// How many accesses, and other events, came past the limit and are not listed.
+    Omitted {
+        accesses: u32,
+        events: u32,
+    },
     /// The run waits for a person. Only a listener hears this.
     Held {
         id: i64,

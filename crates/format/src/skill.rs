@@ -40,6 +40,10 @@ pub struct Card {
     pub safety_level: SafetyLevel,
     pub libraries: Vec<SkillName>,
     pub functions: Vec<FunctionCard>,
+    /// The uses that its page lists.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(skip)]
+    pub uses: Vec<String>,
     /// The files that it serves over MCP, by URI.
     #[serde(default)]
     pub resources: std::collections::BTreeMap<String, String>,
@@ -226,6 +230,7 @@ impl Skill {
                 .map(|library| library.name.clone())
                 .collect(),
             functions: functions.collect(),
+            uses: crate::uses::documented_uses(&self.body),
             resources: manifest.map(|manifest| manifest.resources.clone()).unwrap_or_default(),
         }
     }

@@ -30,6 +30,7 @@ COMMAND_START = re.compile(
     r"(^|[;&|(\n])\s*((if|then|elif|else|while|until|do|exec|env|time|[!{]|\w+=\S*)\s+)*\Z"
 )
 PLAIN = re.compile(r"[\w.,:@+=-]*")
+DATETIME = re.compile(r"[\d-]{10} [\d:]{8}")
 
 
 def quote_at_end(script: str) -> str:
@@ -57,7 +58,7 @@ def quote_at_end(script: str) -> str:
 
 def plain(value: Any, name: str, _before: str) -> str:
     text = as_text(value)
-    if not PLAIN.fullmatch(text):
+    if not PLAIN.fullmatch(text) and not (name == "DATETIME" and DATETIME.fullmatch(text)):
         raise toolcrib.ToolError(
             "INVALID_INPUT",
             f"{name} lands in code, so it may hold only letters, digits and _.,:@+=-",
@@ -164,7 +165,7 @@ def run(line: list[str], folder: str, env: dict[str, str]) -> dict[str, Any]:
 
 
 def perform(definition: dict[str, Any], arguments: dict[str, Any]) -> dict[str, Any]:
-    values = Values(definition["parameters"], arguments, definition["not_text"])
+    values = Values(definition, arguments, {})
     root = definition["folder"].replace("$PROJECT", os.environ["PROJECT"], 1)
     # All are built first, so that a refused argument runs none of them.
     prepared = []

@@ -4,13 +4,21 @@ import html
 import json
 import os
 import re
+from dataclasses import dataclass
 from typing import Any
-from urllib.parse import quote, quote_plus, urlencode
+from urllib.parse import parse_qsl, quote, quote_plus, urlencode
 
 import toolcrib
-from placeholders import Encode, Values, as_text
+from placeholders import PLACEHOLDER, Encode, Values, as_text
 
 ABSENT = object()
+
+
+@dataclass
+class Given:
+    """An argument's value within a template. It is never searched for placeholders."""
+
+    value: Any
 
 
 def refuse(name: str, why: str) -> toolcrib.ToolError:
@@ -42,6 +50,8 @@ def in_json(value: Any, _name: str, before: str) -> str:
 
 def structure(template: Any, values: Values) -> Any:
     """A field that is one placeholder keeps its argument's type, and is left out with it."""
+    if isinstance(template, Given):
+        return template.value
     if isinstance(template, dict):
         fields = {key: structure(item, values) for key, item in template.items()}
         return {key: item for key, item in fields.items() if item is not ABSENT}
@@ -83,8 +93,25 @@ def body_of(template: Any, kind: str, values: Values) -> tuple[str, str]:
     return values.fill(template, next(own for word, own in encoders.items() if word in kind)), kind
 
 
-def prepare(request: dict[str, Any], values: Values) -> dict[str, Any]:
-    url, query = values.fill(request["url"], in_url), form(request["query"], values)
+def unplaced_arguments(definition: dict[str, Any], values: Values) -> dict[str, Any]:
+    """Those that no placeholder takes. They go into the query of a GET, and else into the body."""
+    written = PLACEHOLDER.finditer(json.dumps(definition["requests"]))
+    placed = {found[1] or found[3] for found in written} | {definition["options"]["flexibleArg"]}
+    given = values.arguments.items()
+    return {name: value for name, value in given if name not in placed and value is not None}
+
+
+def prepare(request: dict[str, Any], values: Values, unplaced: dict[str, Any]) -> dict[str, Any]:
+    url = values.fill(request["url"], in_url)
+    taken = {*request["query"], *dict(parse_qsl(url.partition("?")[2], keep_blank_values=True))}
+    body = request["body"]
+    extra = {name: Given(value) for name, value in unplaced.items() if name not in taken}
+    if request["method"] == "GET":
+        query = form(request["query"] | extra, values)
+    else:
+        query = form(request["query"], values)
+        if extra and isinstance(body, dict | None):
+            body = extra | (body or {})
     if query:
         url += ("&" if "?" in url else "?") + query
     headers = {
@@ -93,20 +120,19 @@ def prepare(request: dict[str, Any], values: Values) -> dict[str, Any]:
         if structure(value, values) is not ABSENT
     }
     data = None
-    if request["body"] is not None:
+    if body is not None:
         kind = headers.get("content-type", "")
-        text, headers["content-type"] = body_of(request["body"], kind, values)
+        text, headers["content-type"] = body_of(body, kind, values)
         data = text.encode()
     return {"method": request["method"], "url": url, "headers": headers, "data": data}
 
 
 def perform(definition: dict[str, Any], arguments: dict[str, Any]) -> dict[str, Any]:
     secrets = {name: os.environ[name] for name in definition["secrets"]}
-    values = Values(
-        [*definition["parameters"], *secrets], arguments | secrets, definition["not_text"]
-    )
+    values = Values(definition, arguments, secrets)
+    unplaced = unplaced_arguments(definition, values)
     responses = []
-    for request in [prepare(request, values) for request in definition["requests"]]:
+    for request in [prepare(request, values, unplaced) for request in definition["requests"]]:
         response = toolcrib.http.request(request.pop("method"), request.pop("url"), **request)
         try:
             body = response.json()

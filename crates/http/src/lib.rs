@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-pub use reqwest::{Method, RequestBuilder};
+pub use reqwest::{Method, RequestBuilder, Response};
 use serde_json::Value;
 use toolcrib_format::document::clip;
 
@@ -28,15 +28,17 @@ const MAX_ANSWER: usize = 64 << 20;
 const ATTEMPTS: u32 = 4;
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
+/// Chooses the cryptography for TLS. Call it before a client is built.
+pub fn install_crypto() {
+    #[expect(deprecated, reason = "the provider that it points to needs CMake and a long C build")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+}
+
 pub fn request(method: Method, url: &str) -> Result<RequestBuilder> {
     static CLIENT: LazyLock<std::result::Result<reqwest::Client, String>> = LazyLock::new(|| {
-        #[expect(deprecated, reason = "the provider that it points to needs CMake and a long C build")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        // A key travels in a header that would follow a redirect, so only downloads, which have none, are redirected.
-        let redirects = reqwest::redirect::Policy::custom(|step| match step.previous() {
-            [first, rest @ ..] if first.path().contains("/resolve/") && rest.len() < 10 => step.follow(),
-            _ => step.stop(),
-        });
+        install_crypto();
+        // A key travels in a header that would follow a redirect.
+        let redirects = reqwest::redirect::Policy::none();
         let builder =
             reqwest::Client::builder().user_agent(concat!("toolcrib/", env!("CARGO_PKG_VERSION"))).redirect(redirects);
         builder.connect_timeout(Duration::from_secs(10)).build().map_err(|error| causes(&error))

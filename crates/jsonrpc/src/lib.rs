@@ -1,6 +1,8 @@
 //! Lines of JSON-RPC as peers really write them. The MCP library passes over a line that it cannot read, so whoever
 //! waits for its id would wait for ever. This puts a line that it can read in that one's place.
 
+mod outline;
+
 use std::io::{self, Cursor};
 use std::pin::Pin;
 use std::sync::LazyLock;
@@ -15,6 +17,8 @@ use tokio::io::{AsyncBufRead, AsyncRead, BufReader, ReadBuf};
 /// The method of what stands for a request that cannot be read. Its one parameter is `why`.
 pub const UNREADABLE: &str = "toolcrib/unreadable";
 const INTERNAL_ERROR: i32 = -32603;
+/// Of a longer line only the outline is tried, since the MCP library is about to hold all of it.
+const READ_WHOLE_UP_TO: usize = 1 << 20;
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 /// A peer's output, in which each line that has an id can be read.
@@ -31,9 +35,18 @@ pub struct ReadableLines<R> {
 impl<R: AsyncRead> ReadableLines<R> {
     /// `Message` is what each line is read as.
     pub fn new<Message: DeserializeOwned>(input: R, longest: usize) -> Self {
+        Self::with(input, longest, readable::<Message>)
+    }
+
+    /// For lines that are no messages themselves, such as those of an event stream. Each is only made UTF-8.
+    pub fn of_text(input: R, longest: usize) -> Self {
+        Self::with(input, longest, |line| String::from_utf8_lossy(&line).into_owned().into_bytes())
+    }
+
+    fn with(input: R, longest: usize, make_readable: fn(Vec<u8>) -> Vec<u8>) -> Self {
         Self {
             input: BufReader::new(input),
-            make_readable: readable::<Message>,
+            make_readable,
             longest,
             line: Vec::new(),
             is_too_long: false,
@@ -46,11 +59,12 @@ impl<R: AsyncRead + Unpin> AsyncRead for ReadableLines<R> {
     fn poll_read(self: Pin<&mut Self>, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
         let own = self.get_mut();
         while own.ready.position() == own.ready.get_ref().len() as u64 {
+            own.ready = Cursor::default();
             let arrived = ready!(Pin::new(&mut own.input).poll_fill_buf(context))?;
             if arrived.is_empty() {
                 return Poll::Ready(Ok(()));
             }
-            let end = arrived.iter().position(|byte| *byte == b'\n');
+            let end = memchr::memchr(b'\n', arrived);
             let taken = end.map_or(arrived.len(), |end| end + 1);
             own.line.extend(&arrived[..taken]);
             Pin::new(&mut own.input).consume(taken);
@@ -123,9 +137,13 @@ fn without_lone_surrogates(text: &str) -> String {
 }
 
 /// A response loses its broken characters. A request is never guessed at, since a tool would act on it.
-fn readable<Message: DeserializeOwned>(line: Vec<u8>) -> Vec<u8> {
+pub fn readable<Message: DeserializeOwned>(line: Vec<u8>) -> Vec<u8> {
     let bytes = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&line);
-    let Err(error) = serde_json::from_slice::<Message>(bytes) else { return line };
+    let read = match bytes.len() > READ_WHOLE_UP_TO {
+        true => outline::of(bytes).and_then(Message::deserialize),
+        false => serde_json::from_slice::<Message>(bytes),
+    };
+    let Err(error) = read else { return line };
     let text = String::from_utf8_lossy(bytes);
     let Head { id, is_request, is_message } = Head::of(&text);
     let Some(id) = id.filter(|id| id.is_string() || id.is_i64()) else { return line };

@@ -101,6 +101,8 @@ pub struct Config {
     pub team_remote: String,
     /// Nobody approves what they or their own agents wrote.
     pub team_needs_second_person: bool,
+    /// New versions are sent as branches, for review in pull requests, and taken from the branch that the merge job signs.
+    pub team_pull_requests: bool,
     /// How often the window and servers sync by themselves; 0 is never.
     pub team_sync_minutes: u32,
     /// The keys that the file holds.
@@ -150,6 +152,7 @@ impl Default for Config {
             skill_mirrors: Vec::new(),
             team_remote: String::new(),
             team_needs_second_person: false,
+            team_pull_requests: false,
             team_sync_minutes: 0,
             written_keys: Vec::new(),
             unknown_keys: Vec::new(),

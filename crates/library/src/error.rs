@@ -31,6 +31,8 @@ pub enum ErrorCode {
     Refused,
     /// The step destroys something, or has a real effect. The message says what, for a person to confirm.
     NeedsConfirmation,
+    /// A person has to sign in to a server or a provider.
+    NeedsSignIn,
     /// A server or a model that the settings name did not do its part.
     Unavailable,
     Storage,
@@ -128,9 +130,15 @@ impl From<Error> for CallError {
     fn from(error: Error) -> Self {
         let code = match error.code {
             ErrorCode::NotFound => codes::UNKNOWN_TOOL,
-            ErrorCode::Unavailable => codes::BACKEND_CONNECTION_FAILED,
+            ErrorCode::Unavailable | ErrorCode::NeedsSignIn => codes::BACKEND_CONNECTION_FAILED,
             _ => codes::EXECUTION_FAILED,
         };
         Self { suggestion: error.hint, ..Self::new(code, error.message) }
+    }
+}
+
+impl From<toolcrib_oauth::Error> for Error {
+    fn from(error: toolcrib_oauth::Error) -> Self {
+        Self::caused_by(ErrorCode::Unavailable, error)
     }
 }

@@ -4,11 +4,13 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
+use toolcrib_system::RealPath;
+
 use crate::{Error, ErrorCode, Result};
 
 /// It must never be opened as a plain file: closing that would drop every lock that SQLite holds on it in this process.
 pub fn is_a_librarys_database(path: &Path) -> bool {
-    path.canonicalize().is_ok_and(|path| {
+    path.real_path().is_ok_and(|path| {
         path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("library.db"))
             && path.with_file_name("locks").is_dir()
     })
@@ -29,7 +31,7 @@ pub const UNFINISHED: &str = ".tmp-toolcrib-";
 
 /// Replaces a file whole or not at all, through a link if it is one. It keeps its mode; a new one is private if `private`.
 pub fn replace_file(path: &Path, bytes: &[u8], private: bool) -> Result<()> {
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let target = path.real_path().unwrap_or_else(|_| path.to_owned());
     let replace = || {
         let folder = target.parent().unwrap_or(&target);
         std::fs::create_dir_all(folder)?;

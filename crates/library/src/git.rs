@@ -4,14 +4,16 @@ use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
+use tokio::process::Command;
 use toolcrib_format::document::clip;
+use toolcrib_system::RealPath;
 
 use crate::{Error, ErrorCode, Result, replace_file};
 
 const TIMEOUT: Duration = Duration::from_secs(300);
-const SETTINGS: [&str; 9] = [
-    "core.hooksPath=/dev/null",
-    "core.fsmonitor=false",
+const NO_HOOKS: [&str; 2] = ["core.hooksPath=/dev/null", "core.fsmonitor=false"];
+/// For the repositories that Toolcrib makes.
+const SETTINGS: [&str; 7] = [
     "core.autocrlf=false",
     "protocol.ext.allow=never",
     "commit.gpgSign=false",
@@ -38,7 +40,7 @@ pub fn git_address(given: &str) -> Result<String> {
         return Err(Error::new(ErrorCode::InvalidInput, "that is not a git address, or it holds a password")
             .hint("Let git's credential helper or SSH sign in."));
     }
-    Ok(Path::new(given).canonicalize().map_or(given.to_owned(), |path| path.display().to_string()))
+    Ok(Path::new(given).real_path().map_or(given.to_owned(), |path| path.display().to_string()))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,22 +51,59 @@ pub enum Purpose {
     Publishing,
 }
 
+/// The address without the branch that a `#` names.
+pub fn without_branch(url: &str) -> &str {
+    url.rsplit_once('#').map_or(url, |(url, _)| url)
+}
+
+/// Git in `folder`, with these settings over the user's own.
+pub(crate) fn git(folder: &Path, settings: &[&str]) -> Command {
+    let mut command = Command::from(toolcrib_system::command("git"));
+    command.args(NO_HOOKS.iter().chain(settings).flat_map(|setting| ["-c", setting])).current_dir(folder);
+    command.env("GIT_TERMINAL_PROMPT", "0").env("LC_ALL", "C").stdin(Stdio::null()).kill_on_drop(true);
+    command
+}
+
+/// Runs `command` with these words, and answers with what it printed.
+pub(crate) async fn output(mut command: Command, words: &[&str]) -> Result<String> {
+    let failed =
+        |why: String| Error::new(ErrorCode::Unavailable, format!("git {}: {}", words[0], clip(why.trim(), 600)));
+    match tokio::time::timeout(TIMEOUT, command.args(words).output()).await {
+        Ok(Ok(done)) if done.status.success() => Ok(String::from_utf8_lossy(&done.stdout).into_owned()),
+        Ok(Ok(done)) => Err(failed(String::from_utf8_lossy(&done.stderr).into_owned())),
+        Ok(Err(error)) => Err(failed(error.to_string()).hint("Is git installed?")),
+        Err(_) => Err(failed(format!("it did not end within {} s", TIMEOUT.as_secs()))),
+    }
+}
+
+/// Toolcrib's own copy of a remote.
 pub struct Repository<'a>(pub &'a Path);
 
 impl Repository<'_> {
-    pub async fn run(&self, words: &[&str]) -> Result<String> {
-        let mut command = tokio::process::Command::new("git");
-        command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting])).args(words).current_dir(self.0);
+    fn command(&self, settings: &[&str]) -> Command {
+        let mut command = git(self.0, settings);
         command.env("GIT_DIR", self.0.join(".git")).env("GIT_WORK_TREE", self.0).env_remove("GIT_INDEX_FILE");
-        command.env("GIT_TERMINAL_PROMPT", "0").env("LC_ALL", "C").stdin(Stdio::null()).kill_on_drop(true);
-        let failed =
-            |why: String| Error::new(ErrorCode::Unavailable, format!("git {}: {}", words[0], clip(why.trim(), 600)));
-        match tokio::time::timeout(TIMEOUT, command.output()).await {
-            Ok(Ok(done)) if done.status.success() => Ok(String::from_utf8_lossy(&done.stdout).into_owned()),
-            Ok(Ok(done)) => Err(failed(String::from_utf8_lossy(&done.stderr).into_owned())),
-            Ok(Err(error)) => Err(failed(error.to_string()).hint("Is git installed?")),
-            Err(_) => Err(failed(format!("it did not end within {} s", TIMEOUT.as_secs()))),
-        }
+        command
+    }
+
+    pub async fn run(&self, words: &[&str]) -> Result<String> {
+        output(self.command(&SETTINGS), words).await
+    }
+
+    /// The user's own `Name <email>`, as git has it.
+    pub async fn author(&self) -> Result<String> {
+        let identity = output(self.command(&["user.useConfigOnly=true"]), &["var", "GIT_AUTHOR_IDENT"]).await;
+        let identity = identity.map_err(|error| {
+            Error::new(error.code, "git does not know your name, which a branch is sent under")
+                .hint("Set user.name and user.email with `git config --global`.")
+        })?;
+        // The time follows the address.
+        Ok(identity.split_inclusive('>').next().unwrap_or_default().to_owned())
+    }
+
+    pub async fn has_branch(&self, url: &str, branch: &str) -> Result<bool> {
+        let found = self.run(&["ls-remote", "--", without_branch(url), &format!("refs/heads/{branch}")]).await?;
+        Ok(!found.is_empty())
     }
 
     /// Makes the folder hold exactly what the remote's default branch does, or the branch after a `#`. Answers with that branch.
@@ -110,15 +149,17 @@ impl Repository<'_> {
         self.run(&["clean", "--quiet", "-ffdx"]).await.map(|_| branch.to_owned())
     }
 
-    /// False if there was nothing new.
-    pub async fn publish(&self, url: &str, branch: &str, message: &str) -> Result<bool> {
+    /// Commits all that changed, as Toolcrib or as `author`, and pushes it. False if there was nothing new.
+    pub async fn publish(&self, url: &str, branch: &str, message: &str, author: Option<&str>) -> Result<bool> {
         self.run(&["add", "--all", "--force"]).await?;
         if self.run(&["status", "--porcelain"]).await?.is_empty() {
             return Ok(false);
         }
-        self.run(&["commit", "--quiet", "--message", message]).await?;
-        let url = url.rsplit_once('#').map_or(url, |(url, _)| url);
-        self.run(&["push", "--quiet", "--", url, &format!("HEAD:refs/heads/{branch}")]).await.map(|_| true)
+        let mut commit = vec!["commit", "--quiet", "--message", message];
+        commit.extend(author.iter().flat_map(|author| ["--author", author]));
+        self.run(&commit).await?;
+        self.run(&["push", "--quiet", "--", without_branch(url), &format!("HEAD:refs/heads/{branch}")]).await?;
+        Ok(true)
     }
 }
 

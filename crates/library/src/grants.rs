@@ -3,6 +3,7 @@
 use serde_json::json;
 use toolcrib_format::{AuditAction, Permission, PermissionKind, Permissions};
 use toolcrib_store::Overrides;
+use toolcrib_system::RealPath;
 
 use crate::{Authority, Error, ErrorCode, Library, Result};
 
@@ -54,6 +55,17 @@ impl Library {
         Ok(alone.entries().remove(0))
     }
 
+    /// The sandbox would refuse each use of such a grant.
+    fn refuse_link_to_library(&self, permission: &Permission) -> Result<()> {
+        let is_path = matches!(permission.kind, PermissionKind::Read | PermissionKind::Write | PermissionKind::Create);
+        let path = toolcrib_format::Places::on_host(&self.shared.places.expand(&permission.value));
+        if is_path && path.real_path().is_ok_and(|real| real.starts_with(self.home().path())) {
+            let message = format!("{} leads to a folder of Toolcrib itself, so no tool is given it", permission.value);
+            return Err(Error::new(ErrorCode::Refused, message));
+        }
+        Ok(())
+    }
+
     fn change_grants(
         &self,
         name: &str,
@@ -68,6 +80,9 @@ impl Library {
         self.configure(name, |tx, skill, tool| {
             for permission in permissions {
                 let permission = self.normal(permission)?;
+                if action == AuditAction::Grant {
+                    self.refuse_link_to_library(&permission)?;
+                }
                 // A shell expands `~` before the command sees it, and `$PROJECT` is awkward to type.
                 let same = |known: &&Permission| {
                     known.kind == permission.kind

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use toolcrib_store::Store;
 
 use toolcrib_format::Places;
+use toolcrib_system::RealPath;
 
+use crate::paths::expand_home;
 use crate::{Actor, Error, ErrorCode, Result};
 
 /// On Windows, `toolcrib` beside the caches is where the installer puts the program.
@@ -35,7 +37,7 @@ impl Options {
             let chosen = given.or(std::env::var_os(variable).filter(|text| !text.is_empty()).map(PathBuf::from));
             let missing =
                 || Error::new(ErrorCode::NotFound, "this account has no home folder").hint(format!("Set {variable}."));
-            let path = chosen.or(platform).ok_or_else(missing)?;
+            let path = expand_home(&chosen.or(platform).ok_or_else(missing)?);
             let mut builder = std::fs::DirBuilder::new();
             // Recorded calls and secrets lie here.
             #[cfg(unix)]
@@ -43,23 +45,24 @@ impl Options {
             if path.is_file() {
                 return Err(Error::new(ErrorCode::InvalidInput, "is a file, not a folder").in_file(&path));
             }
-            builder.recursive(true).create(&path).and_then(|()| path.canonicalize()).map_err(Error::at(&path))
+            builder.recursive(true).create(&path).and_then(|()| path.real_path()).map_err(Error::at(&path))
         };
         // An editor with no folder open passes its variable on as it is.
         let project = match self.project.filter(|project| !project.to_string_lossy().starts_with("${")) {
-            Some(project) => project.canonicalize().map_err(Error::at(&project))?,
-            None => std::env::current_dir().unwrap_or_else(|_| PathBuf::from("/")),
+            Some(project) => expand_home(&project).real_path().map_err(Error::at(&project))?,
+            // Windows may give it with short names, or in another case.
+            None => std::env::current_dir().map_or_else(|_| PathBuf::from("/"), |here| here.future_real_path()),
         };
         let home = Home(folder(self.home, "TOOLCRIB_HOME", dirs::data_dir().map(|base| base.join("toolcrib")))?);
         for inner in [home.skills(), home.0.join("locks")] {
             std::fs::create_dir_all(&inner).map_err(Error::at(&inner))?;
         }
-        let user = dirs::home_dir().map(|user| user.canonicalize().unwrap_or(user)).unwrap_or_default();
+        let user = dirs::home_dir().map(|user| user.real_path().unwrap_or(user)).unwrap_or_default();
         home.make_private();
         Ok((
             home,
             folder(None, "TOOLCRIB_CACHE", dirs::cache_dir().map(|base| base.join(CACHE_NAME)))?,
-            Places { home: as_tools_see(&user), project: as_tools_see(&project) },
+            Places { home: Places::from_host(&user), project: Places::from_host(&project) },
         ))
     }
 }
@@ -74,16 +77,6 @@ fn mode(path: &Path) -> Option<u32> {
     return Some(std::os::unix::fs::MetadataExt::mode(&_found) & 0o7777);
     #[cfg(not(unix))]
     None
-}
-
-/// With `/` between folders, and a Windows drive as the first folder.
-pub(crate) fn as_tools_see(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    Places::normalize(&if cfg!(windows) {
-        text.trim_start_matches(r"\\?\").replace('\\', "/")
-    } else {
-        text.into_owned()
-    })
 }
 
 impl Home {
@@ -186,7 +179,7 @@ impl Home {
 
     fn lock_file(&self, name: &str) -> Result<File> {
         let path = self.lock_path(name);
-        File::options().create(true).append(true).open(&path).map_err(Error::at(&path))
+        toolcrib_system::open_lock_file(&path).map_err(Error::at(&path))
     }
 
     /// Waits for a lock that all processes share. It ends with the file, or with the process.

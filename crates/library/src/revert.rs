@@ -36,7 +36,7 @@ impl From<toolcrib_staging::Error> for Error {
 impl Library {
     /// Real paths as a manifest would write them.
     pub fn shown_paths(&self, paths: &[PathBuf]) -> Vec<String> {
-        paths.iter().map(|path| self.places().contract(&crate::home::as_tools_see(path))).collect()
+        paths.iter().map(|path| self.places().contract(&toolcrib_format::Places::from_host(path))).collect()
     }
 
     /// Keeps a run's old files, if its calls are recorded and they are within the limits.

@@ -1,9 +1,10 @@
 //! What a person sets for the whole library.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use toolcrib_format::{AuditAction, ChangeKind, document};
+use toolcrib_system::RealPath;
 
 use crate::git::holds_password;
 use crate::{Authority, Error, ErrorCode, Library, Result, git_address, needs_person};
@@ -15,7 +16,7 @@ impl Library {
         key.map_or_else(|| Ok(json!(config)), |key| config.get(key))
     }
 
-    pub fn set_setting(&self, _: &Authority, mut key: &str, mut value: Value) -> Result<()> {
+    pub fn set_setting(&self, authority: &Authority, mut key: &str, mut value: Value) -> Result<()> {
         if let Some(name) = key.strip_prefix("variables.") {
             let mut variables = self.config()?.variables.clone();
             variables.insert(name.to_owned(), document::typed(value)?);
@@ -35,13 +36,18 @@ impl Library {
             let kept = self.config()?.own_folders.clone();
             let folders: Vec<PathBuf> = document::typed(if value.is_string() { json!([value]) } else { value })?;
             let real = |folder: PathBuf| {
-                if kept.contains(&folder) { Ok(folder) } else { folder.canonicalize().map_err(Error::at(&folder)) }
+                if kept.contains(&folder) {
+                    Ok(folder)
+                } else {
+                    self.typed_path(&folder).real_path().map_err(Error::at(&folder))
+                }
             };
             value = json!(folders.into_iter().map(real).collect::<Result<Vec<_>>>()?);
         }
         if let Some(text) = value.as_str() {
             value = self.checked_text(key, text)?.into();
         }
+        self.leave_provider(authority, key, &value)?;
         self.write(|tx| {
             self.audit_in(tx, AuditAction::Setting, key, json!({"value": value}))?;
             tx.changed(ChangeKind::Settings, key)?;
@@ -53,7 +59,7 @@ impl Library {
     /// Keeps secrets out of the file and the audit, and makes a model's folder absolute.
     fn checked_text(&self, key: &str, text: &str) -> Result<String> {
         if key == "team_remote" && !text.is_empty() {
-            return git_address(text);
+            return git_address(&self.typed_source(text));
         }
         if key == "proxy"
             && !text.is_empty()
@@ -76,7 +82,7 @@ impl Library {
             )
             .hint(hint));
         }
-        match Path::new(text).canonicalize() {
+        match self.typed_path(text).real_path() {
             Ok(folder) if ["search_model", "rerank_model"].contains(&key) && folder.is_dir() => {
                 Ok(folder.display().to_string())
             }

@@ -31,10 +31,25 @@ struct Turn<'a> {
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Block<'a> {
-    Text { text: &'a str },
-    Image { source: ImageSource<'a> },
-    ToolUse { id: &'a str, name: &'a str, input: Value },
-    ToolResult { tool_use_id: &'a str, content: Vec<Block<'a>>, is_error: bool },
+    Text {
+        text: &'a str,
+    },
+    Image {
+        source: ImageSource<'a>,
+    },
+    ToolUse {
+        id: &'a str,
+        name: &'a str,
+        input: Value,
+    },
+    ToolResult {
+        tool_use_id: &'a str,
+        content: Vec<Block<'a>>,
+        is_error: bool,
+    },
+    /// As it came.
+    #[serde(untagged)]
+    Thinking(&'a Value),
 }
 
 #[derive(Serialize)]
@@ -61,6 +76,12 @@ fn blocks(message: &Message) -> Vec<Block<'_>> {
     }
     for call in &message.calls {
         blocks.push(Block::ToolUse { id: &call.id, name: &call.name, input: arguments_of(call) });
+    }
+    // From the last, so that each one's place still counts only the other blocks. One with no signature would be refused.
+    let thinking = message.reasoning.blocks.iter().rev().filter(|(_, block)| block["signature"] != "");
+    let others = blocks.len();
+    for (place, block) in thinking.filter(|_| others > 0) {
+        blocks.insert(others.min(*place), Block::Thinking(block));
     }
     match &message.answers {
         Some(tool_use_id) => vec![Block::ToolResult { tool_use_id, content: blocks, is_error: message.failed }],
@@ -121,6 +142,9 @@ struct Piece {
     #[serde(rename = "type")]
     kind: Option<String>,
     text: Option<String>,
+    thinking: Option<String>,
+    signature: Option<String>,
+    data: Option<String>,
     id: Option<String>,
     name: Option<String>,
     #[serde(default, alias = "partial_json")]
@@ -140,6 +164,7 @@ impl Event for Chunk {
             message.add_to(reply)?;
         }
         for piece in self.content.into_iter().flatten().chain(self.content_block).chain(self.delta) {
+            add_thinking(&piece, reply);
             reply.text.extend(piece.text);
             reply.stop(piece.stop_reason);
             if matches!(piece.kind.as_deref(), Some("tool_use" | "input_json_delta")) {
@@ -157,5 +182,25 @@ impl Event for Chunk {
         }
         reply.stop(self.stop_reason);
         Ok(())
+    }
+}
+
+fn add_thinking(piece: &Piece, reply: &mut Reply) {
+    let (place, blocks) = (reply.block_count(), &mut reply.reasoning.blocks);
+    let (thinking, signature) =
+        (piece.thinking.as_deref().unwrap_or_default(), piece.signature.as_deref().unwrap_or_default());
+    let (key, more) = match piece.kind.as_deref() {
+        Some("thinking") => {
+            return blocks.push((place, json!({"type": "thinking", "thinking": thinking, "signature": signature})));
+        }
+        Some("redacted_thinking") => {
+            return blocks.push((place, json!({"type": "redacted_thinking", "data": piece.data})));
+        }
+        Some("thinking_delta") => ("thinking", thinking),
+        Some("signature_delta") => ("signature", signature),
+        _ => return,
+    };
+    if let Some(Value::String(text)) = blocks.last_mut().and_then(|(_, block)| block.get_mut(key)) {
+        *text += more;
     }
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use toolcrib_format::{Message, Role, ToolUse};
+use toolcrib_format::{Message, Reasoning, Role, ToolUse};
 use toolcrib_http::{self as http, Method, RequestBuilder};
 use ts_rs::TS;
 
@@ -77,7 +77,7 @@ pub struct Prompt<'a> {
 #[derive(Default)]
 pub struct Completion {
     pub text: String,
-    pub reasoning: String,
+    pub reasoning: Reasoning,
     pub calls: Vec<ToolUse>,
     /// It ran into the limit of tokens.
     pub cut_off: bool,
@@ -86,7 +86,23 @@ pub struct Completion {
 }
 
 impl Client {
+    /// Earlier reasoning is sent back. If the provider refuses that, as Anthropic does once what came before it has
+    /// changed, it is asked again with none.
     pub async fn complete(&self, prompt: &Prompt<'_>) -> Result<Completion> {
+        let restart = prompt.messages.iter().rposition(|message| message.reasoning.restarts).unwrap_or(0);
+        let messages = without_reasoning_before(restart, prompt.messages);
+        let first = self.complete_once(&Prompt { messages: &messages, ..*prompt }).await;
+        let is_refused = matches!(first, Err(Error::Http(http::Error::Refused { status: 400, .. })));
+        if !is_refused || messages.iter().all(|message| message.reasoning.is_empty()) {
+            return first;
+        }
+        let messages = without_reasoning_before(messages.len(), &messages);
+        let Ok(mut second) = self.complete_once(&Prompt { messages: &messages, ..*prompt }).await else { return first };
+        second.reasoning.restarts = true;
+        Ok(second)
+    }
+
+    async fn complete_once(&self, prompt: &Prompt<'_>) -> Result<Completion> {
         match self.provider {
             ModelProvider::Anthropic => anthropic::complete(self, prompt).await,
             ModelProvider::Ollama => ollama::complete(self, prompt).await,
@@ -156,4 +172,10 @@ fn with_images_from_user(messages: &[Message]) -> Vec<Message> {
         }
     }
     written
+}
+
+fn without_reasoning_before(end: usize, messages: &[Message]) -> Vec<Message> {
+    let mut messages = messages.to_vec();
+    messages[..end].iter_mut().for_each(|message| message.reasoning = Reasoning::default());
+    messages
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use toolcrib_format::{Dialect, Message, Role};
+use toolcrib_format::{Dialect, Message, ReasoningField, Role};
 
 use crate::openai::Call;
 use crate::reply::{Event, Reply};
@@ -41,6 +41,8 @@ enum Turn {
         content: String,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         tool_calls: Vec<Call>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        thinking: Option<String>,
     },
     Tool {
         content: String,
@@ -53,6 +55,7 @@ fn turn(message: Message) -> Turn {
     if message.role == Role::Assistant {
         Turn::Assistant {
             content,
+            thinking: message.reasoning.text_in(Some(ReasoningField::Thinking)),
             tool_calls: message.calls.iter().map(|call| Call::new(call, arguments_of(call))).collect(),
         }
     } else if message.answers.is_some() {
@@ -91,6 +94,7 @@ struct Chunk {
 #[derive(Deserialize)]
 struct Answer {
     content: Option<String>,
+    thinking: Option<String>,
     tool_calls: Option<Vec<Call>>,
 }
 
@@ -98,6 +102,10 @@ impl Event for Chunk {
     fn add_to(self, reply: &mut Reply) -> Result<()> {
         if let Some(answer) = self.message {
             reply.text.extend(answer.content);
+            if let Some(text) = answer.thinking {
+                reply.reasoning.text += &text;
+                reply.reasoning.field = Some(ReasoningField::Thinking);
+            }
             for call in answer.tool_calls.into_iter().flatten() {
                 reply.add_call(call.into());
             }

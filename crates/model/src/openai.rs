@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use toolcrib_format::{Dialect, Message, Role, ToolUse};
+use toolcrib_format::{Dialect, Message, ReasoningField, Role, ToolUse};
 
 use crate::reply::{CallPiece, Event, Reply};
 use crate::{Client, Completion, Error, Prompt, Result, arguments_of, image_parts, with_images_from_user};
@@ -53,6 +53,10 @@ enum Turn {
         /// Some servers want their reasoning back with the calls that came of it.
         #[serde(skip_serializing_if = "Option::is_none")]
         reasoning_content: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reasoning: Option<String>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        reasoning_details: Vec<Value>,
     },
     Tool {
         content: String,
@@ -122,8 +126,15 @@ fn turn(message: Message) -> Turn {
     if message.role == Role::Assistant {
         let tool_calls: Vec<_> =
             message.calls.iter().map(|call| Call::new(call, arguments_of(call).to_string().into())).collect();
-        let reasoning_content = Some(message.reasoning).filter(|text| !text.is_empty() && !tool_calls.is_empty());
-        return Turn::Assistant { content: message.text, tool_calls, reasoning_content };
+        let text_in = |field| message.reasoning.text_in(field).filter(|_| !tool_calls.is_empty());
+        let (reasoning_content, reasoning) = (text_in(None), text_in(Some(ReasoningField::Reasoning)));
+        return Turn::Assistant {
+            content: message.text,
+            tool_calls,
+            reasoning_content,
+            reasoning,
+            reasoning_details: message.reasoning.details,
+        };
     }
     if let Some(tool_call_id) = message.answers {
         return Turn::Tool { content: message.text, tool_call_id };
@@ -191,6 +202,8 @@ struct Choice {
 struct Answer {
     content: Option<String>,
     reasoning_content: Option<String>,
+    reasoning: Option<String>,
+    reasoning_details: Option<Vec<Value>>,
     refusal: Option<String>,
     tool_calls: Option<Vec<Call>>,
 }
@@ -207,12 +220,29 @@ impl Event for Chunk {
             reply.count_tokens(usage.prompt_tokens, usage.completion_tokens);
         }
         let Some(choice) = self.choices.into_iter().flatten().next() else { return Ok(()) };
+        let is_streamed = choice.delta.is_some();
         for answer in [choice.delta, choice.message].into_iter().flatten() {
             if answer.refusal.is_some_and(|refusal| !refusal.is_empty()) {
                 return Err(Error::Declined);
             }
             reply.text.extend(answer.content);
-            reply.reasoning.extend(answer.reasoning_content);
+            match (
+                answer.reasoning_content.filter(|text| !text.is_empty()),
+                answer.reasoning.filter(|text| !text.is_empty()),
+            ) {
+                (Some(text), _) => reply.reasoning.text += &text,
+                (None, Some(text)) => {
+                    reply.reasoning.text += &text;
+                    reply.reasoning.field = Some(ReasoningField::Reasoning);
+                }
+                (None, None) => {}
+            }
+            let details = &mut reply.reasoning.details;
+            for piece in answer.reasoning_details.into_iter().flatten().filter(Value::is_object) {
+                if !(is_streamed && details.last_mut().is_some_and(|last| continue_detail(last, &piece))) {
+                    details.push(piece);
+                }
+            }
             for call in answer.tool_calls.into_iter().flatten() {
                 reply.add_call(call.into());
             }
@@ -220,4 +250,25 @@ impl Event for Chunk {
         reply.stop(choice.finish_reason);
         Ok(())
     }
+}
+
+/// Adds a streamed piece to the entry of `reasoning_details` that it continues, if it does. Its `index` does not tell.
+fn continue_detail(entry: &mut Value, piece: &Value) -> bool {
+    let is_unset = |value: &Value| value.is_null() || value == "";
+    let text_key = match piece["type"].as_str() {
+        Some("reasoning.text") => "text",
+        Some("reasoning.summary") => "summary",
+        _ => return false,
+    };
+    if entry["type"] != piece["type"] || !is_unset(&entry["signature"]) {
+        return false;
+    }
+    for (key, value) in piece.as_object().into_iter().flatten() {
+        match (&mut entry[key], value) {
+            (Value::String(text), Value::String(more)) if key == text_key => *text += more,
+            (known, _) if is_unset(known) => *known = value.clone(),
+            _ => {}
+        }
+    }
+    true
 }

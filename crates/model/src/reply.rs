@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use toolcrib_format::document::brief;
-use toolcrib_format::{ToolUse, forgiving};
+use toolcrib_format::{Reasoning, ToolUse, forgiving};
 
 use crate::{Completion, Error, Result};
 
@@ -15,7 +15,7 @@ pub(crate) trait Event: DeserializeOwned {
 #[derive(Default)]
 pub(crate) struct Reply {
     pub text: String,
-    pub reasoning: String,
+    pub reasoning: Reasoning,
     calls: Vec<PartialCall>,
     stop_reason: Option<String>,
     tokens_read: u64,
@@ -82,6 +82,11 @@ impl Reply {
             Value::Null => {}
             whole => call.args = whole,
         }
+    }
+
+    /// How many blocks the text and the calls so far will be when they are sent back.
+    pub fn block_count(&self) -> usize {
+        usize::from(!self.text.trim().is_empty()) + self.calls.len()
     }
 
     pub fn stop(&mut self, reason: Option<String>) {

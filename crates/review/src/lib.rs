@@ -15,10 +15,10 @@ use std::sync::Arc;
 use toolcrib_format::{Origin, ProposalId, Skill, SkillName};
 use toolcrib_library::{Actor, Library, Result};
 use toolcrib_runner::Runner;
-use toolcrib_store::Tx;
+use toolcrib_store::{ProposalRow, Tx};
 
 pub use crate::checking::Checked;
-
+pub use crate::checking::requests::Assessment;
 pub use crate::decisions::decide::Decision;
 pub use crate::decisions::keep_example::ExamplePreview;
 pub use crate::folders::FolderWatcher;
@@ -26,7 +26,7 @@ pub use crate::folders::watch::FolderSaves;
 pub use crate::lifecycle::{Event, QUEUE_STATES, Verdict, check_event, next_state, waits_for_reviewer};
 pub use crate::proposals::filing::Submission;
 pub use crate::proposals::scaffold::python_signature;
-pub use crate::proposals::sources::read_spec;
+pub use crate::proposals::sources::{read_skill, read_spec};
 pub use crate::proposals::{check_digest, open_row, row};
 pub use crate::removal::Erased;
 pub use crate::trial::RealTrial;
@@ -52,6 +52,9 @@ pub trait Discovery: Send + Sync {
 
     /// Hears that a proposal went live.
     fn approved(&self, runner: &Runner, id: ProposalId) -> Result<()>;
+
+    /// Hears that a proposal's approval is taken back, in the transaction that does it.
+    fn approval_undone(&self, tx: &Tx, proposal: &ProposalRow) -> Result<()>;
 }
 
 impl Reviews {

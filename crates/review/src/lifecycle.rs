@@ -68,7 +68,7 @@ pub fn next_state(state: ProposalState, event: Event) -> Option<ProposalState> {
         (Event::Rebase, Checking | Pending) => Some(Checking),
         (Event::Conflict, Checking | Pending) => Some(ChangesRequested),
         (Event::Generate, NeedsCode | Failed) => Some(state),
-        (Event::AcceptIdea, NeedsCode) => Some(state),
+        (Event::AcceptIdea | Event::Undo, NeedsCode) => Some(state),
         (Event::Waive, NeedsCode | Pending | ChangesRequested) => Some(state),
         (Event::Approve, Pending) => Some(Approved),
         (Event::RequestChanges, _) if state.is_open() => Some(ChangesRequested),
@@ -161,7 +161,7 @@ mod tests {
             (Event::Reject, "rrrrr.."),
             (Event::Withdraw, "rrrrr.."),
             (Event::Reopen, "....c.c"),
-            (Event::Undo, "....ccc"),
+            (Event::Undo, ".n..ccc"),
         ];
         let letter = |next: Option<ProposalState>| {
             STATES.iter().find(|(_, state)| Some(*state) == next).map_or('.', |found| found.0)

@@ -37,7 +37,7 @@ impl Reviews {
     }
 
     /// Takes a tool out, with its grants and its state. Its history stays, and so does a folder of the user's own.
-    pub async fn remove_tool(&self, _: &Authority, name: &str) -> Result<()> {
+    pub async fn remove_tool(&self, person: &Authority, name: &str) -> Result<()> {
         let (skill, _) = self.library().live(name)?;
         let mut open = None;
         self.write_with_checkout(|tx| {
@@ -57,6 +57,7 @@ impl Reviews {
             Ok(is_in_home.then(|| (skill.clone(), Some(live.digest))))
         })?;
         self.library().mirror_or_log(&skill);
+        self.library().sign_out_of(person, &skill)?;
         match open {
             Some(id) => self.settle(id).await,
             None => Ok(()),

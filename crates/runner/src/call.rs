@@ -88,13 +88,16 @@ impl Runner {
         self.call(Request { name, args, control: Control::default(), listener: None, mode }).await
     }
 
-    pub async fn call(&self, mut request: Request<'_>) -> CallOutcome {
+    pub async fn call(&self, request: Request<'_>) -> CallOutcome {
+        let resolved = self.resolve_at(request.name, request.mode.depth());
+        self.call_resolved(resolved, request).await
+    }
+
+    pub(crate) async fn call_resolved(&self, resolved: Result<Resolved>, mut request: Request<'_>) -> CallOutcome {
         if !matches!(request.mode, Mode::Within { gate: Some(_), .. }) {
             request.control = request.control.for_call();
         }
-        let prepared = self
-            .resolve_at(request.name, request.mode.depth())
-            .and_then(|resolved| Ok((self.call_recorder(&resolved, &request)?, resolved)));
+        let prepared = resolved.and_then(|resolved| Ok((self.call_recorder(&resolved, &request)?, resolved)));
         match prepared {
             Ok((recorder, resolved)) => self.run_call(resolved, request.args, request.mode, recorder).await,
             Err(error) => {
@@ -177,7 +180,9 @@ impl Runner {
                 transaction,
                 ..RunOptions::watched(loaded, &recorder)
             };
-            let mut executed = self.execute_or_recall(&resolved, &args, options).await;
+            let is_needed_after = recorder.keeps_args() || self.has_hooks_after(rules);
+            let given = if is_needed_after { args.clone() } else { std::mem::take(&mut args) };
+            let mut executed = self.execute_or_recall(&resolved, given, options).await;
             executed.result = recorder.secrets.masked(executed.result);
             if outer.stopped_before().is_empty() {
                 self.after_call(rules, &served, &args, &mut executed.result, control, &outer).await;
@@ -270,7 +275,8 @@ impl Runner {
             if call.teaches_search {
                 self.learn_from_call(tx, &call.skill)?;
             }
-            if call.is_dry {
+            // A call that was stopped neither succeeded nor failed.
+            if call.is_dry || call.result.code() == Some(toolcrib_format::codes::CANCELLED) {
                 return Ok(());
             }
             let calls = tx.count_call(&call.skill, call.result.error.is_some(), call.result.execution_time)?;

@@ -8,7 +8,7 @@ use toolcrib_format::{Bundle, CallError, CallName, MANIFEST, RunKind, Runtime, S
 use toolcrib_library::{ErrorCode, Result, effective_permissions};
 use toolcrib_sandbox::Control;
 
-use crate::{CallOutcome, Listener, Loaded, Recorder, RunOptions, Runner};
+use crate::{CallOutcome, Listener, Loaded, Recorder, Resolved, RunOptions, Runner};
 
 const NAME: &str = "run_code";
 /// Within the time that the least patient clients wait.
@@ -89,7 +89,8 @@ impl Runner {
     }
 
     /// Refuses a tool that the caller's profile does not allow, that can change anything, or that could carry data out.
-    pub(crate) fn admit_to_code(&self, name: &str) -> std::result::Result<(), CallError> {
+    /// Answers with the version that it admitted, since another may go live before the call.
+    pub(crate) fn admit_to_code(&self, name: &str) -> std::result::Result<Resolved, CallError> {
         let refusal = |why: String| CallError::new(codes::PERMISSION_DENIED, why);
         let resolved = self.resolve_at(name, 0).map_err(|error| match error.code {
             ErrorCode::Refused => refusal(error.message),
@@ -121,6 +122,6 @@ impl Runner {
             return Err(refusal(format!("{name} could carry data out, and no person has admitted it to run_code"))
                 .suggest(format!("Call it yourself. A person can add {served} to the setting run_code_tools.")));
         }
-        Ok(())
+        Ok(resolved)
     }
 }

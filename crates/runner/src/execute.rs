@@ -135,7 +135,9 @@ fn inexact_argument(args: &Map<String, Value>, parameters: &Value, runtime: Runt
     fn is_inexact(value: &Value, rules: &Value, in_double: bool) -> bool {
         match value {
             Value::Number(number) if number.is_f64() => {
-                schema::types(rules) == ["integer"]
+                let types = schema::types(rules);
+                types.contains(&"integer")
+                    && !types.contains(&"number")
                     && number.as_f64().is_some_and(|float| float.abs() > EXACT_IN_A_DOUBLE as f64)
             }
             Value::Number(number) => {
@@ -248,6 +250,11 @@ impl Runner {
             (Err(error), World::Real { .. }) => return CallError::from(error).into(),
             // Fixtures need no setting, so checks go on while the file is being mended.
             (Err(_), World::Fixtures(_)) => {}
+        }
+        if matches!(options.world, World::Real { .. })
+            && let Err(error) = self.library.renew_secrets(options.permissions.secret_names()).await
+        {
+            return CallError::from(error).into();
         }
         let services = Arc::new(ToolServices::new(self, &loaded.program.skill.name, &options, variables));
         let RunOptions { permissions, world, limits, fixed_clock, coverage, record, control, transaction, .. } =

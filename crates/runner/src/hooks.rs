@@ -108,6 +108,10 @@ impl Runner {
         }
     }
 
+    pub(crate) fn has_hooks_after(&self, rules: &Rules) -> bool {
+        self.hooks(rules, |hooks| &hooks.tool_execute_after).into_iter().next().is_some()
+    }
+
     /// What enters a conversation's history for a tool's result.
     pub async fn for_history(&self, rules: &Rules, tool: &str, mut text: String, control: &Control) -> String {
         for hook in self.hooks(rules, |hooks| &hooks.hist_add_tool_result) {

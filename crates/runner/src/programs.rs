@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use toolcrib_checks::Subject;
 use toolcrib_format::schema::Validator;
 use toolcrib_format::{Bundle, Digest, Function, Lock, Skill, SkillName};
 use toolcrib_library::Result;
@@ -80,7 +79,7 @@ impl Runner {
                 pins.extend(Lock::of(place.insert(self.library.read(|db| Ok(db.bundle(&digest)?))?))?.libraries);
             }
         }
-        let imports = if lock.packages.is_empty() { Vec::new() } else { Subject::new(&skill).imports() };
+        let imports = toolcrib_checks::leading_imports(&skill);
         Ok(Arc::new(Loaded {
             program: Arc::new(Program::new(
                 skill,

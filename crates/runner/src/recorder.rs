@@ -43,6 +43,9 @@ struct Progress {
     summary: RunSummary,
     unsaved: Vec<TimedEvent>,
     events: usize,
+    /// Those that came past the limit.
+    omitted_accesses: u32,
+    omitted_events: u32,
     saved_at: Instant,
     obeyed: Option<RunControl>,
     ended: bool,
@@ -103,6 +106,8 @@ impl Recorder {
             summary,
             unsaved: Vec::new(),
             events: 0,
+            omitted_accesses: 0,
+            omitted_events: 0,
             saved_at: started,
             obeyed: None,
             ended: false,
@@ -202,10 +207,17 @@ impl Recorder {
             progress.events -= 1;
         }
         if self.keeps_content
-            && (progress.events < KEPT_EVENTS || matches!(event, RunEvent::Phase { .. } | RunEvent::Check { .. }))
+            && (progress.events < KEPT_EVENTS
+                || matches!(event, RunEvent::Phase { .. } | RunEvent::Check { .. } | RunEvent::Omitted { .. }))
         {
             progress.events += 1;
             progress.unsaved.push(TimedEvent { at: self.started.elapsed().as_secs_f64(), event });
+        } else if self.keeps_content {
+            match event {
+                RunEvent::Access { .. } => progress.omitted_accesses += 1,
+                RunEvent::Memory { .. } | RunEvent::Effect { .. } | RunEvent::Progress { .. } => {}
+                _ => progress.omitted_events += 1,
+            }
         }
     }
 
@@ -307,6 +319,12 @@ impl Recorder {
         progress.ended = true;
         if let Some((call, result)) = progress.pending.as_mut().zip(result) {
             call.set_outcome(result);
+        }
+        let accesses = std::mem::take(&mut progress.omitted_accesses);
+        let events = std::mem::take(&mut progress.omitted_events);
+        if accesses > 0 || events > 0 {
+            let event = RunEvent::Omitted { accesses, events };
+            progress.unsaved.push(TimedEvent { at: self.started.elapsed().as_secs_f64(), event });
         }
         let summary = &mut progress.summary;
         summary.state = match failed {

@@ -10,14 +10,41 @@ use crate::{Executed, Resolved, RunOptions, Runner};
 const LONGEST_S: f64 = 30.0 * 86_400.0;
 const MAX_BYTES: usize = 1 << 20;
 
+/// Arguments with more values than this are not copied. So the result of their call is not kept.
+const MOST_VALUES: usize = 100_000;
+
+fn is_large(args: &Value) -> bool {
+    fn count(value: &Value) -> usize {
+        match value {
+            Value::Array(items) => items.iter().map(count).sum::<usize>() + 1,
+            Value::Object(fields) => fields.values().map(count).sum::<usize>() + 1,
+            _ => 1,
+        }
+    }
+    count(args) > MOST_VALUES
+}
+
+/// The call's record and its request hold the arguments a little longer, so this is done more than once.
+async fn give_back_memory() {
+    for pause in [250, 1500, 10_000] {
+        tokio::time::sleep(std::time::Duration::from_millis(pause)).await;
+        tokio::task::spawn_blocking(toolcrib_sandbox::give_back_freed_memory);
+    }
+}
+
 impl Runner {
-    pub(crate) async fn execute_or_recall(&self, resolved: &Resolved, args: &Value, options: RunOptions) -> Executed {
+    pub(crate) async fn execute_or_recall(&self, resolved: &Resolved, args: Value, options: RunOptions) -> Executed {
         let Resolved { tool, loaded, function, rules } = resolved;
         // What such a call answers may rest on changes that are never applied.
         let is_tentative = options.gate.as_ref().is_some_and(crate::Gate::is_dry)
             || options.transaction.as_ref().is_some_and(|staged| !staged.is_empty());
+        if is_large(&args) {
+            let executed = self.execute(loaded, function, args, options).await;
+            tokio::spawn(give_back_memory());
+            return executed;
+        }
         if is_tentative {
-            return self.execute(loaded, function, args.clone(), options).await;
+            return self.execute(loaded, function, args, options).await;
         }
         let key = || {
             let mut args = args.clone();

@@ -86,14 +86,15 @@ impl ToolServices {
                 format!("tools may call tools to a depth of {MAX_DEPTH}, and this call is deeper"),
             ));
         }
-        let runner = match self.is_code_mode {
-            true => self.runner.admit_to_code(name).map(|()| self.runner.clone())?,
-            false => self.runner.acting_as(Actor::Tool(self.skill.clone())),
-        };
         let depth = self.depth + 1;
+        let (runner, admitted) = match self.is_code_mode {
+            true => (self.runner.clone(), Some(self.runner.admit_to_code(name)?)),
+            false => (self.runner.acting_as(Actor::Tool(self.skill.clone())), None),
+        };
         let World::Fixtures(fixtures) = &self.world else {
             let mode = Mode::Within { depth, gate: self.gate.clone(), transaction: self.transaction.clone() };
-            let outcome = runner.call(Request { name, args, control, listener: None, mode }).await;
+            let resolved = admitted.map_or_else(|| runner.resolve_at(name, depth), Ok);
+            let outcome = runner.call_resolved(resolved, Request { name, args, control, listener: None, mode }).await;
             return Ok((outcome.result, outcome.effects));
         };
         // What unapproved code calls sees fixtures too, and leaves no record.

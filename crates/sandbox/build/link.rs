@@ -17,8 +17,9 @@ use wasmparser::{
 };
 
 use crate::merge::{Item, Merger, OUTSIDE, imports, space};
+use crate::snapshot;
 
-/// The same component, with the same imports and exports.
+/// The same component, with the exports of [`snapshot`] added.
 pub fn link(component: &[u8]) -> Result<Vec<u8>> {
     let sections = sections(component)?;
     let mut wiring = Wiring::default();
@@ -57,6 +58,7 @@ pub fn link(component: &[u8]) -> Result<Vec<u8>> {
             }
         }
     }
+    snapshot::export(&mut output, numbers.context("the component lifts no function")?.merged)?;
     let linked = output.finish();
     Validator::new().validate_all(&linked)?;
     Ok(linked)
@@ -171,7 +173,8 @@ impl<'a> Wiring<'a> {
 
     /// Writes the functions that the merged module imports, that module, the other functions, and the late instances.
     fn write(&self, output: &mut Component) -> Result<Numbers<'_>> {
-        let mut numbers = Numbers { spaces: &self.spaces, written: Default::default(), instances: 0, modules: 0 };
+        let mut numbers =
+            Numbers { spaces: &self.spaces, written: Default::default(), instances: 0, modules: 0, merged: 0 };
         let provide = |numbers: &mut Numbers, output: &mut Component, late: bool| -> Result<()> {
             for (index, function) in self.provided.iter().enumerate() {
                 if self.is_late(Item::Provided(index)) == late {
@@ -191,10 +194,16 @@ impl<'a> Wiring<'a> {
                 exported.push((kind, index));
             }
         }
-        output.section(&ModuleSection(&self.merger.finish(&exported)?));
+        let defined = |name: &str| {
+            let mut items = self.instances.iter().filter_map(|exports| exports.get(name).copied());
+            items.find(|item| matches!(item, Item::Defined(..))).with_context(|| format!("{name} is not exported"))
+        };
+        let resets = snapshot::RESETS.into_iter().map(defined).collect::<Result<Vec<_>>>()?;
+        output.section(&ModuleSection(&self.merger.finish(&exported, &resets)?));
         let given = self.merger.provided.iter().enumerate();
         let given = given.map(|(name, &function)| (name.to_string(), Item::Provided(function)));
         let instance = numbers.instantiate(output, OUTSIDE, given)?;
+        numbers.merged = instance;
         let mut aliases = ComponentAliasSection::new();
         for (name, &(kind, index)) in exported.iter().enumerate() {
             aliases.alias(Alias::CoreInstanceExport { instance, kind: kind.into(), name: &name.to_string() });
@@ -220,6 +229,8 @@ struct Numbers<'a> {
     written: [Vec<Item>; 4],
     instances: u32,
     modules: u32,
+    /// The instance of the merged module.
+    merged: u32,
 }
 
 impl Numbers<'_> {

@@ -2,6 +2,7 @@
 
 mod link;
 mod merge;
+mod snapshot;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

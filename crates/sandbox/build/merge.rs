@@ -1,14 +1,17 @@
 //! Joins instances of core modules into one module.
 
+use std::collections::BTreeSet;
 use std::convert::Infallible;
 
 use anyhow::{Context, Result, bail};
 use wasm_encoder::reencode::{self, Reencode};
 use wasm_encoder::{
-    CodeSection, ConstExpr, DataSection, ElementSection, ExportSection, FunctionSection, GlobalSection, ImportSection,
-    Instruction, MemorySection, TableSection, TypeSection,
+    CodeSection, ConstExpr, DataSection, ElementSection, ExportKind, ExportSection, FunctionSection, GlobalSection,
+    ImportSection, Instruction, MemorySection, TableSection, TypeSection,
 };
 use wasmparser::{Export, ExternalKind, Import, Operator, Parser, Payload, TypeRef, ValType};
+
+use crate::snapshot;
 
 /// The module that all imports of the merged one are from. Each is named by its number.
 pub const OUTSIDE: &str = "outside";
@@ -104,12 +107,12 @@ impl<'a> Merger<'a> {
     }
 
     /// The merged module, without names or debugging sections. Each export is named by its number.
-    pub fn finish(&self, exported: &[(ExternalKind, u32)]) -> Result<wasm_encoder::Module> {
+    pub fn finish(&self, exported: &[(ExternalKind, u32)], resets: &[Item]) -> Result<wasm_encoder::Module> {
         let (mut types, mut outside, mut functions) =
             (TypeSection::new(), ImportSection::new(), FunctionSection::new());
         let (mut tables, mut memories, mut globals) = (TableSection::new(), MemorySection::new(), GlobalSection::new());
         let (mut elements, mut code, mut data) = (ElementSection::new(), CodeSection::new(), DataSection::new());
-        let mut constants = Vec::new();
+        let (mut constants, mut changed) = (Vec::new(), BTreeSet::new());
         for (module, spaces) in &self.instances {
             let mut moved = Moved {
                 indices: spaces.each_ref().map(|items| items.iter().map(|&item| self.index(item)).collect()),
@@ -117,6 +120,7 @@ impl<'a> Merger<'a> {
                 first_element: elements.len(),
                 first_data: data.len(),
                 constants: &mut constants,
+                changed: &mut changed,
             };
             let imported = imports(module)?.into_iter().filter(|import| matches!(import.ty, TypeRef::Func(_)));
             for (import, &item) in imported.zip(&spaces[0]) {
@@ -150,6 +154,15 @@ impl<'a> Merger<'a> {
         for (name, &(kind, index)) in exported.iter().enumerate() {
             exports.export(&name.to_string(), kind.into(), self.index(Item::Defined(kind, index)));
         }
+        let resets: Vec<u32> = resets.iter().map(|&reset| self.index(reset)).collect();
+        let added = snapshot::functions(&resets, &Vec::from_iter(changed));
+        for (name, (parameters, results, body)) in snapshot::EXPORTS.into_iter().zip(added) {
+            exports.export(name, ExportKind::Func, outside.len() + functions.len());
+            functions.function(types.len());
+            types.ty().function(parameters, results);
+            code.function(&body);
+        }
+        exports.export(snapshot::MEMORY, ExportKind::Memory, 0);
         let mut module = wasm_encoder::Module::new();
         module.section(&types).section(&outside).section(&functions).section(&tables).section(&memories);
         module.section(&globals).section(&exports).section(&elements);
@@ -166,6 +179,8 @@ struct Moved<'a> {
     first_data: u32,
     /// The value of each merged global that cannot change.
     constants: &'a mut Vec<Option<i32>>,
+    /// The merged globals that some code sets.
+    changed: &'a mut BTreeSet<u32>,
 }
 
 impl Moved<'_> {
@@ -232,6 +247,9 @@ impl Reencode for Moved<'_> {
             && let Some(value) = self.constant(global_index)
         {
             return Ok(Instruction::I32Const(value));
+        }
+        if let Operator::GlobalSet { global_index } = operator {
+            self.changed.insert(self.indices[3][global_index as usize]);
         }
         reencode::utils::instruction(self, operator)
     }

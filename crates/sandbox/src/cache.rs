@@ -20,7 +20,7 @@ impl Cache {
 
     /// Blocks until no other process is making `path`. The system frees the lock if this one dies.
     pub fn lock(path: &Path) -> io::Result<File> {
-        let lock = File::create(path.with_added_extension("lock"))?;
+        let lock = toolcrib_system::open_lock_file(&path.with_added_extension("lock"))?;
         lock.lock()?;
         Ok(lock)
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use base64::prelude::*;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use toolcrib_format::document::clip;
 use toolcrib_format::{CallError, RunEvent, Runtime, TestReport, codes};
@@ -119,7 +119,19 @@ enum Request {
     FsRemove(files::At),
 }
 
-/// The job as a guest is handed it.
+/// The text of a job, with the call's arguments, which may be too large to copy.
+pub(crate) fn job_text(host: &Host, job: &Value) -> Result<String, CallError> {
+    #[derive(Serialize)]
+    struct Whole<'a> {
+        #[serde(flatten)]
+        job: &'a Value,
+        args: Option<&'a serde_json::Map<String, Value>>,
+    }
+    let args = if let Task::Call { args, .. } = &host.job.task { Some(args) } else { None };
+    serde_json::to_string(&Whole { job, args }).map_err(invalid)
+}
+
+/// The job as a guest is handed it, less its arguments.
 pub(crate) fn job(host: &Host) -> Value {
     let program = &host.job.program;
     let mut job = match &host.job.task {
@@ -129,7 +141,7 @@ pub(crate) fn job(host: &Host) -> Value {
                 "functions": program.skill.functions().iter().map(|function| function.identifier()).collect::<Vec<_>>(),
             })
         }
-        Task::Call { function, args } => json!({"mode": "call", "function": function.replace('-', "_"), "args": args}),
+        Task::Call { function, .. } => json!({"mode": "call", "function": function.replace('-', "_")}),
         Task::Tests { fail_fast } => {
             json!({"mode": "tests", "files": program.skill.test_files(), "fail_fast": fail_fast})
         }

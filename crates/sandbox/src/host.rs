@@ -177,7 +177,7 @@ impl Host {
         if let Some(flooded) = self.journal.flooded() {
             reply = Err(flooded).into();
         }
-        let notes = std::mem::take(&mut *self.journal.notes.lock());
+        let notes = self.journal.take_notes();
         if let Err(error) = &mut reply.answer {
             match (error.code.as_str(), &notes.last_denial) {
                 // The guest knows only that it was refused. The host knows what would allow it.

@@ -1,5 +1,7 @@
 //! What the host saw of one job, within fixed caps.
 
+use std::collections::HashSet;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -17,6 +19,7 @@ const MAX_ADDITIONAL: usize = 1 << 20;
 const KEPT_WARNINGS: usize = 50;
 const KEPT_ACCESSES: usize = 200;
 const KEPT_DENIALS: usize = 50;
+const COUNTED_ACCESSES: usize = 1 << 20;
 
 pub(crate) struct Journal {
     services: Arc<dyn Services>,
@@ -29,10 +32,12 @@ pub(crate) struct Journal {
 #[derive(Default)]
 pub(crate) struct Notes {
     output: Vec<u8>,
-    printed: usize,
+    pub printed: usize,
     streamed: usize,
     pub warnings: Vec<String>,
     pub accesses: Vec<Access>,
+    /// A hash of each access that found no room in `accesses`.
+    omitted_accesses: HashSet<u64>,
     pub last_denial: Option<CallError>,
     pub missing_fixture: Option<String>,
     /// The `http` fixtures that answer once, and have.
@@ -174,9 +179,24 @@ impl Journal {
             }
             false => alike().count() < KEPT_DENIALS,
         };
-        if room && !notes.accesses.contains(&access) {
+        if notes.accesses.contains(&access) {
+            return;
+        }
+        if room {
             notes.accesses.push(access.clone());
             self.services.event(RunEvent::Access { access });
+        } else if notes.omitted_accesses.len() < COUNTED_ACCESSES {
+            let hash = notes.omitted_accesses.hasher().hash_one((access.kind as u8, &access.target, access.allowed));
+            notes.omitted_accesses.insert(hash);
         }
+    }
+
+    /// Ends the job's notes, and tells how many accesses they leave out.
+    pub fn take_notes(&self) -> Notes {
+        let notes = std::mem::take(&mut *self.notes.lock());
+        if !notes.omitted_accesses.is_empty() {
+            self.services.event(RunEvent::Omitted { accesses: notes.omitted_accesses.len() as u32, events: 0 });
+        }
+        notes
     }
 }

@@ -15,6 +15,7 @@ mod memory;
 mod native;
 mod net;
 mod packages;
+mod preloading;
 mod program;
 mod protocol;
 mod recording;
@@ -31,12 +32,13 @@ use std::sync::Arc;
 pub use bash::shell_confinement;
 pub use capabilities::tools::not_recorded;
 pub use control::{Control, Hold};
-pub use disk::{as_tools_see, staged_effects};
+pub use disk::staged_effects;
 pub use job::{
     FileLines, FixedClock, Job, KnowledgeRequest, ModelRequest, Outcome, ResultMetadata, Services, Task, World,
 };
 pub use protocol::self_reported;
 
+pub use memory::give_back_freed_memory;
 pub use native::{Confinement, uses_database};
 pub use program::Program;
 use toolcrib_format::{CallError, Runtime, codes};

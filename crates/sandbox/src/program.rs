@@ -1,7 +1,9 @@
 //! A skill made ready to run, with what can be kept from one call to the next: its files and its bytecode, never its state.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, OnceLock};
+use toolcrib_format::python::Import;
 
 use bytes::Bytes;
 use toolcrib_format::{Bundle, LockedPackage, Runtime, Skill, SkillName};
@@ -12,11 +14,12 @@ pub struct Program {
     pub skill: Skill,
     pub(crate) libraries: Vec<(SkillName, Bundle)>,
     pub(crate) packages: Vec<LockedPackage>,
-    /// The modules that its code imports, for an instance to load before the call comes.
-    pub(crate) imports: Vec<String>,
+    /// The imports that its entry starts with.
+    pub(crate) imports: Vec<Import>,
     pub(crate) runs: AtomicU32,
     pub(crate) compiled: tokio::sync::OnceCell<Arc<Tree>>,
     sources: OnceLock<Arc<Tree>>,
+    modules: OnceLock<BTreeSet<String>>,
     /// Makes JavaScript of TypeScript.
     strip_types: fn(&str) -> String,
 }
@@ -26,7 +29,7 @@ impl Program {
         skill: Skill,
         libraries: Vec<(SkillName, Bundle)>,
         packages: Vec<LockedPackage>,
-        imports: Vec<String>,
+        imports: Vec<Import>,
         strip_types: fn(&str) -> String,
     ) -> Self {
         Self {
@@ -37,6 +40,7 @@ impl Program {
             runs: AtomicU32::new(0),
             compiled: Default::default(),
             sources: OnceLock::new(),
+            modules: OnceLock::new(),
             strip_types,
         }
     }
@@ -74,6 +78,20 @@ impl Program {
         paths.extend((!self.libraries.is_empty()).then(|| "/libraries".to_owned()));
         paths.extend((!self.packages.is_empty()).then(|| "/packages".to_owned()));
         paths
+    }
+
+    /// The names that its own files and its libraries could be imported by.
+    pub(crate) fn modules(&self) -> &BTreeSet<String> {
+        self.modules.get_or_init(|| {
+            let entry_folder = crate::disk::parent(&format!("/tool/{}", self.entry())).to_owned();
+            let folders = [vec!["/tool".to_owned(), entry_folder], self.import_paths()].concat();
+            let mut names = BTreeSet::new();
+            for (path, _) in self.sources().files().filter(|(path, _)| path.ends_with(".py")) {
+                let inner = folders.iter().filter_map(|folder| path.strip_prefix(folder.as_str())?.strip_prefix('/'));
+                names.extend(inner.filter_map(|inner| inner.split(['/', '.']).next()).map(str::to_owned));
+            }
+            names
+        })
     }
 
     /// `/tool` and `/libraries`.

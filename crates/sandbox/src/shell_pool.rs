@@ -50,16 +50,16 @@ pub(crate) struct Pool {
 impl Worker {
     pub async fn start() -> io::Result<Self> {
         // On Linux this name outlives an upgrade that replaces the file.
-        let program = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
-        let mut command = Command::new(program);
+        let program: std::path::PathBuf =
+            if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+        let mut command = Command::from(toolcrib_system::background_command(program));
         command.arg(WORKER_ARGUMENT).env_clear();
         // What the system needs to load the program.
         for name in ["LD_LIBRARY_PATH", "SystemRoot"] {
             command.envs(std::env::var_os(name).map(|value| (name, value)));
         }
-        // Ctrl-C at a terminal is for the host, which then stops the call in order.
         #[cfg(unix)]
-        command.process_group(0).arg0("toolcrib");
+        command.arg0("toolcrib");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
         let mut child = command.spawn()?;
         let (orders, reports) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;

@@ -17,7 +17,7 @@ const TIMEOUT: Duration = Duration::from_secs(600);
 pub fn find_uv() -> Option<PathBuf> {
     let suffix = std::env::consts::EXE_SUFFIX;
     let beside = std::env::current_exe().ok().map(|program| program.with_file_name(format!("toolcrib-uv{suffix}")));
-    let path = std::env::var_os("PATH").unwrap_or_default();
+    let path = toolcrib_system::search_path().unwrap_or_default();
     let on_path = std::env::split_paths(&path)
         .filter(|folder| folder.is_absolute())
         .map(|folder| folder.join(format!("uv{suffix}")));
@@ -38,7 +38,7 @@ pub(crate) async fn uv(cache: &Cache, args: &[&str], requirements: &str) -> Resu
     let run = async {
         let folder = tempfile::tempdir_in(cache.folder("work")?)?;
         std::fs::write(folder.path().join("requirements.txt"), requirements)?;
-        let mut command = Command::new(program);
+        let mut command = Command::from(toolcrib_system::command(program));
         command.args(args).args(["--color", "never", "--no-progress"]).current_dir(folder.path());
         command
             .env("UV_CACHE_DIR", cache.folder("uv")?)

@@ -2,42 +2,7 @@
 
 use std::path::Path;
 
-use bashkit::hooks::ToolEvent;
 use bashkit::{Builtin, BuiltinContext, ExecResult};
-
-/// What `cp` would accept, and then copy as if it had not been said.
-const IGNORED_BY_CP: (&str, [&str; 9]) = (
-    "ilstTu",
-    [
-        "attributes-only",
-        "backup",
-        "interactive",
-        "link",
-        "no-target-directory",
-        "parents",
-        "symbolic-link",
-        "target-directory",
-        "update",
-    ],
-);
-
-/// Makes `cp` refuse such an option. A hook cannot give a message of its own.
-pub(super) fn refuse_unsupported_options(mut command: ToolEvent) -> ToolEvent {
-    if command.name != "cp" {
-        return command;
-    }
-    let (letters, names) = IGNORED_BY_CP;
-    for word in command.args.iter_mut().take_while(|word| *word != "--") {
-        let is_ignored = match word.strip_prefix("--") {
-            Some(long) => long != "update=none" && long.split('=').next().is_some_and(|name| names.contains(&name)),
-            None => word.starts_with('-') && word.contains(|letter| letters.contains(letter)),
-        };
-        if is_ignored {
-            *word = format!("--not-in-this-shell={word}");
-        }
-    }
-    command
-}
 
 #[derive(Default)]
 struct Words<'a> {

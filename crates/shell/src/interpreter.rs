@@ -1,25 +1,27 @@
 //! One script, in an interpreter of its own.
 
+use crate::text_tools::TextTools;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
 use bashkit::hooks::HookAction;
 use bashkit::{
-    Bash, Builtin, BuiltinContext, ExecOptions, ExecResult, ExecutionBudgetExceeded, ExecutionLimits, LimitExceeded,
-    MemoryLimits, SessionLimits,
+    Bash, BashBuilder, Builtin, BuiltinContext, ExecOptions, ExecResult, ExecutionBudgetExceeded, ExecutionLimits,
+    LimitExceeded, MemoryLimits, SessionLimits,
 };
 use parking_lot::Mutex;
 
 use crate::allocator;
 use crate::bc::Bc;
-use crate::builtin_overrides::{Move, Tee, refuse_unsupported_options};
+use crate::builtin_overrides::{Move, Tee};
 use crate::diff::Diff;
 use crate::exact::{Checksum, Seq, Sleep};
 use crate::host::Host;
 use crate::protocol::{Exit, Failure, HostCommand, Report, Script};
 use crate::refusals::{MAX_VARIABLE_BYTES, Refusals};
 use crate::remote::{RemoteCommand, RemoteFiles};
+use crate::shared_pipes::{BUFFER_COMMAND, Buffer};
 
 const MAX_COVERED_FILES: usize = 100;
 
@@ -73,12 +75,13 @@ pub async fn run(host: &Arc<Host>, script: Script, stdin: Vec<u8>) {
     }
 }
 
-fn build(host: &Arc<Host>, script: &Script, counter: &LineCounter, refusals: &Refusals) -> Bash {
+/// An interpreter with the script's limits, for the script itself or for a text tool.
+fn limited(memory_bytes: u64, max_stdout: usize, max_stderr: usize, fixed_time: Option<i64>) -> BashBuilder {
     // The host's clock bounds the work, so counts of commands and loops need not.
     let limits = ExecutionLimits {
         max_work_units: u64::MAX,
         max_aggregate_input_bytes: u64::MAX,
-        max_live_intermediate_bytes: script.memory_bytes / 4,
+        max_live_intermediate_bytes: memory_bytes / 4,
         max_commands: usize::MAX,
         max_word_split_fields: usize::MAX,
         max_word_split_bytes: usize::MAX,
@@ -87,28 +90,39 @@ fn build(host: &Arc<Host>, script: &Script, counter: &LineCounter, refusals: &Re
         max_loop_iterations: usize::MAX,
         max_total_loop_iterations: usize::MAX,
         timeout: Duration::from_secs(86_400),
-        max_stdout_bytes: script.max_stdout,
-        max_stderr_bytes: script.max_stderr,
+        max_stdout_bytes: max_stdout,
+        max_stderr_bytes: max_stderr,
         ..ExecutionLimits::default()
     };
-    let checks = refusals.clone();
-    let mut builder = Bash::builder()
-        .fs(Arc::new(RemoteFiles(host.clone(), refusals.clone())))
+    let builder = Bash::builder()
         .rootfs(false)
-        // These would need a network client of their own. `curl` goes through the host.
-        .builtin_filter(|name| !["wget", "http"].contains(&name))
-        .cwd(&script.cwd)
-        // The interpreter sets this only for a script that it read from a file itself.
-        .env("BASH_SOURCE", &script.name)
         .limits(limits)
         .session_limits(SessionLimits { max_total_commands: u64::MAX, max_exec_calls: u64::MAX })
         .memory_limits(MemoryLimits {
-            max_total_variable_bytes: MAX_VARIABLE_BYTES.min(script.memory_bytes / 4) as usize,
+            max_total_variable_bytes: MAX_VARIABLE_BYTES.min(memory_bytes / 4) as usize,
             max_array_entries: usize::MAX,
             max_variable_count: usize::MAX,
             max_function_count: usize::MAX,
             ..MemoryLimits::default()
-        })
+        });
+    match fixed_time {
+        Some(seconds) => builder.fixed_epoch(seconds),
+        None => builder,
+    }
+}
+
+fn build(host: &Arc<Host>, script: &Script, counter: &LineCounter, refusals: &Refusals) -> Bash {
+    let Script { memory_bytes, max_stdout, max_stderr, fixed_time, .. } = *script;
+    let checks = refusals.clone();
+
+    let mut builder = limited(memory_bytes, max_stdout, max_stderr, fixed_time)
+        .fs(Arc::new(RemoteFiles(host.clone(), refusals.clone())))
+        // These would need a network client of their own. `curl` goes through the host.
+        .builtin_filter(|name| !["wget", "http"].contains(&name))
+        .command_resolver(Arc::new(refusals.clone()))
+        .cwd(&script.cwd)
+        // The interpreter sets this only for a script that it read from a file itself.
+        .env("BASH_SOURCE", &script.name)
         .builtin("toolcrib", Box::new(RemoteCommand(host.clone(), HostCommand::Toolcrib)))
         .builtin("curl", Box::new(RemoteCommand(host.clone(), HostCommand::Curl)))
         .builtin("date", Box::new(RemoteCommand(host.clone(), HostCommand::Date)))
@@ -118,13 +132,17 @@ fn build(host: &Arc<Host>, script: &Script, counter: &LineCounter, refusals: &Re
         .builtin("bc", Box::new(Bc))
         .builtin("mv", Box::new(Move))
         .builtin("tee", Box::new(Tee))
+        .builtin(BUFFER_COMMAND, Box::new(Buffer))
         .builtin("__toolcrib_hit", Box::new(counter.clone()))
-        .before_tool(Box::new(move |command| HookAction::Continue(checks.check(refuse_unsupported_options(command)))));
+        .before_tool(Box::new(move |command| HookAction::Continue(checks.check(command))));
     for checksum in Checksum::all(refusals) {
         builder = builder.builtin(checksum.name, Box::new(checksum));
     }
-    if let Some(seconds) = script.fixed_time {
-        builder = builder.fixed_epoch(seconds);
+    let cwd = script.cwd.clone();
+    for tool in TextTools::all(refusals.clone(), move || {
+        limited(memory_bytes, memory_bytes as usize, max_stderr, fixed_time).cwd(&cwd)
+    }) {
+        builder = tool.register(builder);
     }
     for (name, value) in &script.env {
         builder = builder.env(name, value);

@@ -2,6 +2,8 @@
 //! It asks the host for every file and request, over the messages in [`protocol`]. A script that runs away ends only this process.
 
 mod allocator;
+mod alternation;
+mod arithmetic;
 mod bc;
 mod builtin_overrides;
 mod confinement;
@@ -9,11 +11,17 @@ mod diff;
 mod exact;
 mod host;
 mod interpreter;
+mod lent_files;
+mod options;
+mod printf;
 pub mod protocol;
 mod quoting;
 mod refusals;
 mod remote;
+mod shared_pipes;
 mod source;
+mod syntax;
+mod text_tools;
 
 use std::sync::{Arc, mpsc};
 use std::time::Duration;

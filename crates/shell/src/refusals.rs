@@ -1,6 +1,7 @@
 //! Ends a script that needs what the interpreter lacks or gets wrong. An error of one command would not do: in a pipe
 //! or a substitution, the script would go on to a wrong answer.
 
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
 
@@ -8,8 +9,10 @@ use bashkit::hooks::ToolEvent;
 use parking_lot::Mutex;
 use regex::Regex;
 
+use crate::options::{has_letter, inline_script, jq_filter, unsupported_option};
 use crate::protocol::Failure;
-use crate::source;
+use crate::text_tools::REPLACEMENT_CHARACTER;
+use crate::{printf, source, syntax};
 
 /// jq's own `del` reorders keys, and deletes the wrong elements when it is given several.
 const JQ_DEFINITIONS: &str = include_str!("definitions.jq");
@@ -18,18 +21,14 @@ const LONGEST_TIMEOUT_S: f64 = 300.0;
 
 /// Past this, the interpreter leaves a variable as it is in `${NAME/a/b}`, and says nothing.
 pub(crate) const MAX_VARIABLE_BYTES: u64 = 10 << 20;
-/// In the host's refusal of a file.
-const TOO_LARGE: &str = "reads files of up to";
 
 static SUBSTITUTION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{\w+/").expect("the pattern is valid"));
+static REPEAT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\[\\?.\*\d*\]").expect("the pattern is valid"));
 
 /// What the interpreter's commands say when they give up, or lack an option.
 static GAVE_UP: LazyLock<Regex> = LazyLock::new(|| {
     let said = r"limit \(.*\) (exceeded|reached)|limit exceeded|exceeds (byte )?limit|not yet implemented|invalid option|unrecognized option|is not defined$|Bad file descriptor|fork: retry|/dev/(zero|u?random)";
-    Regex::new(&format!(
-        r"(?m)^(?:\S+: (line \d+: )?)??([a-z0-9]+): .*(?:{said}).*$|^.*: command not found(?:\. Did you mean.*)?$"
-    ))
-    .expect("the pattern is valid")
+    Regex::new(&format!(r"(?m)^(?:\S+: (line \d+: )?)??([a-z0-9]+): .*(?:{said}).*$")).expect("the pattern is valid")
 });
 
 #[derive(Clone, Default)]
@@ -48,37 +47,16 @@ struct Seen {
     expects_script: bool,
     substitutes: bool,
     has_read_long_text: bool,
-}
-
-fn has_letter(args: &[String], letter: char) -> bool {
-    args.iter()
-        .take_while(|word| *word != "--")
-        .any(|word| word.starts_with('-') && !word.starts_with("--") && word.contains(letter))
-}
-
-/// The position of jq's filter among its arguments.
-fn jq_filter(args: &[String]) -> Option<usize> {
-    let mut at = 0;
-    loop {
-        at += match args.get(at)?.as_str() {
-            "--arg" | "--argjson" | "--slurpfile" | "--rawfile" => 3,
-            "--indent" => 2,
-            "-f" | "--from-file" => return None,
-            word if word.starts_with('-') && word[1..].starts_with(|c: char| c == '-' || c.is_ascii_alphabetic()) => 1,
-            _ => return Some(at),
-        };
-    }
+    /// A variable cannot hold such bytes, and has U+FFFD in their place.
+    has_met_other_encoding: bool,
+    /// The files that the last command read, if it was a text tool.
+    inputs: Vec<PathBuf>,
 }
 
 /// Why the interpreter's version of a command would give another answer than GNU's, if it would.
 fn objection(name: &str, args: &[String]) -> Option<&'static str> {
     let after = |option: &str| args.iter().position(|word| word == option).and_then(|at| args.get(at + 1));
-    let is_long_range = |word: &String| {
-        let ends =
-            word.strip_prefix('{').and_then(|word| word.strip_suffix('}')).and_then(|range| range.split_once(".."));
-        ends.and_then(|(first, last)| Some(first.parse::<i64>().ok()?.abs_diff(last.parse().ok()?)))
-            .is_some_and(|size| size >= 10_000)
-    };
+
     let has_unknown_field =
         |format: &String| format.split('%').skip(1).any(|field| field.starts_with(['x', 'y', 'z', 'w', 'h', 'i', 'b']));
     let is_too_long = |word: &String| {
@@ -89,7 +67,18 @@ fn objection(name: &str, args: &[String]) -> Option<&'static str> {
             .is_some_and(|seconds| seconds > LONGEST_TIMEOUT_S)
     };
     Some(match name {
-        _ if args.iter().any(is_long_range) => "a range in braces of more than 10,000; use seq",
+        "du" if !has_letter(args, 'b') => "du cannot count blocks here; use du -b for bytes",
+        "ls" if has_letter(args, 'a')
+            && (args.iter().filter(|word| !word.starts_with('-')).count() > 1
+                || "RtFd".chars().any(|letter| has_letter(args, letter))) =>
+        {
+            "ls -a with several folders, or with -R, -t, -F or -d; use ls -A"
+        }
+        "tr" if args.iter().any(|word| REPEAT.is_match(word)) => {
+            "tr has no [x*] here; its last character is repeated anyway"
+        }
+        "ln" => "tools cannot make links",
+        "mv" if has_letter(args, 'b') || has_letter(args, 'i') => "mv has no -b or -i here",
         "ls" if has_letter(args, 'l') => "ls -l has other columns here; use stat -c, or find -printf",
         "stat" if args.iter().any(|word| word.starts_with("--printf")) || args.iter().any(has_unknown_field) => {
             "stat has no --printf here, and not that field; %n, %s, %F, %Y and %a are there"
@@ -120,7 +109,7 @@ impl Refusals {
     /// The text to run in a script's place.
     pub fn script(&self, text: &str) -> String {
         self.seen.lock().substitutes |= text.contains("${") && SUBSTITUTION.is_match(text);
-        source::mended(text).unwrap_or_else(|why| {
+        syntax::check(text).and_then(|()| source::mended(text)).map(source::with_stand_ins).unwrap_or_else(|why| {
             self.refuse(Failure::Unsupported(why));
             String::new()
         })
@@ -130,15 +119,52 @@ impl Refusals {
     pub fn file(&self, read: bashkit::Result<Vec<u8>>) -> bashkit::Result<Vec<u8>> {
         let is_script = std::mem::take(&mut self.seen.lock().expects_script);
         let bytes = read.inspect_err(|error| {
-            if error.to_string().contains(TOO_LARGE) {
+            if matches!(error, bashkit::Error::Io(error) if error.kind() == std::io::ErrorKind::FileTooLarge) {
                 self.refuse(Failure::Unsupported(error.to_string()));
             }
         })?;
         self.seen.lock().has_read_long_text |= bytes.len() as u64 > MAX_VARIABLE_BYTES;
+        self.note_output(&bytes);
         Ok(match str::from_utf8(&bytes) {
             Ok(text) if is_script => self.script(text).into_bytes(),
             _ => bytes,
         })
+    }
+
+    /// Notes bytes that the script may take into a variable.
+    pub fn note_output(&self, bytes: &[u8]) {
+        self.seen.lock().has_met_other_encoding |= str::from_utf8(bytes).is_err();
+    }
+
+    pub fn note_inputs(&self, files: Vec<PathBuf>) {
+        self.seen.lock().inputs = files;
+    }
+
+    /// Refuses a redirection into a file that its command has just read.
+    pub fn check_write(&self, path: &Path, content: &[u8]) {
+        if !content.is_empty() && self.seen.lock().inputs.iter().any(|input| input == path) {
+            self.refuse(Failure::Unsupported(syntax::overwritten(
+                &path.file_name().unwrap_or_default().to_string_lossy(),
+            )));
+        }
+    }
+
+    /// Refuses the script if one of the interpreter's commands says here that it gave up.
+    pub fn hear(&self, stderr: &[u8]) {
+        if stderr.is_empty() {
+            return;
+        }
+        // A script's own message may have the same words.
+        let is_interpreters = |said: &regex::Captures| {
+            let is_command =
+                |name: &str| name == "bash" || self.commands.get().is_some_and(|all| all.iter().any(|own| own == name));
+            said.get(1).is_some()
+                || said[0].starts_with("bash: ")
+                || said.get(2).is_none_or(|name| is_command(name.as_str()))
+        };
+        if let Some(said) = GAVE_UP.captures_iter(&String::from_utf8_lossy(stderr)).find(is_interpreters) {
+            self.refuse(Failure::Unsupported(said[0].to_owned()));
+        }
     }
 
     pub fn refuse(&self, failure: Failure) {
@@ -151,12 +177,25 @@ impl Refusals {
         if let Some(why) = objection(&command.name, &command.args) {
             self.refuse(Failure::Unsupported(why.to_owned()));
         }
-        match (command.name.as_str(), command.args.iter().position(|word| word.starts_with('-') && word.ends_with('c')))
-        {
+        if let Some(option) = unsupported_option(&command.name, &command.args) {
+            self.refuse(Failure::Unsupported(format!("{} has no {option} here", command.name)));
+            // It would otherwise run, as if the option had not been given.
+            command.args.clear();
+        }
+        let has_met_other_encoding = {
+            let mut seen = self.seen.lock();
+            seen.inputs.clear();
+            seen.has_met_other_encoding
+        };
+        if has_met_other_encoding && command.args.iter().any(|word| word.contains(REPLACEMENT_CHARACTER)) {
+            self.refuse(Failure::Unsupported(
+                "a variable with text that is not UTF-8; convert it with iconv first".to_owned(),
+            ));
+        }
+        match (command.name.as_str(), inline_script(&command.args)) {
             ("eval", _) => command.args = vec![self.script(&command.args.join(" "))],
-            ("bash" | "sh", Some(option)) => {
-                command.args.get_mut(option + 1).into_iter().for_each(|text| *text = self.script(text))
-            }
+            ("printf", _) => printf::mend(&mut command.args),
+            ("bash" | "sh", Some(at)) => command.args[at] = self.script(&command.args[at]),
             ("bash" | "sh" | "source" | ".", _) => {
                 self.seen.lock().expects_script = command.args.iter().any(|word| !word.starts_with('-'))
             }
@@ -178,19 +217,28 @@ impl Refusals {
                 MAX_VARIABLE_BYTES >> 20
             )));
         }
-        // A script's own message may have the same words.
-        let is_interpreters = |said: &regex::Captures| {
-            let is_command =
-                |name: &str| name == "bash" || self.commands.get().is_some_and(|all| all.iter().any(|own| own == name));
-            said.get(1).is_some()
-                || said[0].starts_with("bash: ")
-                || said.get(2).is_none_or(|name| is_command(name.as_str()))
-        };
-        let gave_up = || {
-            Some(Failure::Unsupported(
-                GAVE_UP.captures_iter(&String::from_utf8_lossy(stderr)).find(is_interpreters)?[0].to_owned(),
-            ))
-        };
-        self.first.lock().take().or_else(|| (!stderr.is_empty()).then(gave_up)?)
+        self.hear(stderr);
+        self.first.lock().take()
+    }
+}
+
+/// Stands for a command that does not exist.
+struct NotFound(Refusals, String);
+
+#[async_trait::async_trait]
+impl bashkit::Builtin for NotFound {
+    async fn execute(&self, context: bashkit::BuiltinContext<'_>) -> bashkit::Result<bashkit::ExecResult> {
+        let complaint = format!("{}: command not found", self.1);
+        // The agent's session sets this. It shows every complaint, and a slip there must not end it.
+        if !context.variables.contains_key("__interactive") {
+            self.0.refuse(Failure::Unsupported(complaint.clone()));
+        }
+        Ok(bashkit::ExecResult::err(format!("bash: {complaint}\n"), 127))
+    }
+}
+
+impl bashkit::CommandResolver for Refusals {
+    fn resolve(&self, name: &str) -> Option<Arc<dyn bashkit::Builtin>> {
+        if name.is_empty() { None } else { Some(Arc::new(NotFound(self.clone(), name.to_owned()))) }
     }
 }

@@ -11,7 +11,7 @@ use bashkit::{
 };
 
 use crate::host::Host;
-use crate::protocol::{Answer, FileInfo, FileKind, FileOperation, HostCommand, Request};
+use crate::protocol::{Answer, Failure, FileInfo, FileKind, FileOperation, HostCommand, Request};
 
 pub struct RemoteFiles(pub Arc<Host>, pub Refusals);
 
@@ -50,6 +50,7 @@ impl FileSystem for RemoteFiles {
     }
 
     async fn write_file(&self, path: &Path, content: &[u8]) -> Result<()> {
+        self.1.check_write(path, content);
         self.ask(path, FileOperation::Write { append: false }, content).await.map(drop)
     }
 
@@ -90,7 +91,9 @@ impl FileSystem for RemoteFiles {
     }
 
     async fn symlink(&self, _: &Path, _: &Path) -> Result<()> {
-        Err(io::Error::new(ErrorKind::Unsupported, "tools cannot make links").into())
+        let why = "tools cannot make or copy links";
+        self.1.refuse(Failure::Unsupported(why.to_owned()));
+        Err(io::Error::new(ErrorKind::Unsupported, why).into())
     }
 
     async fn read_link(&self, path: &Path) -> Result<PathBuf> {

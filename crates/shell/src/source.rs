@@ -6,9 +6,13 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use crate::quoting::{Quoting, quoting};
+use crate::{arithmetic, shared_pipes};
 
 /// The interpreter leaves a longer range as it is written, and cuts a product of ranges at ten times this.
 const LONGEST_RANGE: u64 = 10_000;
+const EXPANDED: [Quoting; 3] = [Quoting::None, Quoting::Double, Quoting::Document];
+/// The interpreter's `xargs` ends with its command's status.
+const XARGS: &str = r#"declare -F xargs > /dev/null || xargs() { command xargs "$@" || return 123; }; "#;
 
 struct Patterns {
     /// `NAME="${...}"`, which means the same with no quotes.
@@ -22,6 +26,12 @@ struct Patterns {
     one_range: Regex,
     /// A range of numbers in any form.
     any_range: Regex,
+    clock: Regex,
+    clock_name: Regex,
+    /// The start of `${NAME#...}`, `${NAME%...}` or `${NAME/...}`.
+    with_pattern: Regex,
+    /// A replacement with a bare `&`. The group is the pattern.
+    ampersand: Regex,
 }
 
 static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
@@ -33,6 +43,10 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
         range: pattern(r"(?m)(\s)\{(-?[1-9]\d*|0)\.\.(-?[1-9]\d*|0)\}($|[\s;)])"),
         product: pattern(r"(?:\{\w+\.\.\w+\}[^\s{]*){2,}"),
         any_range: pattern(r"\{(-?\d+)\.\.(-?\d+)(?:\.\.-?(\d+))?\}"),
+        clock: pattern(r"\$EPOCH(?:SECONDS|REALTIME)\b|\$\{EPOCH(?:SECONDS|REALTIME)\}"),
+        clock_name: pattern(r"\bEPOCH(?:SECONDS|REALTIME)\b"),
+        with_pattern: pattern(r"\$\{(\w+)([#%/])"),
+        ampersand: pattern(r#"^\$\{\w+//?((?:\\.|[^/\\])+)/(?:\\.|'[^']*'|"[^"]*"|[^&\\'"$])*&"#),
         one_range: pattern(r"\{(\w+)\.\.(\w+)\}"),
     }
 });
@@ -60,9 +74,86 @@ fn replace(
 
 /// The script to run, or why it cannot be run.
 pub(crate) fn mended(source: &str) -> Result<String, String> {
-    if !source.contains("${") && !source.contains("..") {
-        return Ok(source.to_owned());
+    let mut source = source.to_owned();
+    if source.contains("${") || source.contains("..") {
+        source = with_guarded_patterns(&with_mended_expansions(&source)?)?;
     }
+    if source.contains("((") {
+        source = arithmetic::with_expanded_variables(&source);
+    }
+    if source.contains("EPOCH") {
+        source = with_clock(&source)?;
+    }
+    Ok(source)
+}
+
+/// The script with those commands replaced that the interpreter runs wrongly.
+pub(crate) fn with_stand_ins(source: String) -> String {
+    with_xargs(shared_pipes::buffered(source))
+}
+
+/// With a function in place of `xargs`, on its first line. A script that `eval` or `source` runs may have its own already.
+fn with_xargs(source: String) -> String {
+    if source.contains("xargs") { XARGS.to_owned() + &source } else { source }
+}
+
+/// The interpreter lacks the variables that tell the time.
+fn with_clock(source: &str) -> Result<String, String> {
+    let source = replace(source, &PATTERNS.clock, (0, &EXPANDED), |found| match found[0].contains("SECONDS") {
+        true => "$(date +%s)".to_owned(),
+        false => "$(date +%s.%6N)".to_owned(),
+    });
+    let quoting = quoting(&source);
+    match PATTERNS.clock_name.find_iter(&source).find(|found| quoting[found.start()] != Quoting::Literal) {
+        Some(_) => Err("$EPOCHSECONDS or $EPOCHREALTIME with an operator; use date +%s".to_owned()),
+        None => Ok(source),
+    }
+}
+
+/// The length of the `${...}` that `rest` starts with.
+fn expansion_length(rest: &str, quoting: &[Quoting]) -> Option<usize> {
+    let mut depth = 0;
+    for (at, byte) in rest.bytes().enumerate().filter(|(at, _)| quoting[*at] != Quoting::Literal) {
+        match byte {
+            b'{' if rest[..at].ends_with('$') => depth += 1,
+            b'}' if depth == 1 => return Some(at + 1),
+            b'}' => depth -= 1,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// Refuses `&` in a replacement, and has the script fail where a pattern is tried on only a part of a long value.
+fn with_guarded_patterns(source: &str) -> Result<String, String> {
+    let quoting = quoting(source);
+    let (mut text, mut copied) = (String::new(), 0);
+    for start in PATTERNS.with_pattern.captures_iter(source) {
+        let at = start.get_match().start();
+        if at < copied || quoting[at] == Quoting::Literal {
+            continue;
+        }
+        let Some(length) = expansion_length(&source[at..], &quoting[at..]) else { continue };
+        let expansion = &source[at..at + length];
+        if PATTERNS.ampersand.captures(expansion).is_some_and(|found| &found[1] != "&") {
+            return Err(format!(
+                r"& in a replacement, which is the match only since bash 5.2; write \& for the character: {expansion}"
+            ));
+        }
+        let stars = expansion.matches('*').count();
+        if &start[2] != "/" && (stars > 1 || stars == 1 && expansion.contains(['?', '['])) {
+            text += &source[copied..at + length];
+            text += &format!(
+                "${{__short[${{#{}}}/10000]?limit exceeded for such a pattern, which is 10,000 characters}}",
+                &start[1]
+            );
+            copied = at + length;
+        }
+    }
+    Ok(if text.is_empty() { source.to_owned() } else { format!("__short=; {text}{}", &source[copied..]) })
+}
+
+fn with_mended_expansions(source: &str) -> Result<String, String> {
     let patterns = &*PATTERNS;
     // Twice, since one match takes the separator that the next begins with.
     let unquoted = |source: &str| {
@@ -83,9 +174,9 @@ pub(crate) fn mended(source: &str) -> Result<String, String> {
             return Err(format!("{} has more than 100,000 words", product.as_str()));
         }
     }
-    let expanded = [Quoting::None, Quoting::Double, Quoting::Document];
+
     let source =
-        replace(&source, &patterns.false_anchor, (1, &expanded), |found| format!("{}[{}]", &found[1], &found[2]));
+        replace(&source, &patterns.false_anchor, (1, &EXPANDED), |found| format!("{}[{}]", &found[1], &found[2]));
     let as_seq = |range: &Captures| {
         let step = if range[2].parse::<i64>().ok() < range[3].parse().ok() { 1 } else { -1 };
         match size(&range[2], &range[3]) > LONGEST_RANGE {

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use crate::file::{Appending, StagedFile};
 use crate::nodes::{Anchor, Found, NewFolder, Node, Nodes, Real};
-use crate::stamp::{self, Stamp, stat_of};
+use crate::stamp::{Stamp, stat_of};
 use crate::{Entry, OpenFile, Opening, Stat, Transaction, system};
 
 const MAX_LINKS: usize = 40;
@@ -40,6 +40,9 @@ fn outside() -> io::Error {
 fn names(path: &Path) -> io::Result<Vec<OsString>> {
     let name = |part| match part {
         Component::CurDir => None,
+        Component::Normal(name) if cfg!(windows) && !toolcrib_system::is_windows_name(&name.to_string_lossy()) => {
+            Some(Err(io::Error::new(ErrorKind::InvalidInput, "Windows allows no file of that name")))
+        }
         Component::Normal(_) | Component::ParentDir => Some(Ok(part.as_os_str().to_owned())),
         Component::RootDir | Component::Prefix(_) => Some(Err(outside())),
     };
@@ -96,7 +99,8 @@ impl Folder {
                 continue;
             }
             path.push(name);
-            let found = nodes.find(&self.anchor, &path)?;
+            let (spelt, found) = nodes.find_by_any_name(&self.anchor, path)?;
+            path = spelt;
             match (found.link_target()?, found.kind()) {
                 (Some(target), _) if follow || !left.is_empty() => {
                     links += 1;
@@ -316,7 +320,8 @@ impl Folder {
             }
             Found::Absent => {
                 self.check_parent_writable(nodes, &path)?;
-                let folder = NewFolder { opaque: nodes.get(&path).is_some(), ..NewFolder::default() };
+                let opaque = nodes.get(&path).is_some() || nodes.is_deleted_by_another_name(&path);
+                let folder = NewFolder { opaque, ..NewFolder::default() };
                 self.put(nodes, &path, Some(Node::Folder(folder)));
             }
             _ => return Err(ErrorKind::AlreadyExists.into()),
@@ -376,7 +381,12 @@ impl Folder {
     pub fn rename(&self, rest: &str, other: &Self, to: &str) -> io::Result<()> {
         let nodes = &mut *self.transaction.nodes();
         let (from, source) = self.resolve(nodes, rest, false)?;
-        let (to, target) = other.resolve(nodes, to, false)?;
+        let new_name = Path::new(to).file_name();
+        let (to, target) = match (other.resolve(nodes, to, false)?, new_name) {
+            // Only its case changes, on a disk that ignores case.
+            ((same, _), Some(name)) if same == from => (from.with_file_name(name), Found::Absent),
+            (resolved, _) => resolved,
+        };
         let is_folder = source.kind().ok_or(ErrorKind::NotFound)? == Entry::Folder;
         match target.kind().map(|kind| kind == Entry::Folder) {
             _ if from == to => return Ok(()),
@@ -431,7 +441,7 @@ impl Found {
         Ok(match self {
             Self::Real(_, meta, mode) => mode.or(system::mode(meta)),
             Self::Folder(folder) => folder.mode,
-            Self::File(file) => stamp::metadata(&file.slot)?.as_ref().and_then(system::mode),
+            Self::File(file) => crate::stamp::metadata(&file.slot)?.as_ref().and_then(system::mode),
             Self::Absent | Self::Link(_) => None,
         })
     }

@@ -9,9 +9,9 @@ use std::sync::Arc;
 
 use cap_std::fs::{Dir, OpenOptions};
 
-use crate::Entry;
 use crate::file::StagedFile;
 use crate::stamp::{self, Stamp};
+use crate::{Entry, system};
 
 /// An open folder. What is opened through it cannot lie outside it, whatever becomes a link meanwhile.
 pub(crate) struct Anchor {
@@ -158,6 +158,28 @@ impl Nodes {
         };
         let Some(real) = real else { return Ok(Found::Absent) };
         Ok(stamp::metadata(&real.path)?.map_or(Found::Absent, |meta| Found::Real(real, meta, mode)))
+    }
+
+    /// Like `find`, but gives the path too, with its last name as the disk has it. One file then has one node.
+    pub fn find_by_any_name(&self, anchor: &Arc<Anchor>, path: PathBuf) -> io::Result<(PathBuf, Found)> {
+        let found = self.find(anchor, &path)?;
+        let stored_name = match &found {
+            Found::Real(real, ..) if self.get(&path).is_none() => system::stored_name(&real.path),
+            _ => None,
+        };
+        let Some(name) = stored_name else { return Ok((path, found)) };
+        let stored = path.with_file_name(name);
+        Ok(match self.find(anchor, &stored)? {
+            // What takes a deleted file's place keeps its own spelling.
+            Found::Absent => (path, Found::Absent),
+            found => (stored, found),
+        })
+    }
+
+    /// Whether what the disk has at `path` is staged as deleted, under another spelling of its name.
+    pub fn is_deleted_by_another_name(&self, path: &Path) -> bool {
+        system::stored_name(path)
+            .is_some_and(|name| matches!(self.get(&path.with_file_name(name)), Some(Node::Deleted)))
     }
 
     /// The entries of the folder at `path`.

@@ -62,7 +62,8 @@ impl Planner<'_> {
     /// `under` is the real place that the node covers, with what is there.
     fn add(&mut self, path: &Path, node: &Node, under: Option<&Path>) -> io::Result<()> {
         let mut old = under.map(metadata).transpose()?.flatten();
-        if under.is_some_and(|under| self.outgoing.contains_key(under)) {
+        if under.is_some_and(|under| self.outgoing.contains_key(under) || self.nodes.is_deleted_by_another_name(under))
+        {
             old = None;
         }
         let mut mount = under.unwrap_or(path).to_owned();

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use toolcrib_system::open_lock_file;
+
 use crate::apply::{Progress, clean_up};
 use crate::nodes::Nodes;
 use crate::plan::{Plan, conflicts};
@@ -34,10 +36,6 @@ pub struct Reversal {
     pub changed_since: Vec<PathBuf>,
 }
 
-fn lock_file(path: &Path) -> io::Result<File> {
-    File::options().create(true).append(true).open(path)
-}
-
 fn names_in(folder: &Path) -> io::Result<Vec<String>> {
     match folder.read_dir() {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
@@ -48,7 +46,7 @@ fn names_in(folder: &Path) -> io::Result<Vec<String>> {
 impl Workspace {
     /// None while another process has it.
     fn claim(path: PathBuf) -> io::Result<Option<Self>> {
-        let lock = lock_file(&path.with_extension("lock"))?;
+        let lock = open_lock_file(&path.with_extension("lock"))?;
         match lock.try_lock() {
             Ok(()) => Ok(Some(Self { path, lock: Some(lock) })),
             Err(fs::TryLockError::WouldBlock) => Ok(None),
@@ -95,7 +93,7 @@ impl Store {
     /// Waits until no other process applies, reverts or recovers anything.
     fn lock(&self) -> io::Result<File> {
         fs::create_dir_all(self.active())?;
-        let lock = lock_file(&self.folder.join("lock"))?;
+        let lock = open_lock_file(&self.folder.join("lock"))?;
         lock.lock().map(|()| lock)
     }
 

@@ -1,5 +1,6 @@
 //! What differs between operating systems, and copying that keeps a file's mode and date.
 
+use std::ffi::OsString;
 use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom};
 #[cfg(unix)]
@@ -115,6 +116,8 @@ mod windows {
     }
 
     pub fn on_same_mount(one: &Path, other: &Path) -> io::Result<bool> {
+        let one = toolcrib_system::without_verbatim_prefix(one);
+        let other = toolcrib_system::without_verbatim_prefix(other);
         Ok(one.components().next() == other.components().next())
     }
 
@@ -124,6 +127,19 @@ mod windows {
     }
 
     pub fn adopt_group(_: &Metadata, _: &Path) {}
+}
+
+/// The name that the disk has for `path`, if that is not the name written. The disks of macOS and Windows ignore
+/// case, and Windows also answers to short names, such as `ENV~1` for `.env`.
+pub(crate) fn stored_name(path: &Path) -> Option<OsString> {
+    if cfg!(target_os = "linux") || path.is_symlink() {
+        return None;
+    }
+    let real = path.canonicalize().ok()?;
+    let (written, stored) = (path.file_name()?, real.file_name()?);
+    // macOS may answer with another hard link to the file.
+    let is_alias = cfg!(windows) || written.to_string_lossy().to_lowercase() == stored.to_string_lossy().to_lowercase();
+    (is_alias && stored != written).then(|| stored.to_owned())
 }
 
 /// Copies `length` bytes from `offset` on, to where `to` stands.
@@ -170,6 +186,10 @@ pub(crate) fn remove_tree(path: &Path) -> io::Result<()> {
             }
             path.read_dir()?.try_for_each(|entry| remove_tree(&entry?.path()))?;
             std::fs::remove_dir(path)
+        }
+        // Windows deletes a link to a folder as it does a folder.
+        Some(meta) if cfg!(windows) && meta.is_symlink() => {
+            std::fs::remove_dir(path).or_else(|_| std::fs::remove_file(path))
         }
         Some(_) => std::fs::remove_file(path),
         None => Ok(()),

@@ -85,8 +85,8 @@ fn twins(base: &Path, seed: u64) -> io::Result<(Store, PathBuf, PathBuf)> {
     Ok((Store::new(base.join("store")), staged, direct))
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Windows renames by other rules than the staging does")]
 fn a_commit_gives_what_direct_changes_give_and_a_revert_takes_it_back() {
     for seed in 0..300 {
         let base = tempfile::tempdir().unwrap();
@@ -108,8 +108,8 @@ fn a_commit_gives_what_direct_changes_give_and_a_revert_takes_it_back() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Windows renames by other rules than the staging does")]
 fn a_failed_inner_call_leaves_only_its_callers_changes() {
     for seed in 0..300 {
         let base = tempfile::tempdir().unwrap();
@@ -143,4 +143,31 @@ fn a_file_that_someone_else_made_meanwhile_stops_every_change() {
     fs::write(root.join("b"), "theirs").unwrap();
     assert!(matches!(unit.commit(), Err(Error::Conflict(paths)) if paths.len() == 1 && paths[0].ends_with("b")));
     assert_eq!(contents(&root), BTreeMap::from([("b".into(), Some("theirs".to_owned()))]));
+}
+
+/// On a disk that ignores case, each of these meets one file under two names.
+#[test]
+fn names_that_differ_in_case_are_taken_as_the_disk_takes_them() {
+    let write = |path: &'static str| Change::Write(path, format!("to {path}"));
+    let cases = [
+        vec![Change::Rename("a", "A")],
+        vec![Change::Rename("a", "b"), Change::Rename("b", "A")],
+        vec![Change::RemoveFile("a"), write("A")],
+        vec![write("a"), Change::Append("A", "more".to_owned())],
+    ];
+    for case in cases {
+        let base = tempfile::tempdir().unwrap();
+        let (staged, direct) = (base.path().join("staged"), base.path().join("direct"));
+        for root in [&staged, &direct] {
+            fs::create_dir(root).unwrap();
+            fs::write(root.join("a"), "old").unwrap();
+        }
+        let unit = Store::new(base.path().join("store")).begin();
+        for change in &case {
+            stage(&staged, unit.transaction(), change).unwrap();
+            make_directly(&direct, change).unwrap();
+        }
+        unit.commit().unwrap();
+        assert_eq!(contents(&staged), contents(&direct), "{case:?}");
+    }
 }

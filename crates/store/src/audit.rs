@@ -12,6 +12,7 @@ use crate::{Db, Result, Tx, now};
 
 #[derive(Clone, Debug, Default)]
 pub struct AuditFilter {
+    /// Words that an entry must all hold, in any of its parts.
     pub text: Option<String>,
     pub actions: Vec<String>,
     pub before: Option<i64>,
@@ -61,9 +62,13 @@ impl Db<'_> {
     pub fn audit_entries(&self, filter: &AuditFilter) -> Result<Vec<AuditEntry>> {
         let sql = "SELECT seq, at, actor, action, subject, detail, hash FROM audit WHERE seq < ?1
             AND (?2 = '[]' OR action IN (SELECT value FROM json_each(?2)))
-            AND (?3 IS NULL OR instr(replace(lower(actor || ' ' || subject || ' ' || detail), '_', '-'), replace(lower(?3), '_', '-')))
+            AND NOT EXISTS (SELECT 1 FROM json_each(?3) WHERE NOT instr(
+                replace(lower(actor || ' ' || action || ' ' || subject || ' ' || detail), '_', '-'),
+                replace(lower(value), '_', '-')
+            ))
             ORDER BY seq DESC LIMIT ?4";
-        self.all(sql, (filter.before.unwrap_or(i64::MAX), Json(&filter.actions), &filter.text, filter.limit), |row| {
+        let words: Vec<&str> = filter.text.iter().flat_map(|text| text.split_whitespace()).collect();
+        self.all(sql, (filter.before.unwrap_or(i64::MAX), Json(&filter.actions), Json(&words), filter.limit), |row| {
             let detail: String = row.get(5)?;
             Ok(AuditEntry {
                 seq: row.get(0)?,

@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard};
-use rusqlite::{Connection, OptionalExtension, Params, Row, TransactionBehavior};
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, OptionalExtension, Params, Row, Transaction, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
+use crate::checkpoints::Checkpoints;
 use crate::{Error, Result, waiting};
 
 /// Append only: a released migration is never edited.
@@ -21,6 +23,7 @@ const MIGRATIONS: &[M] = &[
 pub struct Store {
     path: PathBuf,
     writer: Mutex<Connection>,
+    checkpoints: Checkpoints,
     readers: Mutex<Vec<Connection>>,
 }
 
@@ -43,6 +46,8 @@ fn connect(path: &Path) -> Result<Connection> {
     connection.busy_handler(Some(waiting::on_busy))?;
     connection.set_prepared_statement_cache_capacity(64);
     connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")?;
+    // Or SQLite plans some statements again whenever their parameters are bound.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     // On macOS a plain fsync stops at the drive's cache.
     connection.execute_batch("PRAGMA fullfsync = ON")?;
     Ok(connection)
@@ -66,13 +71,14 @@ impl Store {
         };
         if outdated(&writer)?.is_some() {
             // Of processes that start together, one migrates. A second would back up the new format over the old.
-            let lock = std::fs::File::create(path.with_extension("lock"))?;
+            let lock = toolcrib_system::open_lock_file(&path.with_extension("lock"))?;
             lock.lock()?;
             if let Some(found) = outdated(&writer)? {
                 migrate(&mut writer, path, found, migrations)?;
             }
         }
-        Ok(Self { path: path.to_owned(), writer: Mutex::new(writer), readers: Mutex::default() })
+        let checkpoints = Checkpoints::new(&mut writer)?;
+        Ok(Self { path: path.to_owned(), writer: Mutex::new(writer), checkpoints, readers: Mutex::default() })
     }
 
     fn writer(&self) -> Result<MutexGuard<'_, Connection>> {
@@ -83,7 +89,8 @@ impl Store {
     /// Gives the space of what was deleted back to the disk.
     pub fn compact(&self) -> Result<()> {
         let writer = self.writer()?;
-        Ok(waiting::blocking(|| writer.execute_batch("VACUUM"))?)
+        waiting::blocking(|| writer.execute_batch("VACUUM").map(|()| self.checkpoints.after_commit(&writer)))?;
+        Ok(())
     }
 
     pub fn read<T, E: From<Error>>(
@@ -106,7 +113,7 @@ impl Store {
         &self,
         work: impl FnOnce(&Tx) -> std::result::Result<T, E>,
     ) -> std::result::Result<T, E> {
-        transact(&mut *self.writer()?, work)
+        self.transact(&*self.writer()?, work)
     }
 
     /// Writes a consistent copy, while others go on writing.
@@ -146,23 +153,25 @@ impl Store {
         &self,
         work: impl FnOnce(&Tx) -> std::result::Result<T, E>,
     ) -> std::result::Result<T, E> {
-        let mut writer = self.writer()?;
+        let writer = self.writer()?;
         writer.pragma_update(None, "synchronous", "FULL").map_err(Error::from)?;
-        let answer = transact(&mut writer, work);
+        let answer = self.transact(&writer, work);
         // If this fails, later writes are only slower.
         let _ = writer.pragma_update(None, "synchronous", "NORMAL");
         answer
     }
-}
 
-fn transact<T, E: From<Error>>(
-    connection: &mut Connection,
-    work: impl FnOnce(&Tx) -> std::result::Result<T, E>,
-) -> std::result::Result<T, E> {
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(Error::from)?;
-    let answer = work(&Tx(Db(&transaction)))?;
-    transaction.commit().map_err(Error::from)?;
-    Ok(answer)
+    fn transact<T, E: From<Error>>(
+        &self,
+        writer: &Connection,
+        work: impl FnOnce(&Tx) -> std::result::Result<T, E>,
+    ) -> std::result::Result<T, E> {
+        let transaction = Transaction::new_unchecked(writer, TransactionBehavior::Immediate).map_err(Error::from)?;
+        let answer = work(&Tx(Db(&transaction)))?;
+        transaction.commit().map_err(Error::from)?;
+        self.checkpoints.after_commit(writer);
+        Ok(answer)
+    }
 }
 
 fn migrate(connection: &mut Connection, path: &Path, from: usize, migrations: &[M]) -> Result<()> {
@@ -323,6 +332,18 @@ mod tests {
         Store::open(&folder.path().join("library.db")).unwrap().copy_to(&copy).unwrap();
         let mode: String = connect(&copy).unwrap().pragma_query_value(None, "journal_mode", |row| row.get(0)).unwrap();
         assert_eq!(mode, "wal");
+    }
+
+    #[test]
+    fn a_cached_statement_is_planned_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let connection = Store::open(&folder.path().join("library.db")).unwrap().writer.into_inner();
+        let sql = "SELECT 1 FROM tools t JOIN versions v ON v.skill = t.skill AND version = live WHERE t.skill = ?";
+        let mut statement = connection.prepare_cached(sql).unwrap();
+        for skill in ["one", "two", "three"] {
+            assert!(!statement.exists([skill]).unwrap());
+        }
+        assert_eq!(statement.get_status(rusqlite::StatementStatus::RePrepare), 0);
     }
 
     #[test]

@@ -44,6 +44,13 @@ impl Db<'_> {
         self.all(sql, (Json(terms), least as i64), gap)
     }
 
+    /// Open gaps whose verdict was reached without the search model, most frequent first.
+    pub fn gaps_judged_by_keyword(&self, most: usize) -> Result<Vec<Gap>> {
+        let sql = "SELECT id, entry FROM gaps WHERE instr(entry ->> '$.report.note', 'keyword')
+            AND NOT entry ->> 'dismissed' AND entry ->> 'live_at' IS NULL ORDER BY entry ->> 'count' DESC LIMIT ?";
+        self.all(sql, [most as i64], gap)
+    }
+
     pub fn unindexed_gaps(&self) -> Result<Vec<Gap>> {
         self.all("SELECT id, entry FROM gaps WHERE NOT indexed", [], gap)
     }

@@ -7,7 +7,7 @@ use toolcrib_format::{ChangeKind, Digest, Millis, Rating, SkillName};
 use crate::columns::{Columns, Json, floats, from_floats};
 use crate::{Db, Result, Tx, now};
 
-const LESSONS_PER_SKILL: u32 = 12;
+const LESSONS_PER_SKILL: u32 = 24;
 
 impl Db<'_> {
     /// Changes whenever a vector, a lesson or a rating is added.
@@ -63,6 +63,10 @@ impl Tx<'_> {
         let sql = "DELETE FROM lessons WHERE skill = ?1 AND id NOT IN (SELECT id FROM lessons WHERE skill = ?1
             ORDER BY id DESC LIMIT ?2)";
         self.execute(sql, (skill.as_str(), LESSONS_PER_SKILL)).map(drop)
+    }
+
+    pub fn remove_lesson(&self, skill: &SkillName, request: &str) -> Result<()> {
+        self.execute("DELETE FROM lessons WHERE skill = ? AND request = ?", (skill.as_str(), request)).map(drop)
     }
 
     /// Replaces the same rater's earlier one.

@@ -5,6 +5,7 @@ mod access;
 mod audit;
 mod bundles;
 mod changes;
+mod checkpoints;
 mod chunks;
 mod columns;
 mod connection;

@@ -275,6 +275,10 @@ impl Tx<'_> {
         self.changed(ChangeKind::Proposal, id)
     }
 
+    pub fn remove_waiver(&self, skill: &SkillName, fingerprint: &str) -> Result<()> {
+        self.execute("DELETE FROM waivers WHERE skill = ? AND fingerprint = ?", (skill.as_str(), fingerprint)).map(drop)
+    }
+
     pub fn add_waiver(&self, skill: &SkillName, fingerprint: &str, reason: &str, by: &str) -> Result<()> {
         self.execute("INSERT OR REPLACE INTO waivers VALUES (?, ?, ?, ?)", (skill.as_str(), fingerprint, reason, by))
             .map(drop)

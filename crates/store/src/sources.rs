@@ -62,6 +62,11 @@ impl Db<'_> {
         Ok(found.unwrap_or_default())
     }
 
+    /// Each followed context file, with the tools that were disabled because it no longer held them.
+    pub fn dropped_context_tools(&self) -> Result<Vec<(String, BTreeSet<SkillName>)>> {
+        self.all("SELECT file, dropped FROM context_files", (), |row| Ok((row.get(0)?, row.json(1)?)))
+    }
+
     /// When a model's download last failed, and why.
     pub fn download_failure(&self, model: &str) -> Result<Option<(Millis, String)>> {
         self.one("SELECT at, reason FROM download_failures WHERE model = ?", [model], |row| {

@@ -13,9 +13,9 @@ use rmcp::service::{
     ClientInitializeError, ClientLifecycleMode, ClientServiceExt, NotificationContext, PeerRequestOptions,
     RequestHandle, RunningService,
 };
+use rmcp::transport::StreamableHttpClientTransport;
 use rmcp::transport::async_rw::AsyncRwTransport;
-use rmcp::transport::streamable_http_client::{StreamableHttpClientTransportConfig, StreamableHttpError};
-use rmcp::transport::{DynamicTransportError, StreamableHttpClientTransport};
+use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
 use rmcp::{ClientHandler, RoleClient, ServiceError};
 use serde_json::{Map, Value, json};
 use tokio::sync::RwLock;
@@ -24,13 +24,13 @@ use toolcrib_format::{CallError, UpstreamServer};
 
 use crate::answer::{refused, result_of};
 use crate::program::{LAST_MOMENTS, Program};
-use crate::{Secrets, unreachable};
+use crate::web::{Challenge, WebClient, cause};
+use crate::{MAX_MESSAGE, Secrets, unreachable};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 /// Not every server says when its list changes.
 const LIST_HOLDS: Duration = Duration::from_secs(10);
 const MAX_TOOLS: usize = 2000;
-const MAX_MESSAGE: usize = 32 << 20;
 
 /// The tools, and until when they hold.
 type Listed = Arc<Mutex<Option<(Instant, Arc<Vec<Value>>)>>>;
@@ -85,10 +85,12 @@ impl Connection {
     pub async fn open(server: &UpstreamServer, secrets: &Secrets) -> Result<Self, CallError> {
         let either = async {
             match Self::start(server, secrets, ClientLifecycleMode::Initialize).await {
-                Err(error) => {
+                Err(error) if Challenge::of(&error).is_none() => {
                     let newer =
                         ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::V_2026_07_28] };
-                    Self::start(server, secrets, newer).await.or(Err(error))
+                    Self::start(server, secrets, newer)
+                        .await
+                        .map_err(|second| if Challenge::of(&second).is_some() { second } else { error })
                 }
                 opened => opened,
             }
@@ -113,7 +115,7 @@ impl Connection {
                     })?;
                     config.custom_headers.insert(name, value);
                 }
-                let transport = StreamableHttpClientTransport::with_client(web_client()?, config);
+                let transport = StreamableHttpClientTransport::with_client(WebClient::new()?, config);
                 (handler.serve_with_lifecycle(transport, mode).await, None)
             }
             None => {
@@ -127,7 +129,10 @@ impl Connection {
             Ok(service) => Ok(Self { service, program, listed, lost: Arc::default(), pinging: Arc::default() }),
             Err(error) => {
                 let why = match error {
-                    ClientInitializeError::TransportError { error, .. } => cause(&error),
+                    ClientInitializeError::TransportError { error, .. } => match Challenge::error_for(&error) {
+                        Some(refusal) => return Err(refusal),
+                        None => cause(&error),
+                    },
                     ClientInitializeError::ConnectionClosed(_) => "it ended without an answer".to_owned(),
                     other => other.to_string(),
                 };
@@ -164,7 +169,10 @@ impl Connection {
             Err(error) => {
                 self.lost.store(true, Relaxed);
                 let why = match error {
-                    ServiceError::TransportSend(error) => cause(&error),
+                    ServiceError::TransportSend(error) => match Challenge::error_for(&error) {
+                        Some(refusal) => return Err(refusal),
+                        None => cause(&error),
+                    },
                     other => other.to_string(),
                 };
                 Err(explained(self.program.as_ref(), format!("was lost: {why}")).await)
@@ -219,40 +227,6 @@ impl Connection {
     pub async fn call(&self, tool: &str, args: Map<String, Value>) -> Result<Value, CallError> {
         let request = CallToolRequest::new(CallToolRequestParams::new(tool.to_owned()).with_arguments(args));
         result_of(json!(self.ask(ClientRequest::CallToolRequest(request)).await?))
-    }
-}
-
-/// Follows only a redirect that keeps the request as it is, and the token with its own server.
-fn web_client() -> Result<reqwest::Client, CallError> {
-    #[expect(deprecated, reason = "the provider that it points to needs CMake and a long C build")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let redirects = reqwest::redirect::Policy::custom(|step| {
-        let stays = step.previous().len() < 5
-            && step.previous().first().is_some_and(|first| first.origin() == step.url().origin());
-        if stays && matches!(step.status().as_u16(), 307 | 308) {
-            return step.follow();
-        }
-        let elsewhere = format!("it redirects to {}; add the server under that address", step.url());
-        step.error(elsewhere)
-    });
-    reqwest::Client::builder()
-        .redirect(redirects)
-        .build()
-        .map_err(|error| unreachable(format!("cannot be reached: {error}")))
-}
-
-/// The library's own text names its types, and leaves out what went wrong on the network.
-fn cause(failure: &DynamicTransportError) -> String {
-    match failure.error.downcast_ref::<StreamableHttpError<reqwest::Error>>() {
-        Some(StreamableHttpError::AuthRequired(_)) => "it wants a token, or another one (--secret)".to_owned(),
-        Some(StreamableHttpError::Client(error)) => {
-            let mut deepest: &dyn std::error::Error = error;
-            while let Some(deeper) = deepest.source() {
-                deepest = deeper;
-            }
-            deepest.to_string()
-        }
-        _ => failure.error.to_string(),
     }
 }
 

@@ -4,6 +4,7 @@
 mod answer;
 mod connection;
 mod program;
+mod web;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -12,6 +13,9 @@ use std::time::Duration;
 pub use connection::Connection;
 use parking_lot::Mutex;
 use toolcrib_format::{CallError, UpstreamServer, codes};
+pub use web::Challenge;
+
+const MAX_MESSAGE: usize = 32 << 20;
 
 /// The values of a server's secrets, by name.
 pub type Secrets = BTreeMap<String, String>;

@@ -1,5 +1,7 @@
 //! A server that is a program on this machine.
 
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,10 +13,9 @@ use toolcrib_format::{CallError, UpstreamServer};
 
 use crate::{Secrets, unreachable};
 
-/// What programs need in order to start, and to reach the network. No other variable of ours reaches a server.
+/// What programs need in order to start, and to reach the network, beside `PATH`. No other variable of ours reaches a server.
 const INHERITED: &[&str] = &[
     "HOME",
-    "PATH",
     "USER",
     "LOGNAME",
     "SHELL",
@@ -24,6 +25,11 @@ const INHERITED: &[&str] = &[
     "LOCALAPPDATA",
     "PATHEXT",
     "SYSTEMROOT",
+    "SYSTEMDRIVE",
+    "COMSPEC",
+    "HOMEDRIVE",
+    "HOMEPATH",
+    "PROCESSOR_ARCHITECTURE",
     "TEMP",
     "USERPROFILE",
     "PROGRAMFILES",
@@ -53,6 +59,17 @@ pub(crate) struct Program {
     listening: tokio::task::JoinHandle<()>,
 }
 
+/// What to start for a server's program. Outside Windows, the system finds it by its name.
+fn program_file(program: &str, server: &UpstreamServer, search_path: Option<OsString>) -> PathBuf {
+    let folder = Path::new(server.folder.as_deref().unwrap_or("."));
+    let found = if cfg!(windows) {
+        toolcrib_system::find_windows_program(program, &search_path.unwrap_or_default(), folder)
+    } else {
+        None
+    };
+    found.unwrap_or_else(|| PathBuf::from(program))
+}
+
 impl Drop for Program {
     fn drop(&mut self) {
         self.ask_to_end();
@@ -69,6 +86,12 @@ impl Program {
             // SAFETY: no memory is passed, and the child is not yet reaped, so the group's number is still its own.
             unsafe { libc::killpg(id as i32, libc::SIGTERM) };
         }
+        if cfg!(windows)
+            && let Some(id) = self.child.id()
+        {
+            // The launcher itself is killed either way.
+            let _ = toolcrib_system::kill_windows_tree(id);
+        }
     }
 
     /// For a program whose input has been closed.
@@ -81,12 +104,13 @@ impl Program {
 
     pub fn start(server: &UpstreamServer, secrets: &Secrets) -> Result<(Self, ChildStdout, ChildStdin), CallError> {
         let (program, arguments) = server.command.split_first().ok_or_else(|| unreachable("has no command"))?;
-        let mut command = Command::new(program);
+        let search_path = server.env.get("PATH").map(OsString::from).or_else(toolcrib_system::search_path);
+        let file = program_file(program, server, search_path.clone());
+        let mut command = Command::from(toolcrib_system::background_command(file));
+        command.env_clear().envs(search_path.map(|path| ("PATH", path)));
         let inherited = INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
-        command.args(arguments).env_clear().envs(inherited).envs(&server.env).envs(secrets).kill_on_drop(true);
+        command.args(arguments).envs(inherited).envs(&server.env).envs(secrets).kill_on_drop(true);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        #[cfg(unix)]
-        command.process_group(0);
         if let Some(folder) = &server.folder {
             command.current_dir(folder);
         }

@@ -32,7 +32,7 @@ impl Workbench {
         let sandbox = self.runner().sandbox().clone();
         tokio::spawn(async move { sandbox.precompile(Runtime::Python).await });
         let search = self.search();
-        tokio::task::spawn_blocking(move || search.built(None).map(drop));
+        tokio::task::spawn_blocking(move || search.warm_up());
         tokio::spawn(announce_progress(self.context.clone()));
     }
 
@@ -97,7 +97,7 @@ async fn recover_work(reviews: &Reviews, mutation: bool) -> Result<()> {
     library.count_held()?;
     library.expire_runs()?;
     for id in library.read(|db| Ok(db.unfinished_proposals()?))? {
-        log_failure("checking a proposal", reviews.check_if_unattended(id).await);
+        log_failure("checking a proposal", reviews.take_over_checks(id).await);
         if mutation {
             log_failure("the mutation run", reviews.finish_mutation(id, false).await);
         }

@@ -1,7 +1,7 @@
 //! Steps that destroy something or have a real effect, and what a person is asked before each.
 
 use serde_json::Value;
-use toolcrib_format::{ProposalId, RunId};
+use toolcrib_format::{ProposalId, ProposalState, RunId};
 use toolcrib_library::{Error, ErrorCode, Result, count, effective_permissions, listed};
 use toolcrib_review::row;
 use toolcrib_runner::BENCH_WARM_UP;
@@ -29,6 +29,9 @@ pub enum RiskyStep<'a> {
     RemoveSecret {
         name: &'a str,
     },
+    SignIn {
+        target: &'a crate::SignInTarget,
+    },
     Trust {
         name: &'a str,
         key: Option<&'a str>,
@@ -42,8 +45,22 @@ pub enum RiskyStep<'a> {
     Revert {
         run: RunId,
     },
+    Undo {
+        id: ProposalId,
+    },
     RemoveTool {
         tool: &'a str,
+    },
+    RemoveProfile {
+        name: &'a str,
+    },
+    RemoveToken {
+        name: &'a str,
+    },
+    /// With no `entry`, the whole collection.
+    DeleteKnowledge {
+        collection: &'a str,
+        entry: Option<&'a str>,
     },
     EraseTool {
         tool: &'a str,
@@ -80,21 +97,35 @@ impl Workbench {
                 "Where it cannot be confined, {tool} will run with all of your rights, whatever its permissions say. \
                  So will its later versions."
             )),
-            RiskyStep::SetSetting { key, value } => self.expiring_runs(key, value)?,
+            RiskyStep::SetSetting { key, value } => {
+                self.expiring_runs(key, value)?.or(self.displaced_provider(key, value)?)
+            }
             RiskyStep::SetSecret { name } => self.secret_users(name)?.map(|users| {
                 format!("This replaces the value of {name}, which cannot be brought back. {}", used_by(&users))
             }),
             RiskyStep::RemoveSecret { name } => self
                 .secret_users(name)?
                 .map(|users| format!("This deletes {name}, whose value cannot be brought back. {}", used_by(&users))),
+            RiskyStep::SignIn { target: crate::SignInTarget::Secret(name) }
+                if self.library().secret_values()?.sign_in(name)?.is_none() =>
+            {
+                self.secret_users(name)?.map(|users| {
+                    format!(
+                        "Signing in replaces the value of {name}, which cannot be brought back. {}",
+                        used_by(&users)
+                    )
+                })
+            }
+            RiskyStep::SignIn { .. } => None,
             RiskyStep::Trust { name, key } => self.displaced_key(name.trim(), key)?,
             RiskyStep::Bench { real: false, .. } => None,
             RiskyStep::Bench { tool, runs, .. } => self.bench_effects(tool, runs)?,
             RiskyStep::Revert { run } => {
                 let revert = self.library().preview_revert(self.authority()?, run)?;
-                let files = format!("{} as they were before run {}", count(revert.files.len(), "file"), run.0);
+                let files = format!("{} to the state before run {}", count(revert.files.len(), "file"), run.0);
                 revert.changed_since.is_empty().then(|| format!("This puts back {files}: {}.", listed(&revert.files)))
             }
+            RiskyStep::Undo { id } => self.undone_tool(id)?,
             RiskyStep::RemoveTool { tool } => {
                 let (skill, _) = self.library().live(tool)?;
                 Some(format!(
@@ -102,6 +133,18 @@ impl Workbench {
                      is kept. {}",
                     used_by(&self.reviews().users_of(&skill)?)
                 ))
+            }
+            RiskyStep::RemoveProfile { name } => {
+                Some(format!("This deletes the profile {name}. Whatever has it can then call nothing."))
+            }
+            RiskyStep::RemoveToken { name } => {
+                Some(format!("A client that uses the token {name} is refused from now on."))
+            }
+            RiskyStep::DeleteKnowledge { collection, entry: Some(entry) } => {
+                Some(format!("This deletes the entry {entry} of {collection}, for good."))
+            }
+            RiskyStep::DeleteKnowledge { collection, entry: None } => {
+                Some(format!("This deletes all of {collection}, for good. Tools that search it will fail."))
             }
             RiskyStep::EraseTool { tool } => {
                 let (skill, proposals) = self.reviews().erasable(tool)?;
@@ -124,6 +167,21 @@ impl Workbench {
         })
     }
 
+    /// What undoing a first version's approval does. None for any other decision.
+    fn undone_tool(&self, id: ProposalId) -> Result<Option<String>> {
+        let (proposal, live) = self.library().read(|db| {
+            let proposal = row(db, id)?;
+            let live = db.live(&proposal.skill)?;
+            Ok((proposal, live))
+        })?;
+        let is_live = live.is_some_and(|live| live.digest == proposal.newest.digest);
+        if proposal.state != ProposalState::Approved || !is_live || proposal.newest.base.is_some() {
+            return Ok(None);
+        }
+        let users = used_by(&self.reviews().users_of(&proposal.skill)?);
+        Ok(Some(format!("This takes {} out of the library, until it is approved again. {users}", proposal.tool)))
+    }
+
     fn expiring_runs(&self, key: &str, value: &Value) -> Result<Option<String>> {
         let number = value.as_u64().and_then(|number| u32::try_from(number).ok());
         let runs = self.library().read(|db| {
@@ -135,6 +193,27 @@ impl Workbench {
             Ok(db.count_expiring_runs(wanted.expiry(), wanted.runs)?)
         })?;
         Ok((runs > 0).then(|| format!("This erases {} now, for good.", count(runs as usize, "run"))))
+    }
+
+    /// What becomes of a stored key when its provider or its address changes.
+    fn displaced_provider(&self, key: &str, value: &Value) -> Result<Option<String>> {
+        let cleared = self.library().settings_left_behind(key, value)?;
+        if !cleared.is_empty() {
+            let cleared = cleared.join(" and ");
+            return Ok(Some(format!(
+                "This clears what was chosen for the last provider: {cleared}. No secret is deleted."
+            )));
+        }
+        let (Some(service), Some(address)) = (key.strip_suffix("_url"), value.as_str()) else { return Ok(None) };
+        let is_new = self.library().setting(Some(key))? != *value;
+        let secret = self.library().setting(Some(&format!("{service}_secret")))?;
+        let secret = secret.as_str().unwrap_or_default();
+        // Only a language model has an address to fall back on.
+        if !is_new || secret.is_empty() || address.is_empty() && service != "model" {
+            return Ok(None);
+        }
+        let address = if address.is_empty() { "the provider's own address" } else { address };
+        Ok(Some(format!("From now on, the secret {secret} is sent to {address}.")))
     }
 
     /// The tools and settings that use a secret. None if it is not set.

@@ -1,6 +1,8 @@
 //! Puts the layers together. Each service is made from the few handles that it needs, and what a lower layer
 //! needs of a higher one is implemented here.
 
+use crate::sign_in::{PendingSignIns, SignIns};
+use crate::upstream::PendingAdditions;
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
@@ -10,11 +12,11 @@ use toolcrib_library::{Actor, Authority, Library, Result};
 use toolcrib_review::{Discovery, Reviews, SimilarTool, Submission};
 use toolcrib_runner::{Backends, CallOutcome, Executor, Listener, Runner};
 use toolcrib_sandbox::{Control, KnowledgeRequest};
-use toolcrib_store::Tx;
+use toolcrib_store::{ProposalRow, Tx};
 
 use crate::desk::large_results::LargeResults;
 use crate::desk::waiting::{Connection, HeldCalls};
-use crate::gaps::link_gap;
+use crate::gaps::{link_gap, reopen_gaps};
 use crate::search::SearchCache;
 use crate::{AgentDesk, Gaps, Generator, Importer, Knowledge, Search, SearchFilter, TeamSync, Upstreams};
 
@@ -34,6 +36,8 @@ struct Shared {
     connections: Arc<toolcrib_upstream::Connections>,
     held_calls: Arc<HeldCalls>,
     large_results: Arc<LargeResults>,
+    sign_ins: Arc<PendingSignIns>,
+    additions: Arc<PendingAdditions>,
 }
 
 impl Context {
@@ -92,7 +96,15 @@ impl Context {
     }
 
     pub fn upstreams(&self) -> Upstreams {
-        Upstreams { reviews: self.reviews(), connections: self.shared.connections.clone() }
+        Upstreams {
+            reviews: self.reviews(),
+            connections: self.shared.connections.clone(),
+            pending: self.shared.additions.clone(),
+        }
+    }
+
+    pub fn sign_ins(&self) -> SignIns {
+        SignIns { upstreams: self.upstreams(), pending: self.shared.sign_ins.clone() }
     }
 
     pub fn team(&self) -> TeamSync {
@@ -149,6 +161,10 @@ impl Discovery for Shared {
 
     fn approved(&self, runner: &Runner, id: ProposalId) -> Result<()> {
         self.context(runner).gaps().close_gaps(id)
+    }
+
+    fn approval_undone(&self, tx: &Tx, proposal: &ProposalRow) -> Result<()> {
+        reopen_gaps(tx, proposal)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Tries each part of an installation, and says what to do about those that do not work.
 
 use serde::Serialize;
-use toolcrib_format::{CheckStatus, Runtime, SecretPlace, document};
+use toolcrib_format::{CheckStatus, NoticeKind, Runtime, SecretPlace, document};
+use toolcrib_library::SignInState;
 use toolcrib_library::{Error, ErrorCode, Result, read_folder};
 use toolcrib_runner::RunOptions;
 use toolcrib_sandbox::Confinement;
@@ -77,13 +78,19 @@ impl Workbench {
             check("confinement", CheckStatus::Warned, self.confinement_health()),
             check("search", CheckStatus::Warned, self.search_and_knowledge_health().await),
             check("secrets", CheckStatus::Warned, self.secrets_health()),
+            check("notices", CheckStatus::Warned, self.notices_health()),
         ];
         for runtime in [Runtime::Python, Runtime::Javascript, Runtime::Bash, Runtime::Hybrid, Runtime::NativePython] {
             let trouble = if runtime == Runtime::NativePython { CheckStatus::Warned } else { CheckStatus::Failed };
             checks.push(check(&document::word(&runtime), trouble, self.try_runtime(runtime).await));
         }
-        let connected: Vec<String> =
-            self.clients().statuses().into_iter().filter(|client| client.connected).map(|client| client.name).collect();
+        let connected: Vec<String> = self
+            .clients()
+            .statuses()
+            .into_iter()
+            .filter(|client| client.connected || client.by_url)
+            .map(|client| client.name)
+            .collect();
         let no_client =
             || refused("no client's own settings name this library".to_owned()).hint("Run: toolcrib connect CLIENT");
         checks.push(check(
@@ -98,6 +105,19 @@ impl Workbench {
         let collections = self.knowledge().collections().await?.len();
         let backend = document::word(&self.library().config()?.knowledge_backend);
         Ok(format!("{}; {collections} collections, {backend}", self.search().search_health().await?))
+    }
+
+    /// Those of secrets and settings have a diagnosis of their own.
+    fn notices_health(&self) -> Result<String> {
+        let mut notices = self.notices()?;
+        notices.retain(|notice| !matches!(notice.kind, NoticeKind::Secret | NoticeKind::Setting));
+        let lines: Vec<String> =
+            notices.iter().map(|notice| format!("{}: {}", notice.subject, notice.message)).collect();
+        if lines.is_empty() {
+            Ok("nothing needs attention".to_owned())
+        } else {
+            Err(Error::new(ErrorCode::Refused, lines.join("; ")))
+        }
     }
 
     fn confinement_health(&self) -> Result<String> {
@@ -125,6 +145,11 @@ impl Workbench {
         if let Some(missing) = secrets.iter().find(|secret| secret.kept_in.is_none()) {
             return Err(Error::new(ErrorCode::NotFound, format!("{} is not set", missing.name))
                 .hint(format!("Run: toolcrib secret set {}", missing.name)));
+        }
+        for secret in secrets.iter().filter(|secret| secret.sign_in == Some(SignInState::Ended)) {
+            if let Some(sign_in) = self.library().secret_values()?.sign_in(&secret.name)? {
+                return Err(sign_in.ended(&secret.name));
+            }
         }
         let filed = secrets.iter().filter(|secret| secret.kept_in == Some(SecretPlace::File)).count();
         Ok(format!("{} in the keyring, {filed} in a file that only you can read", secrets.len() - filed))

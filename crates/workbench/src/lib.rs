@@ -15,13 +15,16 @@ mod gaps;
 mod generation;
 mod import;
 mod knowledge;
+mod notices;
 mod overview;
 mod packs;
 mod restore;
 mod runs;
 mod search;
+mod sign_in;
 mod team;
 mod tools;
+mod tree_check;
 mod upstream;
 
 use std::sync::Arc;
@@ -29,13 +32,14 @@ use std::time::Duration;
 
 use toolcrib_agent::Agent;
 use toolcrib_format::Profile;
-use toolcrib_library::{Actor, Authority, Library, Opened, Options, log_failure, needs_person};
+use toolcrib_library::{Actor, Authority, Library, Opened, Options, ProfileView, log_failure, needs_person};
 use toolcrib_review::Reviews;
 use toolcrib_runner::{Executor, Runner};
 
 use crate::context::Context;
 use crate::desk::as_outside_agent;
 
+pub use crate::backup::Backup;
 pub use crate::chat::ChatAnswers;
 pub use crate::confirmation::RiskyStep;
 
@@ -56,9 +60,11 @@ pub use crate::packs::{Pack, Packs};
 pub use crate::restore::Restored;
 pub use crate::runs::Runs;
 pub use crate::search::{Search, SearchFilter, SearchHit};
+pub use crate::sign_in::{SignInTarget, SignIns};
 pub use crate::team::TeamSync;
 pub use crate::tools::Tools;
 pub use crate::tools::detail::{ToolDetail, ToolSummary};
+pub use crate::tree_check::{CheckedSkill, Concern, SkillChange, TreeReport, check_tree};
 pub use crate::upstream::{NewUpstream, Upstreams};
 
 // What an agent's face needs beside its desk, so that it depends on no lower layer.
@@ -120,6 +126,15 @@ impl Workbench {
         AgentDesk(self.context.clone()).profile_warnings(profile)
     }
 
+    /// Each with its warnings.
+    pub fn profiles(&self) -> Result<Vec<ProfileView>> {
+        let mut views = self.library().profiles()?;
+        for view in &mut views {
+            view.warnings = self.profile_warnings(&view.profile)?;
+        }
+        Ok(views)
+    }
+
     pub fn library(&self) -> &Library {
         self.context.library()
     }
@@ -166,6 +181,10 @@ impl Workbench {
 
     pub fn upstreams(&self) -> Upstreams {
         self.context.upstreams()
+    }
+
+    pub fn sign_ins(&self) -> SignIns {
+        self.context.sign_ins()
     }
 
     pub fn team(&self) -> TeamSync {

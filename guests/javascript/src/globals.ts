@@ -1,12 +1,10 @@
 /** Everything that a tool finds on `globalThis` beyond the language itself. */
 
-import clone from '@ungap/structured-clone';
 import { Buffer } from './node/buffer.ts';
 import URLSearchParams from 'core-js-pure/actual/url-search-params/index.js';
 import URL from 'core-js-pure/actual/url/index.js';
 import { recordHit } from './coverage.ts';
 import { clearTimer, now, queueMicrotask, setImmediate, setInterval, setTimeout } from './event-loop.ts';
-import { showAs } from './format.ts';
 import { process } from './node/process.ts';
 import { refusePlaceholder } from './placeholders.ts';
 import { AbortController, AbortSignal } from './web/abort.ts';
@@ -16,6 +14,7 @@ import { TextDecoder, TextEncoder } from './web/encoding.ts';
 import { fetch, Request, Response } from './web/fetch.ts';
 import { Headers } from './web/headers.ts';
 import { random } from './web/random.ts';
+import { structuredClone } from './web/structured-clone.ts';
 
 const RUNNER_ONLY = ['host', 'wit', '__cqjs', 'Atomics'];
 const engineAtob = atob;
@@ -27,21 +26,10 @@ function decodeBase64(text: unknown): string {
   return engineAtob(String(text));
 }
 
-function structuredClone(value: unknown): unknown {
-  try {
-    return clone(value);
-  } catch (error) {
-    if (!(error instanceof TypeError && error.message.startsWith('unable to serialize'))) throw error;
-    throw new DOMException(error.message, 'DataCloneError');
-  }
-}
-
 export function installGlobals(): void {
   for (const name of RUNNER_ONLY) Reflect.deleteProperty(globalThis, name);
   Error.stackTraceLimit = STACK_FRAMES;
   Math.random = random;
-  showAs(Headers.prototype, (headers) => Object.fromEntries(headers));
-  for (const { prototype } of [URL, URLSearchParams]) showAs(prototype, String);
   Object.assign(globalThis, {
     AbortController,
     AbortSignal,

@@ -3,10 +3,18 @@
 import { postponeCollection } from './engine.ts';
 import { installGlobals } from './globals.ts';
 import { installIntl } from './intl/index.ts';
+import { installRadixText } from './radix.ts';
+import { installShowing } from './showing.ts';
+import { installSorting } from './sorting.ts';
 import { installLocalTime } from './time/date.ts';
+import { installStacks } from './tracebacks.ts';
 import { prepareLexer } from './warming.ts';
 
 installGlobals();
+installRadixText();
+installShowing();
+installSorting();
+installStacks();
 installLocalTime();
 installIntl();
 prepareLexer();

@@ -4,6 +4,7 @@
  */
 
 import { shownPath } from './job.ts';
+import { defineMembers } from './members.ts';
 
 export interface Frame {
   name: string;
@@ -24,6 +25,19 @@ const SHOWN_FRAMES = 12;
 const FRAME = /^\s*at (?:(.*) \()?<input>:(\d+)/gm;
 
 const sources: Source[] = [];
+const engineStack = Object.getOwnPropertyDescriptor(Error.prototype, 'stack') as { get(this: unknown): unknown };
+/** Frames that the runner has put in the place of an error's own. */
+const replacedStacks = new WeakMap<Error, string>();
+
+/** The frames as the engine writes them, whatever the tool has made of `stack`. */
+export function rawStack(error: Error): string {
+  const stack: unknown = replacedStacks.get(error) ?? engineStack.get.call(error) ?? error.stack;
+  return typeof stack === 'string' ? stack : '';
+}
+
+export function replaceStack(error: Error, stack: string): void {
+  replacedStacks.set(error, stack);
+}
 
 /** Gives the number of empty lines to put before the file. */
 export function registerSource(path: string, text: string): number {
@@ -36,7 +50,8 @@ export function registerSource(path: string, text: string): number {
 /** Makes a problem that the loader found point at a line of a registered file. */
 export function blame<T>(error: T, path: string, line: number): T {
   const source = sources.findLast((each) => each.path === path);
-  if (source && error instanceof Error) error.stack = `    at <input>:${source.offset + line}\n${error.stack}`;
+  if (source && error instanceof Error)
+    replaceStack(error, `    at <input>:${source.offset + line}\n${rawStack(error)}`);
   return error;
 }
 
@@ -46,8 +61,8 @@ function linesOf(text: string): string[] {
 
 /** The frames in the tool and its libraries, innermost first. */
 export function frames(error: unknown): Frame[] {
-  const stack = error instanceof Error ? error.stack : undefined;
-  return [...(typeof stack === 'string' ? stack : '').matchAll(FRAME)].flatMap(([, name = '', number]) => {
+  const stack = error instanceof Error ? rawStack(error) : '';
+  return [...stack.matchAll(FRAME)].flatMap(([, name = '', number]) => {
     const source = sources.findLast(({ offset }) => offset < Number(number));
     // The wrapper around a file ends on the line after it, where an unclosed bracket is noticed.
     const line = source && Math.min(Number(number) - source.offset, linesOf(source.text).length);
@@ -65,9 +80,29 @@ export function headline(error: Error): string {
   return error.message ? `${error.name}: ${error.message}` : error.name;
 }
 
-export function render(error: Error, depth = 0): string {
+function trace(error: Error): string {
   const places = frames(error).map(({ name, file, line }) => (name ? `${name} (${file}:${line})` : `${file}:${line}`));
   const distinct = places.filter((place, index) => place !== places[index - 1]).slice(0, SHOWN_FRAMES);
-  const cause = error.cause instanceof Error && depth < 4 ? [`Caused by ${render(error.cause, depth + 1)}`] : [];
-  return [headline(error), ...distinct.map((place) => `    at ${place}`), ...cause].join('\n');
+  return [headline(error), ...distinct.map((place) => `    at ${place}`)].join('\n');
+}
+
+export function render(error: Error, depth = 0): string {
+  const cause = error.cause instanceof Error && depth < 4 ? `\nCaused by ${render(error.cause, depth + 1)}` : '';
+  return trace(error) + cause;
+}
+
+/** Has `stack` start with the message and name the tool's files, as in Node. */
+export function installStacks(): void {
+  const capture = Error.captureStackTrace.bind(Error);
+  function captureStackTrace(target: Error, above: (...args: never[]) => unknown = captureStackTrace): void {
+    capture(target, above);
+    replaceStack(target, target.stack ?? '');
+    target.stack = target instanceof Error ? trace(target) : 'Error';
+  }
+  defineMembers(Error, { captureStackTrace });
+  Object.defineProperty(Error.prototype, 'stack', {
+    get(this: Error): string | undefined {
+      return engineStack.get.call(this) === undefined ? undefined : trace(this);
+    },
+  });
 }

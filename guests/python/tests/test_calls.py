@@ -92,11 +92,9 @@ def test_compile_writes_unchecked_bytecode_and_runs_nothing(host):
     assert host.logs == ""
 
 
-def test_warm_ignores_imports_that_fail(host):
-    host.write({"noisy.py": "print('imported')"})
-    outcome = host.run("warm", imports=["absent", "noisy"], paths=[str(host.root)])
-    assert outcome == {"ok": None}
-    assert host.logs == "imported\n"
+def test_warming_leaves_nothing_in_the_logs(host):
+    assert host.run("warm") == {"ok": None}
+    assert host.logs == ""
 
 
 def test_coverage_counts_module_lines_but_no_docstrings(host):

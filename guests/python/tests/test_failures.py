@@ -62,4 +62,4 @@ def test_missing_function_is_named(host):
 
 def test_an_import_that_a_library_only_tried_is_not_blamed(host):
     statements = "import sys, zoneinfo; sys.modules['tzdata'] = None; zoneinfo.ZoneInfo('No/Where')"
-    assert host.body(statements)["error"]["message"].startswith("ZoneInfoNotFoundError")
+    assert host.body(statements)["error"]["message"] == "No time zone found with key No/Where."

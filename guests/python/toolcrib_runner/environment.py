@@ -71,8 +71,10 @@ def _share_with_children(paths: list[str]) -> None:
     """Lets a native tool start its packages' programs, and those import the locked versions."""
     os.environ["PYTHONPATH"] = os.pathsep.join(paths)
     # The packages, if there are any, come last.
-    if os.path.isdir(programs := os.path.join(paths[-1], "bin")):
-        os.environ["PATH"] = programs + os.pathsep + os.environ.get("PATH", os.defpath)
+    programs = os.path.join(paths[-1], "bin")
+    search_path = os.environ.get("PATH", os.defpath)
+    if os.path.isdir(programs) and not search_path.startswith(programs):
+        os.environ["PATH"] = programs + os.pathsep + search_path
 
 
 def _set_variables(variables: dict[str, str]) -> None:
@@ -90,5 +92,5 @@ def _set_variables(variables: dict[str, str]) -> None:
     environ._data.clear()
     for name, value in variables.items():
         environ._data[name.encode()] = value.encode()
-    # It may have chosen its folder while `warm` was importing.
+    # It may have chosen its folder before this job.
     vars(sys.modules["tempfile"])["tempdir"] = None

@@ -6,7 +6,7 @@ import sys
 
 from toolcrib import _wire
 from toolcrib._errors import failure
-from toolcrib_runner import environment, loading, shutdown
+from toolcrib_runner import environment, loading, popular, shutdown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ def _run(text: str, code: bytes) -> str:
     try:
         job = _wire.loads(text)
         environment.enter(job)
+        popular.refresh()
         root = job.get("root") or ""
         if job.get("coverage"):
             from toolcrib_runner.coverage import Recorder
@@ -80,14 +81,18 @@ def _perform(job: Job, code: bytes) -> str:
         from toolcrib_runner.testing.session import run_tests
 
         return _wire.dumps_report(run_tests(job))
+    if mode == "preload":
+        from toolcrib_runner.snapshot import preload
+
+        return _wire.dumps_report(preload(job))
     if mode == "compile":
         from toolcrib_runner.bytecode import compile_trees
 
         compile_trees(job["roots"])
     elif mode == "warm":
-        from toolcrib_runner.warming import warm
+        from toolcrib_runner.warming import rehearse
 
-        warm(job)
+        rehearse(job)
     else:
         raise ValueError(f"Unknown mode {mode!r}.")
     return "null"

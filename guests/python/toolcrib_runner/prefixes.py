@@ -27,12 +27,23 @@ _KEYWORDS = ("path", "file", "src", "dst", "database")
 # What each prefix stands for, and the folder in which it is recognised.
 _targets: dict[str, str] = {}
 _project = ""
+# While a fork server makes its imports: every path that was named.
+watched: set[str] | None = None
+
+
+def watch() -> set[str]:
+    global watched
+    watched = set()
+    return watched
 
 
 def install(home: str, project: str) -> None:
     global _project
     _project = project
+    was_installed = bool(_targets)
     _targets.update({"~": home, "$PROJECT": project})
+    if was_installed:
+        return
     for name in (*_ONE_PATH.split(), *_TWO_PATHS):
         if hasattr(os, name):
             replace(os, name, expanding(getattr(os, name), 2 if name in _TWO_PATHS else 1))
@@ -45,6 +56,8 @@ def expand(path: Any) -> Any:
     if not isinstance(path, str | bytes | os.PathLike):
         return path
     text = os.fsdecode(path)
+    if watched is not None:
+        watched.add(os.path.normpath(os.path.join(_project, text)))
     if "~" not in text and "$PROJECT" not in text:
         return path
     # `abspath` and `resolve` have put the current folder before it.

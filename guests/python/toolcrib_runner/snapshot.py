@@ -1,4 +1,4 @@
-"""Prepares the interpreter whose memory becomes the WebAssembly guest. Runs only in the build."""
+"""Prepares the interpreter whose memory becomes the WebAssembly guest, or a snapshot of it."""
 
 import atexit
 import gc
@@ -13,10 +13,12 @@ import sys
 import time
 import zoneinfo
 from importlib.machinery import SourceFileLoader, SourcelessFileLoader
+from typing import Any
 
 import toolcrib
 import toolcrib_runner
-from toolcrib_runner import environment, jobs, patches, warming
+from toolcrib import _host
+from toolcrib_runner import environment, jobs, patches, preloading, warming
 
 STDLIB = "/python"
 
@@ -50,13 +52,12 @@ def prepare() -> None:
     # The guest's own sources are not in the file system that a job sees.
     for package in (toolcrib, toolcrib_runner):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-            importlib.import_module(module.name)
+            if module.name != "toolcrib_runner.forking":
+                importlib.import_module(module.name)
 
     zoneinfo.reset_tzpath([f"{STDLIB}/zone-data"])
     # Its first use would otherwise look for tables in folders that no tool is granted.
     mimetypes.init()
-    # The C library counts processor time from a moment in the build.
-    vars(time).update(process_time=time.monotonic, process_time_ns=time.monotonic_ns)
     sys.dont_write_bytecode = True
     os.environ.clear()
     environment.standard_path[:] = [STDLIB]
@@ -76,6 +77,15 @@ def prepare() -> None:
     gc.collect()
     _fill_heap_gaps()
     gc.freeze()
+
+
+def preload(job: dict[str, Any]) -> dict[str, object]:
+    """The `preload` job, after which the host takes its snapshot."""
+    report = preloading.preload(job, lambda: _host.ask("readings"))
+    gc.collect()
+    _fill_heap_gaps()
+    gc.freeze()
+    return report
 
 
 def _point_at_bytecode() -> None:

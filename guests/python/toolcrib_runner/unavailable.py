@@ -13,6 +13,9 @@ _USE_CONNECTIONS = (
 # What libpq says when the kernel refuses it a socket.
 _NO_SOCKET = "could not create socket"
 _USE_TCP = 'Grant the server with `permissions: {tcp: ["HOST:PORT"]}`.'
+# What CPython says of a number that its C code cannot hold.
+_TOO_LARGE = ("to C ssize_t", "to C long", "index-sized integer", "<= sys.maxsize")
+_USE_SMALLER = "Keep it below 2**31, or use the native-python runtime."
 _ADVICE = {
     "bz2": "gzip, zlib and zipfile work. For bzip2, use the native-python runtime.",
     "lzma": "gzip, zlib and zipfile work. For xz, use the native-python runtime.",
@@ -81,8 +84,12 @@ def explain(error: BaseException) -> tuple[str, str] | None:
         return f"{module} is native code, which the WebAssembly sandbox cannot run.", USE_NATIVE
     if isinstance(error, ModuleNotFoundError) and error.name:
         return _explain_import(error.name)
+    if type(error).__name__ == "ZoneInfoNotFoundError" and error.args:
+        return _explain_zone(str(error.args[0]))
     if not SANDBOXED and any(isinstance(a, str) and _NO_SOCKET in a for a in error.args):
         return f"Native code was refused a socket: {error}".strip(), _USE_TCP
+    if SANDBOXED and isinstance(error, OverflowError | ValueError) and _is_too_large(error):
+        return f"{error} (a size or an index has 32 bits in the WebAssembly sandbox).", _USE_SMALLER
     if SANDBOXED and isinstance(error, AttributeError):
         name = f"{getattr(error.obj, '__name__', '')}.{error.name}"
         if name in _FUNCTIONS:
@@ -106,6 +113,21 @@ def missing_imports(names: list[str]) -> list[str]:
             f"Add `dependencies: [{packages}]`, or its own file under `files`."
         )
     return advice
+
+
+def _explain_zone(message: str) -> tuple[str, str]:
+    from difflib import get_close_matches
+    from zoneinfo import available_timezones
+
+    names = {name.lower(): name for name in available_timezones()}
+    nearest = get_close_matches(message.partition(" key ")[2].lower(), names, 1, 0.8)
+    example = names[nearest[0]] if nearest else "America/New_York"
+    return f"{message}.", f"Give an IANA name in its exact case, such as {example}."
+
+
+def _is_too_large(error: Exception) -> bool:
+    texts = [text for text in error.args if isinstance(text, str)]
+    return any(words in text for text in texts for words in _TOO_LARGE)
 
 
 def _native_module(error: ImportError) -> str | None:

@@ -22,16 +22,6 @@ def rehearse(text, count=1):
 )
 
 
-def warm(job: dict[str, Any]) -> None:
-    for name in job.get("imports") or ():
-        try:
-            __import__(name)
-        except BaseException:
-            # The tool's own import will fail again, where it can be reported or handled.
-            continue
-    rehearse(job)
-
-
 def rehearse(job: dict[str, Any]) -> None:
     """Makes a call to a built-in tool, so that the pages on the call path are already copied."""
     # What is here already is not for the end of a call to look through, or to close.
@@ -42,7 +32,6 @@ def rehearse(job: dict[str, Any]) -> None:
         "root": "/tool",
         "entry": f"{_MODULE}.py",
         "siblings": [f"{_MODULE}.py", "tool.yaml"],
-        "paths": job.get("paths"),
         "env": job.get("env"),
         "function": "rehearse",
         "args": {"text": "Hello, World", "count": 2},

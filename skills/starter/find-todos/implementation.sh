@@ -2,7 +2,10 @@
 
 set -euo pipefail
 
-[ -d "$folder" ] || toolcrib error INVALID_INPUT "There is no folder $folder."
+# A folder that is not granted looks absent too. For that one, `cd` fails with the host's own refusal.
+if [ ! -d "$folder" ] && [[ $(cat -- "$folder" 2>&1 > /dev/null) != *"Permission denied"* ]]; then
+  toolcrib error INVALID_INPUT "There is no folder $folder."
+fi
 cd -- "$folder"
 
 words=$(jq -r 'join("|")' <<< "$markers")

@@ -3,6 +3,7 @@ input() {
   toolcrib call session "$(jq -n --arg asked "$*" '{output: $asked, state: "waits_for_input"}')" | jq -r .input
 }
 
+__interactive=1
 : >/scratch/.printed
 # `exit` and `set -e` end only this subshell, so what was printed can still be sent.
 (

@@ -40,6 +40,12 @@ pub enum DiscoveryCommand {
         /// Take this one off the list
         #[arg(long, value_name = "ID")]
         dismiss: Option<i64>,
+        /// Put this dismissed one back on the list
+        #[arg(long, value_name = "ID")]
+        restore: Option<i64>,
+        /// List those that were dismissed instead
+        #[arg(long)]
+        dismissed: bool,
     },
     /// Propose a tool for a request, from a template or the configured model
     Create {

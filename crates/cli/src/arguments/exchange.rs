@@ -1,5 +1,6 @@
 //! Tools into and out of the library.
 
+use super::sign_in::SignInArguments;
 use std::path::PathBuf;
 
 use clap::Subcommand;
@@ -83,12 +84,27 @@ pub enum UpstreamCommand {
         #[arg(last = true)]
         command: Vec<String>,
     },
+    /// Sign in to a server with OAuth, and propose its tools if it is new
+    Login {
+        name: String,
+        /// Its address, if it is new
+        #[arg(long)]
+        url: Option<String>,
+        /// A header for the URL, as for `add`
+        #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
+        header: Vec<(String, String)>,
+        /// Seconds that a call may take
+        #[arg(long, value_name = "SECONDS")]
+        timeout: Option<f64>,
+        #[command(flatten)]
+        how: Box<SignInArguments>,
+    },
     /// List the servers and their tools
     List,
     /// Ask each server for its tools, and propose what changed
     Refresh,
 }
 
-fn variable(text: &str) -> Result<(String, String), &'static str> {
+pub(super) fn variable(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("it has no =")
 }

@@ -25,7 +25,7 @@ impl Command {
                 | Self::Library(Library::Stats { creation_log: false, .. })
                 | Self::Discovery(Discovery::Search { .. } | Discovery::Similar { .. } | Discovery::Index)
                 | Self::Discovery(Discovery::Rate { .. } | Discovery::Gap { .. } | Discovery::Create { .. })
-                | Self::Author(Author::New { .. } | Author::Check { .. } | Author::Test { .. })
+                | Self::Author(Author::New { .. } | Author::Check(_) | Author::Test { .. })
                 | Self::Author(Author::Dev { .. } | Author::Bench { .. })
                 | Self::Exchange(Exchange::Import { approve: false, .. } | Exchange::Script { .. })
                 | Self::Exchange(Exchange::Definitions { .. } | Exchange::Mirror(MirrorCommand::List))

@@ -12,6 +12,7 @@ mod library;
 mod overview;
 mod review;
 mod setup;
+mod sign_in;
 mod team;
 
 use std::path::PathBuf;

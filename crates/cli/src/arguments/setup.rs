@@ -1,5 +1,6 @@
 //! Setting up and looking after a library.
 
+use super::sign_in::SignInArguments;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
@@ -41,7 +42,7 @@ pub enum SetupCommand {
 #[derive(Args)]
 #[command(arg_required_else_help = true)]
 pub struct Clients {
-    /// claude-code, claude-desktop, cursor, vscode, gemini, codex or zed
+    /// claude-code, claude-desktop, cursor, vscode, gemini, codex, opencode, antigravity or zed
     #[arg(required = true)]
     pub clients: Vec<String>,
     /// Whose settings to change
@@ -69,6 +70,21 @@ pub enum ConfigCommand {
 pub enum SecretCommand {
     /// Store the value that is on standard input
     Set { name: String },
+    /// Fill a secret with an OAuth token, which is then kept fresh; with no options, as the last time
+    Login {
+        name: String,
+        /// The provider, whose metadata gives its addresses
+        #[arg(long, value_name = "URL", conflicts_with_all = ["authorize_url", "token_url"])]
+        issuer: Option<String>,
+        /// With --token-url, for a provider that has no metadata
+        #[arg(long, value_name = "URL", requires = "token_url")]
+        authorize_url: Option<String>,
+        /// Where that provider gives tokens
+        #[arg(long, value_name = "URL")]
+        token_url: Option<String>,
+        #[command(flatten)]
+        how: Box<SignInArguments>,
+    },
     /// List the names, never the values
     List,
     /// Delete a secret

@@ -27,6 +27,11 @@ pub enum TeamCommand {
     Trust { name: String, key: String },
     /// Stop trusting a key
     Untrust { name: String },
+    /// For the job that runs on a merge: check the skills on the remote's main branch, and sign them with this library's key
+    Sign {
+        /// A git URL or path
+        remote: String,
+    },
 }
 
 #[derive(Subcommand)]

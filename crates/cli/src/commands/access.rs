@@ -2,15 +2,15 @@
 
 use toolcrib_format::{SkillName, document};
 use toolcrib_library::{Error, ErrorCode, Result};
-use toolcrib_workbench::Workbench;
+use toolcrib_workbench::{RiskyStep, Workbench};
 
 use crate::arguments::{AccessCommand, ProfileCommand, TokenCommand};
-use crate::output::Report;
+use crate::output::{Output, Report};
 use crate::{input, render};
 
-pub fn run(workbench: &Workbench, command: AccessCommand, profile: Option<String>) -> Result<Report> {
+pub fn run(workbench: &Workbench, command: AccessCommand, profile: Option<String>, output: Output) -> Result<Report> {
     match command {
-        AccessCommand::Profile(command) => profiles(workbench, command),
+        AccessCommand::Profile(command) => profiles(workbench, command, output),
         AccessCommand::Token(TokenCommand::Add { name, rate, stdin }) => {
             let given = if stdin { Some(document::decode(&input::standard_input()?)?.to_string()) } else { None };
             let new = workbench.library().add_token(workbench.authority()?, &name, profile, rate, given.as_deref())?;
@@ -32,13 +32,14 @@ pub fn run(workbench: &Workbench, command: AccessCommand, profile: Option<String
             ))
         }
         AccessCommand::Token(TokenCommand::Remove { name }) => {
+            input::confirm(workbench, RiskyStep::RemoveToken { name: &name }, output)?;
             workbench.library().remove_token(workbench.authority()?, &name).map(|()| Report::removed(&name))
         }
     }
 }
 
-fn profiles(workbench: &Workbench, command: ProfileCommand) -> Result<Report> {
-    let views = workbench.library().profiles()?;
+fn profiles(workbench: &Workbench, command: ProfileCommand, output: Output) -> Result<Report> {
+    let views = workbench.profiles()?;
     match command {
         ProfileCommand::List => {
             let rows = views.iter().map(|view| {
@@ -53,14 +54,15 @@ fn profiles(workbench: &Workbench, command: ProfileCommand) -> Result<Report> {
                     about,
                 ]
             });
-            Ok(Report::new(
-                &views,
-                render::table(
-                    ["NAME", "ALLOWS", "DENIES", "HIDES", "HIDDEN BY UPSTREAM", "ABOUT"],
-                    rows,
-                    "There are no profiles.",
-                ),
-            ))
+            let heads = ["NAME", "ALLOWS", "DENIES", "HIDES", "HIDDEN BY UPSTREAM", "ABOUT"];
+            let warnings: Vec<String> = views
+                .iter()
+                .flat_map(|view| view.warnings.iter().map(|warning| format!("{}: {warning}", view.name)))
+                .collect();
+            Ok(Report {
+                remarks: warnings.join("\n"),
+                ..Report::new(&views, render::table(heads, rows, "There are no profiles."))
+            })
         }
         ProfileCommand::Set { name, description, allow, deny, before, after, history, serve, native } => {
             let name = SkillName::parse(&name)?.to_string();
@@ -87,10 +89,14 @@ fn profiles(workbench: &Workbench, command: ProfileCommand) -> Result<Report> {
                 given.into_iter().for_each(|given| *list = trimmed(given));
             }
             workbench.library().save_profile(workbench.authority()?, &name, &profile)?;
-            let saved = Report::new(&profile, format!("The profile {name} is saved. Use it with --profile {name}."));
-            Ok(Report { remarks: workbench.profile_warnings(&profile)?.join("\n"), ..saved })
+            let warnings = workbench.profile_warnings(&profile)?;
+            let mut json = serde_json::json!(profile);
+            json["warnings"] = serde_json::json!(warnings);
+            let saved = Report::new(json, format!("The profile {name} is saved. Use it with --profile {name}."));
+            Ok(Report { remarks: warnings.join("\n"), ..saved })
         }
         ProfileCommand::Remove { name } => {
+            input::confirm(workbench, RiskyStep::RemoveProfile { name: &name }, output)?;
             workbench.library().remove_profile(workbench.authority()?, &name).map(|()| Report::removed(&name))
         }
     }

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use serde_json::json;
-use toolcrib_checks::sarif;
-use toolcrib_library::{Error, ErrorCode, Result};
-use toolcrib_review::{Checked, FolderSaves};
+use toolcrib_library::Result;
+use toolcrib_review::FolderSaves;
 use toolcrib_workbench::{RiskyStep, Workbench};
 
+use super::check::report;
 use crate::arguments::AuthorCommand;
 use crate::output::{Output, Report, remark};
 use crate::{input, render};
@@ -27,21 +27,21 @@ pub async fn run(workbench: &Workbench, command: AuthorCommand, output: Output) 
                 format!("Wrote {0}\n{first}Check it on each save with: toolcrib dev {0}", path.display()),
             )
         }
-        AuthorCommand::Check { source, sarif: None } => report(check(&source, false).await)?,
-        AuthorCommand::Check { source, sarif: Some(file) } => {
-            let checked = check(&source, false).await?;
-            let folder = if source.is_dir() { source.to_string_lossy().replace('\\', "/") } else { String::new() };
-            let log = sarif(&checked.evidence.findings, &folder);
-            if file == Path::new("-") {
-                return Ok(Report::new(&log, format!("{log:#}")).failed_if(checked.evidence.failed()));
-            }
-            std::fs::write(&file, format!("{log:#}\n")).map_err(Error::at(&file))?;
-            report(Ok(checked))?
-        }
+        AuthorCommand::Check(checking) => super::check::in_library(workbench, checking).await?,
         AuthorCommand::Test { target } => {
             let path = Path::new(&target);
-            let is_path = target.contains(['/', '\\', '.']) || path.join(toolcrib_format::SKILL_FILE).exists();
-            report(if is_path { check(path, true).await } else { workbench.reviews().test(&target, None).await })?
+            let is_path = target.contains(['/', '\\', '.']) || toolcrib_library::skill_file(path).is_some();
+            if is_path {
+                return report(check(path, true).await);
+            }
+            let tested = report(workbench.reviews().test(&target, None).await)?;
+            let Ok(tool) = workbench.tools().tool(&target, None) else { return Ok(tested) };
+            let mut remarks = format!("These are the tests of the approved version, {}.", tool.version);
+            if let Some(id) = tool.open_proposal {
+                let state = toolcrib_format::document::word(&workbench.reviews().proposal(id)?.state);
+                remarks += &format!(" A newer edit is proposal {id}, whose state is {state}.");
+            }
+            Report { remarks, ..tested }
         }
         AuthorCommand::Dev { folder } => {
             let mut saves = FolderSaves::new(&folder)?;
@@ -58,29 +58,4 @@ pub async fn run(workbench: &Workbench, command: AuthorCommand, output: Output) 
             Report::new(&figures, render::tool::benchmark(&figures))
         }
     })
-}
-
-/// What cannot be read at all has failed the check of its structure.
-fn report(checked: Result<Checked>) -> Result<Report> {
-    let checked = match checked {
-        Err(error) if error.code == ErrorCode::InvalidInput => {
-            let json = json!({
-                "checks": [{"name": "structure", "status": "failed", "detail": error.message}],
-                "findings": [],
-                "error": error,
-            });
-            return Ok(Report { json: Some(json), ..error.into() });
-        }
-        checked => checked?,
-    };
-    let mut json = json!(checked.evidence);
-    (json["tool"], json["state"]) = (json!(checked.tool), json!(checked.verdict.state()));
-    let verdict = if checked.evidence.failed() { "failed" } else { "passed" };
-    let text = format!(
-        "{} {verdict} in {}\n{}",
-        checked.tool,
-        render::duration(checked.evidence.seconds),
-        render::evidence::all(&checked.evidence)
-    );
-    Ok(Report::new(json, text).failed_if(checked.evidence.failed()))
 }

@@ -41,9 +41,14 @@ pub async fn run(workbench: &Workbench, command: DiscoveryCommand, output: Outpu
             report.note.iter().filter(|_| !output.json).for_each(|note| remark(note));
             Report::new(&report, render::gap::report(&report))
         }
-        DiscoveryCommand::Gaps { dismiss } => {
+        DiscoveryCommand::Gaps { dismiss, restore, dismissed } => {
             dismiss.into_iter().try_for_each(|id| workbench.gaps().dismiss_gap(id, true))?;
-            workbench.gaps().list().map(|gaps| Report::new(&gaps, render::gap::list(&gaps)))?
+            restore.into_iter().try_for_each(|id| workbench.gaps().dismiss_gap(id, false))?;
+            let gaps = if dismissed { workbench.gaps().dismissed()? } else { workbench.gaps().list()? };
+            Report::new(
+                &gaps,
+                if dismissed && gaps.is_empty() { "None is dismissed.".to_owned() } else { render::gap::list(&gaps) },
+            )
         }
         DiscoveryCommand::Create { request, name, template, force } => super::review::proposed(
             workbench,

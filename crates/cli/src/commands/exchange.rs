@@ -1,8 +1,8 @@
 //! Imports, definitions, mirrors and upstream servers.
 
 use toolcrib_format::{Permissions, ProposalState, document};
-use toolcrib_library::Result;
-use toolcrib_workbench::{ImportReport, NewUpstream, Workbench};
+use toolcrib_library::{Result, SignInState};
+use toolcrib_workbench::{ImportReport, NewUpstream, SignInTarget, Workbench};
 
 use super::review::proposed;
 use super::team::news;
@@ -56,11 +56,19 @@ pub async fn run(workbench: &Workbench, command: ExchangeCommand) -> Result<Repo
             };
             proposed(workbench, &workbench.upstreams().add_upstream(workbench.authority()?, new).await?)?
         }
+        ExchangeCommand::Upstream(UpstreamCommand::Login { name, url, header, timeout, how }) => {
+            let headers = (!header.is_empty()).then(|| header.into_iter().collect());
+            let target =
+                SignInTarget::Server(NewUpstream { name, url, headers, timeout_s: timeout, ..NewUpstream::default() });
+            let opens_browser = !how.no_browser;
+            super::sign_in::run(workbench, target, how.options(), opens_browser).await?
+        }
         ExchangeCommand::Upstream(UpstreamCommand::List) => {
             let servers = workbench.upstreams().list()?;
             let rows = servers.iter().map(|server| {
                 let state = match server.proposal {
                     Some(id) => format!("proposal {id} waits"),
+                    None if server.sign_in == Some(SignInState::Ended) => "signed out".to_owned(),
                     None => if server.enabled { "live" } else { "disabled" }.to_owned(),
                 };
                 [server.name.clone(), server.tools.len().to_string(), state, server.server.clone()]
@@ -80,7 +88,15 @@ pub async fn run(workbench: &Workbench, command: ExchangeCommand) -> Result<Repo
 
 /// It fails only when nothing could be taken in.
 fn imported(report: &ImportReport) -> Report {
-    let mut text = format!("Imported {}, refused {}.\n", report.imported.len(), report.refused.len());
+    let repeated = report.imported.iter().filter(|item| item.repeated).count();
+    let failed = report.imported.iter().filter(|item| !item.repeated && item.state == ProposalState::Failed).count();
+    let mut text = format!("Imported {}, refused {}.", report.imported.len() - repeated - failed, report.refused.len());
+    for (number, what) in [(failed, "Failed the checks"), (repeated, "Already here")] {
+        if number > 0 {
+            text += &format!(" {what}: {number}.");
+        }
+    }
+    text.push('\n');
     for item in &report.imported {
         let mark = if item.state == ProposalState::Failed { '!' } else { '✓' };
         text += &format!("  {mark} {}: proposal {}, {}\n", item.name, item.proposal, document::word(&item.state));

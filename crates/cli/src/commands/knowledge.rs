@@ -4,13 +4,13 @@ use serde_json::json;
 use toolcrib_format::document;
 use toolcrib_library::{ItemOutcome, Result};
 use toolcrib_search::knowledge::Filter as KnowledgeFilter;
-use toolcrib_workbench::{NewKnowledge, Workbench};
+use toolcrib_workbench::{NewKnowledge, RiskyStep, Workbench};
 
 use crate::arguments::KnowledgeCommand;
-use crate::output::Report;
+use crate::output::{Output, Report};
 use crate::{input, render};
 
-pub async fn run(workbench: &Workbench, command: KnowledgeCommand) -> Result<Report> {
+pub async fn run(workbench: &Workbench, command: KnowledgeCommand, output: Output) -> Result<Report> {
     Ok(match command {
         KnowledgeCommand::Add { collection, paths, kind, tags, .. } if !paths.is_empty() => {
             render::outcomes(&workbench.knowledge().add_knowledge_files(&collection, &paths, kind, tags).await?)
@@ -82,6 +82,11 @@ pub async fn run(workbench: &Workbench, command: KnowledgeCommand) -> Result<Rep
             Report::new(&entries, render::table(["ENTRY", "TYPE", "SOURCE", "STARTS WITH"], rows, ""))
         }
         KnowledgeCommand::Delete { collection, entry, .. } => {
+            input::confirm(
+                workbench,
+                RiskyStep::DeleteKnowledge { collection: &collection, entry: entry.as_deref() },
+                output,
+            )?;
             workbench.knowledge().delete_knowledge(&collection, entry.as_deref()).await?;
             Report::new(
                 json!({"collection": collection, "entry": entry}),

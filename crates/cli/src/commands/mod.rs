@@ -3,6 +3,7 @@
 mod access;
 mod agent;
 mod author;
+mod check;
 mod control;
 mod demo;
 mod discovery;
@@ -12,6 +13,7 @@ mod library;
 mod review;
 mod serve;
 mod setup;
+mod sign_in;
 mod team;
 
 use std::io::IsTerminal;
@@ -22,7 +24,7 @@ use clap::CommandFactory;
 use toolcrib_library::{Actor, Error, Options, Result};
 use toolcrib_workbench::Workbench;
 
-use crate::arguments::{Arguments, Command};
+use crate::arguments::{Arguments, AuthorCommand, Command};
 use crate::output::{Output, Report, remark};
 
 pub async fn run(arguments: Arguments, output: Output) -> Result<Report> {
@@ -59,7 +61,10 @@ async fn dispatch(arguments: Arguments, output: Output, opened: &OnceLock<Workbe
         Command::Control(command) => control::run(&open(options)?, command, output),
         Command::Library(command) => library::run(&open(options)?, command, output).await,
         Command::Discovery(command) => discovery::run(&open(options)?, command, output).await,
-        Command::Knowledge(command) => knowledge::run(&open(options)?, command).await,
+        Command::Knowledge(command) => knowledge::run(&open(options)?, command, output).await,
+        Command::Author(AuthorCommand::Check(checking)) if check::needs_no_library(&checking) => {
+            check::tree(checking, options.project).await
+        }
         Command::Author(command) => author::run(&open(options)?, command, output).await,
         Command::Setup(command) => setup::run(&open(options)?, command, names_project, output).await,
         Command::Ui { port } => crate::web::serve(open(options)?, port, output).await.map(|()| Report::default()),
@@ -67,7 +72,7 @@ async fn dispatch(arguments: Arguments, output: Output, opened: &OnceLock<Workbe
         Command::Team(command) => team::run(&open(options)?, command, output).await,
         Command::Agent(command) => agent::run(&open(options)?, command, output).await,
         Command::Access(command) => {
-            access::run(&open(Options { profile: None, ..options.clone() })?, command, options.profile)
+            access::run(&open(Options { profile: None, ..options.clone() })?, command, options.profile, output)
         }
         Command::Serve(serving) => {
             serve::run(&open_quietly(options)?, serving, output).await.map(|()| Report::default())

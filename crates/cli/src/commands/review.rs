@@ -4,7 +4,7 @@ use serde_json::json;
 use toolcrib_format::{Ask, Digest, Permissions, Proposal, ProposalId, ProposalState, document};
 use toolcrib_library::Result;
 use toolcrib_review::{RealTrial, Review};
-use toolcrib_workbench::Workbench;
+use toolcrib_workbench::{RiskyStep, Workbench};
 
 use crate::arguments::{Decision, ReviewCommand, TrialGrants};
 use crate::output::{Output, Report};
@@ -112,6 +112,7 @@ pub async fn run(workbench: &Workbench, command: ReviewCommand, output: Output) 
             decided(workbench, workbench.reviews().reopen(workbench.authority()?, ProposalId(id)).await?)
         }
         ReviewCommand::Undo { id } => {
+            input::confirm(workbench, RiskyStep::Undo { id: ProposalId(id) }, output)?;
             decided(workbench, workbench.reviews().undo(workbench.authority()?, ProposalId(id)).await?)
         }
         ReviewCommand::Waive { decision, rule } => decided(

@@ -1,6 +1,8 @@
 //! Clients, settings, secrets, the audit and the installation's health.
 
 use std::io::IsTerminal;
+use toolcrib_library::{SignInOptions, SignInState};
+use toolcrib_workbench::SignInTarget;
 
 use serde_json::{Value, json};
 use toolcrib_format::{CheckStatus, SecretPlace, document};
@@ -49,12 +51,18 @@ pub async fn run(workbench: &Workbench, command: SetupCommand, names_project: bo
                 &document::decode(&input::standard_input()?)?,
             )?;
             let kept = if stored.kept_in == SecretPlace::File {
-                "a file that only you can read, since there is no keyring here"
+                "a file that only you can read, since there is no keyring here to take it"
             } else {
                 "the system's keyring"
             };
             let json = json!({"name": name, "kept_in": stored.kept_in, "warnings": stored.warnings});
             Report { remarks: stored.warnings.join("\n"), ..Report::new(json, format!("{name} is in {kept}.")) }
+        }
+        SetupCommand::Secret(SecretCommand::Login { name, issuer, authorize_url, token_url, how }) => {
+            let (target, opens_browser) = (SignInTarget::Secret(name), !how.no_browser);
+            input::confirm(workbench, RiskyStep::SignIn { target: &target }, output)?;
+            let options = SignInOptions { issuer, authorize_url, token_url, ..how.options() };
+            super::sign_in::run(workbench, target, options, opens_browser).await?
         }
         SetupCommand::Secret(SecretCommand::List) => {
             let secrets = workbench.library().secrets()?;
@@ -64,6 +72,7 @@ pub async fn run(workbench: &Workbench, command: SetupCommand, names_project: bo
                     secret
                         .problem
                         .clone()
+                        .or_else(|| (secret.sign_in == Some(SignInState::Ended)).then(|| "signed out".to_owned()))
                         .or(secret.kept_in.as_ref().map(document::word))
                         .unwrap_or_else(|| "not set".to_owned()),
                     secret.used_by.join(", "),
@@ -110,7 +119,10 @@ pub async fn run(workbench: &Workbench, command: SetupCommand, names_project: bo
                 render::table(["ENTRY", "WHEN", "WHO", "DID", "TO", "DETAIL"], rows, "Nothing has happened yet."),
             )
         }
-        SetupCommand::Backup { target } => workbench.backup(&target).map(Report::path)?,
+        SetupCommand::Backup { target } => {
+            let backup = workbench.backup(&target)?;
+            Report { remarks: backup.warnings.join("\n"), ..Report::new(&backup, &backup.path) }
+        }
         SetupCommand::Doctor => {
             let checks = workbench.doctor().await;
             let failed = checks.iter().any(|check| check.status == CheckStatus::Failed);

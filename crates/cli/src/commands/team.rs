@@ -13,7 +13,7 @@ pub async fn run(workbench: &Workbench, command: SharingCommand, output: Output)
         SharingCommand::Sync { remote } => {
             workbench.team().sync(workbench.authority()?, remote.as_deref()).await.map(|done| news(&done))
         }
-        SharingCommand::Team(command) => team(workbench, command, output),
+        SharingCommand::Team(command) => team(workbench, command, output).await,
         SharingCommand::Pack(command) => pack(workbench, command).await,
     }
 }
@@ -22,11 +22,14 @@ pub fn news(outcomes: &[ItemOutcome]) -> Report {
     if outcomes.is_empty() { Report::new(outcomes, "Nothing is new.") } else { render::outcomes(outcomes) }
 }
 
-fn team(workbench: &Workbench, command: TeamCommand, output: Output) -> Result<Report> {
+async fn team(workbench: &Workbench, command: TeamCommand, output: Output) -> Result<Report> {
     match command {
         TeamCommand::Show => {}
         TeamCommand::Key => {
             return workbench.team().status().map(|team| Report::new(json!({"key": team.key}), team.key));
+        }
+        TeamCommand::Sign { remote } => {
+            return workbench.team().sign_merged(workbench.authority()?, &remote).await.map(|done| news(&done));
         }
         TeamCommand::Trust { name, key } => {
             input::confirm(workbench, RiskyStep::Trust { name: &name, key: Some(&key) }, output)?;

@@ -3,12 +3,16 @@
 use toolcrib_format::document::{brief, first_difference, word};
 use toolcrib_format::{Changes, CheckStatus, Evidence};
 
-use super::section;
+use super::{Section, sections};
 
 const LISTED: usize = 8;
 
 /// A table of the checks that ran, and a line for those that did not. Each is its name, its status and its detail.
 pub fn checks<'a>(checks: impl Iterator<Item = (String, CheckStatus, &'a str)>) -> String {
+    sections(vec![check_section(checks)])
+}
+
+fn check_section<'a>(checks: impl Iterator<Item = (String, CheckStatus, &'a str)>) -> Section {
     let (mut lines, mut skipped) = (Vec::new(), Vec::new());
     for (name, status, detail) in checks {
         let name = name.replace('_', " ");
@@ -22,7 +26,7 @@ pub fn checks<'a>(checks: impl Iterator<Item = (String, CheckStatus, &'a str)>) 
     if !skipped.is_empty() {
         lines.push(format!("- skipped: {}", skipped.join(", ")));
     }
-    section("Checks", lines)
+    Section::new("Checks", lines)
 }
 
 fn first_few(lines: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
@@ -31,29 +35,38 @@ fn first_few(lines: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item
 }
 
 pub fn changes(changes: &Changes) -> String {
+    sections(change_sections(changes))
+}
+
+fn change_sections(changes: &Changes) -> Vec<Section> {
     let answers = changes.behaviour.iter().map(|call| {
         let (place, before, after) = first_difference(&call.before, &call.after);
         format!("{} {} {place}\nwas {before}\nnow {after}", call.function, brief(&call.args))
     });
     let uncompared =
         changes.not_comparable.iter().map(|call| format!("{} {}: {}", call.function, brief(&call.args), call.reason));
-    [
-        section("Permissions that it newly wants", changes.permissions_added.clone()),
-        section("Permissions that it gives up", changes.permissions_removed.clone()),
-        section(
+    let unlisted = changes.behaviour_unlisted;
+    let not_kept = (unlisted > 0).then(|| format!("and {unlisted} more that were only counted"));
+    vec![
+        Section::new("Permissions that it newly wants", changes.permissions_added.clone()),
+        Section::new("Permissions that it gives up", changes.permissions_removed.clone()),
+        Section::new(
             "Calls on which it does something else",
             first_few(changes.effects.iter().map(super::effects::changed)),
         ),
-        section("Calls whose answer changed", first_few(answers)),
-        section("Calls that could not be compared", first_few(uncompared)),
-        section("Tests removed", changes.tests_removed.clone()),
-        section("Changes that can break callers", changes.breaking.clone()),
-        section("Additions", changes.additions.clone()),
+        Section::new("Calls whose answer changed", first_few(answers).chain(not_kept)),
+        Section::new("Calls that could not be compared", first_few(uncompared)),
+        Section::new("Tests removed", changes.tests_removed.clone()),
+        Section::new("Changes that can break callers", changes.breaking.clone()),
+        Section::new("Additions", changes.additions.clone()),
     ]
-    .concat()
 }
 
 pub fn all(evidence: &Evidence) -> String {
+    sections(all_sections(evidence))
+}
+
+pub fn all_sections(evidence: &Evidence) -> Vec<Section> {
     let findings = evidence.findings.iter().map(|found| {
         format!(
             "{}:{}: {} [{}]: {}\n{}",
@@ -93,14 +106,16 @@ pub fn all(evidence: &Evidence) -> String {
     }
     let narrowest = (!evidence.observed.accesses.is_empty() || !evidence.observed.unused.is_empty())
         .then(|| super::permissions(&evidence.observed.narrowest));
-    [
-        section("What it does, on fixtures", first_few(evidence.effects.iter().map(super::effects::call))),
-        checks(evidence.checks.iter().map(|check| (word(&check.name), check.status, check.detail.as_str()))),
-        section("Findings", findings),
-        section("Waived", waived),
-        changes(&evidence.changes),
-        section("The least that its examples and tests need", narrowest),
-        section("How good its tests are", quality),
-    ]
-    .concat()
+    let mut all = vec![
+        Section::new("What it does, on fixtures", first_few(evidence.effects.iter().map(super::effects::call))),
+        check_section(evidence.checks.iter().map(|check| (word(&check.name), check.status, check.detail.as_str()))),
+        Section::new("Findings", findings),
+        Section::new("Waived", waived),
+    ];
+    all.extend(change_sections(&evidence.changes));
+    all.extend([
+        Section::new("The least that its examples and tests need", narrowest),
+        Section::new("How good its tests are", quality),
+    ]);
+    all
 }

@@ -1,7 +1,7 @@
 //! Gaps, and the tools that were made for them.
 
 use toolcrib_format::document::word;
-use toolcrib_format::{Gap, GapReport};
+use toolcrib_format::{Gap, GapReport, GapVerdict};
 use toolcrib_workbench::CreationLog;
 
 use super::{duration, section, table};
@@ -13,7 +13,12 @@ fn percent(share: f64) -> String {
 pub fn report(report: &GapReport) -> String {
     let verdict = format!(
         "{} ({} sure). {}",
-        if report.gap_detected { "A tool is missing" } else { "No tool is missing" },
+        match (report.verdict, report.gap_detected) {
+            (GapVerdict::Missing, _) => "A tool is missing",
+            (GapVerdict::Exists, _) => "No tool is missing",
+            (GapVerdict::Unsure, true) => "Unsure: a tool may be missing",
+            (GapVerdict::Unsure, false) => "Unsure: a tool may exist",
+        },
         percent(report.confidence),
         report.remedy
     );

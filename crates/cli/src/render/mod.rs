@@ -5,8 +5,10 @@ pub mod diff;
 pub mod effects;
 pub mod evidence;
 pub mod gap;
+pub mod markdown;
 pub mod proposal;
 pub mod tool;
+pub mod tree;
 
 use serde_json::Value;
 use toolcrib_format::document::clip;
@@ -44,6 +46,22 @@ pub fn section(title: &str, lines: impl IntoIterator<Item = String>) -> String {
     let body: String =
         lines.into_iter().map(|line| format!("  {}\n", line.trim_end().replace('\n', "\n      "))).collect();
     if body.is_empty() { body } else { format!("\n{title}\n{body}") }
+}
+
+/// A heading and its lines, to be shown as text or as Markdown.
+pub struct Section {
+    pub title: &'static str,
+    pub lines: Vec<String>,
+}
+
+impl Section {
+    pub fn new(title: &'static str, lines: impl IntoIterator<Item = String>) -> Self {
+        Self { title, lines: lines.into_iter().collect() }
+    }
+}
+
+pub fn sections(sections: Vec<Section>) -> String {
+    sections.into_iter().map(|Section { title, lines }| section(title, lines)).collect()
 }
 
 pub fn duration(seconds: f64) -> String {

@@ -137,6 +137,13 @@ pub fn run(run: &toolcrib_format::RunDetail) -> String {
         Some(error) => format!("error      {error}"),
         None => format!("result     {}", json(&result.result)),
     }));
+    if summary.recorded
+        && summary.function.is_some()
+        && summary.state == toolcrib_format::RunState::Succeeded
+        && run.result.is_none()
+    {
+        facts.push("result     too large to keep".to_owned());
+    }
     facts.extend(run.revert.map(|state| match state {
         RevertState::Available => format!("revert     toolcrib revert {}", summary.id.0),
         RevertState::Reverted => "revert     its files were put back".to_owned(),
@@ -152,6 +159,9 @@ pub fn run(run: &toolcrib_format::RunDetail) -> String {
         RunEvent::Check { check } => Some(format!("{} {}: {}", word(&check.name), word(&check.status), check.detail)),
         RunEvent::Output { text } => Some(text.trim_end().to_owned()),
         RunEvent::Warning { message } => Some(format!("warning: {message}")),
+        RunEvent::Omitted { accesses, events } => {
+            Some(format!("past the limit, and not kept: {accesses} accesses and {events} other events"))
+        }
         RunEvent::Access { access } if !access.allowed => {
             Some(format!("refused: {} {}", word(&access.kind), access.target))
         }
@@ -168,7 +178,7 @@ pub fn run(run: &toolcrib_format::RunDetail) -> String {
         super::section(&title, facts),
         super::section(
             if summary.kind == toolcrib_format::RunKind::DryRun { "What it would do" } else { "What it did" },
-            [effects],
+            effects.lines().map(str::to_owned),
         ),
         super::section("Log", run.events.iter().filter_map(event)),
     ];

@@ -1,6 +1,7 @@
 //! `context.yaml`: each of its `run`, `http` and `rag` tools becomes an ordinary skill, with its definition beside a short program.
 
 mod commands;
+mod open_arguments;
 mod placeholders;
 mod rag;
 mod requests;
@@ -8,6 +9,7 @@ mod spelling;
 
 use std::collections::BTreeSet;
 
+use open_arguments::OpenArguments;
 pub use placeholders::Surroundings;
 use placeholders::{Filler, as_text};
 use serde_json::{Value, json};
@@ -54,7 +56,7 @@ pub fn read(document: &Value, around: &Surroundings) -> Result<Vec<ContextTool>,
     for (index, tool) in rag::expanded(declared, &document["rag"]).into_iter().enumerate() {
         let id = tool["id"].as_str().map_or_else(|| format!("tools[{index}]"), str::to_owned);
         let adapted =
-            adapt(&tool, &document["rag"], around).and_then(|adapted| match taken.insert(adapted.spec.name.clone()) {
+            adapt(&tool, document, around).and_then(|adapted| match taken.insert(adapted.spec.name.clone()) {
                 true => Ok(adapted),
                 false => Err(Problem::new("is that of an earlier tool", "Give each tool its own.").under("id")),
             });
@@ -75,7 +77,7 @@ fn served_name(id: &str) -> Option<String> {
     [Some(id.to_owned()), lenient(id), lenient(&format!("tool-{id}"))].into_iter().flatten().find(|name| is_legal(name))
 }
 
-fn adapt(tool: &Value, rag: &Value, around: &Surroundings) -> Result<Adapted, Problem> {
+fn adapt(tool: &Value, document: &Value, around: &Surroundings) -> Result<Adapted, Problem> {
     let id = tool["id"].as_str().filter(|id| !id.trim().is_empty());
     let (id, name) = id.zip(id.and_then(served_name)).ok_or_else(|| {
         Problem::new("is missing, or is not text", "Give the tool an id, such as run-tests.").under("id")
@@ -84,17 +86,18 @@ fn adapt(tool: &Value, rag: &Value, around: &Surroundings) -> Result<Adapted, Pr
         Vec::from_iter((name != id).then(|| format!("{id} is served as {name}, since clients refuse that name")));
     let about = description(tool, id, &mut warnings);
     warnings.extend(unread(tool));
-    let written = if tool["schema"].is_null() || tool["schema"] == json!([]) {
-        json!({})
-    } else {
-        usable_schema(&tool["schema"], &mut warnings)
-    };
+    let mut written = tool["schema"].clone();
+    let open = OpenArguments::take_from(&mut written).map_err(|problem| problem.under("schema"))?;
+    let is_empty = written.is_null() || written == json!([]);
+    let written = if is_empty { json!({}) } else { usable_schema(&written, &mut warnings) };
     let mut parameters = schema::parameters(written).map_err(|problem| problem.under("schema"))?;
-    let mut filler = Filler::new(around, &parameters, &tool["env"], &mut warnings);
+    open.widen(&mut parameters);
+    let mut filler = Filler::new(around, &parameters, &tool["env"], &document["variables"], &mut warnings);
+    filler.open = open.takes_undeclared().then(BTreeSet::new);
     let parts = match tool["type"].as_str().unwrap_or("run") {
         "run" => commands::parts(tool, &mut filler)?,
         "http" => requests::parts(tool, &mut filler)?,
-        "rag" => rag::parts(tool, rag, &mut filler)?,
+        "rag" => rag::parts(tool, &document["rag"], &mut filler)?,
         _ => {
             return Err(Problem::new(
                 format!("{} is not a type of tool", brief(&tool["type"])),
@@ -104,6 +107,13 @@ fn adapt(tool: &Value, rag: &Value, around: &Surroundings) -> Result<Adapted, Pr
         }
     };
     let Parts { module: (module, source), mut definition, fields, stores } = parts;
+    if filler.is_overfilled() {
+        let why = "name each other past the limit of 10,000 uses, 32 levels or 4 MB";
+        return Err(Problem::new(why, "Write the values out.").under("variables"));
+    }
+    definition["options"] = json!(open);
+    definition["undeclared"] = json!(filler.open.unwrap_or_default());
+    definition["at_call"] = json!(filler.at_call);
     if let Some(own) = fields.get("parameters") {
         parameters = own.clone();
     }

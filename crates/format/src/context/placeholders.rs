@@ -15,11 +15,18 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
 });
 const SECRET_WORDS: [&str; 7] = ["KEY", "TOKEN", "SECRET", "PASS", "CREDENTIAL", "AUTH", "COOKIE"];
 
+/// Filled at each call, by `templates/placeholders.py`.
+const AT_CALL: [&str; 7] = ["DATE", "TIME", "DATETIME", "TIMESTAMP", "TEMP_DIR", "ROOT_PATH", "PWD"];
+/// Variables that name each other can double at each step.
+const MAX_VARIABLE_USES: usize = 10_000;
+const MAX_VARIABLE_DEPTH: usize = 32;
+const MAX_VARIABLE_BYTES: usize = 4 << 20;
+
 /// Where the file is read.
 pub struct Surroundings<'a> {
     /// The folder that its commands work in, as a permission writes it.
     pub folder: String,
-    /// The value of an environment variable.
+    /// The value of an environment variable, or of a predefined one.
     pub variable: &'a dyn Fn(&str) -> Option<String>,
     /// Whether the library has a secret of this name.
     pub has_secret: &'a dyn Fn(&str) -> bool,
@@ -29,6 +36,14 @@ pub(super) struct Filler<'a> {
     pub around: &'a Surroundings<'a>,
     parameters: Vec<String>,
     env: &'a Value,
+    /// The file's `variables`, and those of them that are being filled.
+    variables: &'a Value,
+    filling: Vec<String>,
+    variable_uses: usize,
+    variable_bytes: usize,
+    /// For a tool that takes undeclared arguments, the placeholders that are left to them.
+    pub open: Option<BTreeSet<String>>,
+    pub at_call: BTreeSet<String>,
     pub warnings: &'a mut Vec<String>,
     /// Those met since this was last emptied.
     pub secrets: BTreeSet<String>,
@@ -62,10 +77,52 @@ impl<'a> Filler<'a> {
         around: &'a Surroundings<'a>,
         parameters: &Value,
         env: &'a Value,
+        variables: &'a Value,
         warnings: &'a mut Vec<String>,
     ) -> Self {
         let parameters = schema::properties(parameters).map(|(name, _)| name.clone()).collect();
-        Self { around, parameters, env, warnings, secrets: BTreeSet::new() }
+        Self {
+            around,
+            parameters,
+            env,
+            variables,
+            filling: Vec::new(),
+            variable_uses: 0,
+            variable_bytes: 0,
+            open: None,
+            at_call: BTreeSet::new(),
+            warnings,
+            secrets: BTreeSet::new(),
+        }
+    }
+
+    pub fn is_overfilled(&self) -> bool {
+        self.variable_uses > MAX_VARIABLE_USES || self.variable_bytes > MAX_VARIABLE_BYTES
+    }
+
+    /// Within its own value, a variable's name means the environment's.
+    fn variable(&mut self, name: &str) -> Option<String> {
+        let value = self.variables.get(name).filter(|_| !self.filling.iter().any(|outer| outer == name))?;
+        if value.is_object() || value.is_array() || value.is_null() {
+            self.warn(format!("the variable {name} is not used, since it is not text or a number"));
+            return None;
+        }
+        let text = as_text(value);
+        self.variable_uses += if self.filling.len() < MAX_VARIABLE_DEPTH { 1 } else { MAX_VARIABLE_USES };
+        self.variable_bytes += text.len();
+        if self.is_overfilled() {
+            return Some(String::new());
+        }
+        self.filling.push(name.to_owned());
+        let filled = self.filled(&text, false);
+        self.filling.pop();
+        Some(filled)
+    }
+
+    fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
     }
 
     pub fn has_argument(&self, text: &str) -> bool {
@@ -92,12 +149,26 @@ impl<'a> Filler<'a> {
             if let Some(own) = self.env.get(name).filter(|_| with_env) {
                 return self.filled(&as_text(own), false);
             }
+            if let Some(value) = self.variable(name) {
+                return value;
+            }
             let value = (self.around.variable)(name).filter(|value| !value.is_empty());
             let is_secret_word = |part: &str| part != "AUTHOR" && SECRET_WORDS.iter().any(|word| part.contains(word));
             let sounds_secret = name.to_uppercase().split('_').any(is_secret_word);
             if (self.around.has_secret)(name) || sounds_secret && value.is_some() {
                 self.secrets.insert(name.to_owned());
                 return format!("${{{name}}}");
+            }
+            if value.is_none() && AT_CALL.contains(&name) {
+                self.at_call.insert(name.to_owned());
+                return found[0].to_owned();
+            }
+            if let Some(open) =
+                self.open.as_mut().filter(|_| value.is_none() && self.filling.is_empty() && !sounds_secret)
+            {
+                open.insert(name.to_owned());
+                self.parameters.push(name.to_owned());
+                return found[0].to_owned();
             }
             value.or(default).unwrap_or_else(|| {
                 let advice = if sounds_secret {
@@ -106,9 +177,7 @@ impl<'a> Filler<'a> {
                     String::new()
                 };
                 let warning = format!("{} is neither an argument nor set, and stays as written{advice}", &found[0]);
-                if !self.warnings.contains(&warning) {
-                    self.warnings.push(warning);
-                }
+                self.warn(warning);
                 found[0].to_owned()
             })
         };

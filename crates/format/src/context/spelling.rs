@@ -41,7 +41,7 @@ impl<'de> Visitor<'de> for Respell<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
         while let Some(key) = fields.next_key::<String>()? {
-            let is_text = self.is_text || ["args", "env", "headers", "query"].contains(&key.as_str());
+            let is_text = self.is_text || ["args", "env", "headers", "query", "variables"].contains(&key.as_str());
             match self.value.get_mut(&key).filter(|_| self.is_text || !["schema", "body"].contains(&key.as_str())) {
                 Some(value) => fields.next_value_seed(Respell { value, is_text })?,
                 None => drop(fields.next_value::<IgnoredAny>()?),

@@ -22,9 +22,12 @@ fn path_of(error: &ValidationError) -> Vec<String> {
 pub fn unquote(args: &mut Value, schema: &Value) {
     for (name, rules) in properties(schema) {
         let Some(value) = args.get_mut(name).filter(|value| value.is_string()) else { continue };
-        let options = std::iter::once(resolve(rules, schema))
-            .chain(super::alternatives(rules).map(|option| resolve(option, schema)));
-        let wanted: Vec<&str> = options.flat_map(types).collect();
+        let alternatives = || super::alternatives(rules).map(|option| resolve(option, schema));
+        let wanted: Vec<&str> = std::iter::once(resolve(rules, schema)).chain(alternatives()).flat_map(types).collect();
+        // An alternative with no type, such as an `enum`, may take a string.
+        if types(rules).is_empty() && alternatives().any(|option| types(option).is_empty()) {
+            continue;
+        }
         let fits = |parsed: &Value| {
             parsed.is_object() && wanted.contains(&"object") || parsed.is_array() && wanted.contains(&"array")
         };
@@ -96,25 +99,6 @@ impl Validator {
                 .min_by_key(|error| !matches!(error.kind(), Kind::Required { .. }));
             if let Some(error) = first {
                 return Err(self.explain(&error, &args));
-            }
-        }
-        let is_huge =
-            |value: &Value| value.is_f64() && value.as_f64().is_some_and(|number| number.abs() >= 2f64.powi(63));
-        let overflows = |rules: &Value, value: &Value| {
-            types(rules).contains(&"integer") && !types(rules).contains(&"number") && is_huge(value)
-        };
-        for (name, rules) in properties(&self.schema) {
-            if overflows(rules, &args[name])
-                || args[name].as_array().is_some_and(|items| items.iter().any(|item| overflows(&rules["items"], item)))
-            {
-                let error = CallError::new(
-                    codes::OUT_OF_RANGE,
-                    format!("{name} is an integer of more than 64 bits, whose digits JSON does not keep"),
-                );
-                return Err(CallError {
-                    parameter: Some(name.clone()),
-                    ..error.suggest("Use a tool that takes it as text.")
-                });
             }
         }
         let Value::Object(mut args) = args else { unreachable!("completing keeps an object") };

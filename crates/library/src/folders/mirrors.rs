@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use toolcrib_format::{Runtime, SkillName};
+use toolcrib_format::{NoticeKind, Runtime, SkillName};
+use toolcrib_system::RealPath;
 
 use crate::{
-    Authority, Entry, Error, ErrorCode, ItemOutcome, Library, Result, log_failure, put, read_folder, write_bundle,
-    write_new_folder,
+    Authority, Entry, Error, ErrorCode, ItemOutcome, Library, Result, put, read_folder, write_bundle, write_new_folder,
 };
 
 impl Library {
@@ -42,16 +42,18 @@ impl Library {
 
     pub fn mirror_or_log(&self, skill: &SkillName) {
         for root in self.mirrors().unwrap_or_default() {
-            log_failure("keeping a copy of a skill", self.mirror(&root, skill, true));
+            let failure = self.mirror(&root, skill, true).err();
+            self.note_outcome(NoticeKind::Mirror, &root.join(skill.as_str()).to_string_lossy(), failure.as_ref());
         }
     }
 
     /// Starts or stops keeping every approved skill in `folder`.
     pub fn set_mirror(&self, authority: &Authority, folder: &Path, kept: bool) -> Result<Vec<ItemOutcome>> {
+        let folder = &self.typed_path(folder);
         if kept {
             std::fs::create_dir_all(folder).map_err(Error::at(folder))?;
         }
-        let (root, mut mirrors) = (folder.canonicalize().unwrap_or_else(|_| folder.to_owned()), self.mirrors()?);
+        let (root, mut mirrors) = (folder.real_path().unwrap_or_else(|_| folder.to_owned()), self.mirrors()?);
         if kept && (root.starts_with(self.home().path()) || self.own_folders()?.iter().any(|own| root.starts_with(own)))
         {
             return Err(Error::new(ErrorCode::Refused, "is a folder that Toolcrib reads skills from").in_file(&root));

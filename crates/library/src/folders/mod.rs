@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use toolcrib_format::SkillName;
 use toolcrib_store::Db;
+use toolcrib_system::RealPath;
 
 use crate::{Library, Result};
 
@@ -30,7 +31,7 @@ impl Library {
             .config()?
             .own_folders
             .iter()
-            .filter_map(|folder| self.home().path().join(folder).canonicalize().ok())
+            .filter_map(|folder| self.home().path().join(folder).real_path().ok())
             .collect())
     }
 

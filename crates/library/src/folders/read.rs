@@ -3,7 +3,8 @@
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 
-use toolcrib_format::{Bundle, Digest, Problem};
+use toolcrib_format::{Bundle, Digest, Problem, SKILL_FILE};
+use toolcrib_system::RealPath;
 
 use crate::{Error, Result, read_bounded};
 
@@ -19,8 +20,17 @@ pub struct Listing {
 
 impl Listing {
     pub fn of(folder: &Path) -> Result<Self> {
+        Self::within(folder, folder)
+    }
+
+    /// A link to something within `root` is read as a copy of it.
+    pub fn within(root: &Path, folder: &Path) -> Result<Self> {
         let mut listing = Self::default();
-        listing.add(&folder.canonicalize().map_err(Error::at(folder))?, folder, "")?;
+        listing.add(&root.real_path().map_err(Error::at(root))?, folder, "")?;
+        let page = skill_file(folder);
+        for (name, ..) in listing.files.iter_mut().filter(|(_, path, _)| Some(path) == page.as_ref()) {
+            *name = SKILL_FILE.to_owned();
+        }
         listing.files.sort_by(|a, b| a.0.cmp(&b.0));
         Ok(listing)
     }
@@ -45,12 +55,8 @@ impl Listing {
             }
             let inner = format!("{prefix}{name}");
             let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
-            if is_link && !path.canonicalize().is_ok_and(|target| target.starts_with(root) && target.is_file()) {
-                return Err(Problem::new(
-                    format!("{inner:?} is a link to a folder, or to something outside the skill"),
-                    "Put a copy in its place.",
-                )
-                .into());
+            if is_link && let Some(why) = link_fault(root, folder, &path) {
+                return Err(Problem::new(format!("{inner:?} is a link {why}"), "Put a copy in its place.").into());
             }
             match path.metadata().map_err(Error::at(&path))? {
                 // A virtual environment, whatever it is called.
@@ -109,4 +115,34 @@ impl Listing {
 
 pub fn read_folder(folder: &Path) -> Result<Bundle> {
     Listing::of(folder)?.read()
+}
+
+/// Why a link in `folder` cannot be read as a copy, if it cannot.
+fn link_fault(root: &Path, folder: &Path, link: &Path) -> Option<&'static str> {
+    let Ok(target) = link.real_path() else { return Some("to nothing") };
+    let Ok(inner) = target.strip_prefix(root) else { return Some("to something outside the skill's source") };
+    if folder.real_path().is_ok_and(|folder| folder.starts_with(&target)) {
+        return Some("to a folder that holds it");
+    }
+    inner
+        .iter()
+        .any(|part| Bundle::ignores(&part.to_string_lossy()))
+        .then_some("to something that is never part of a skill")
+}
+
+/// A skill's page, in any letter case. A page that is not named exactly so must have a name and a description, since `skill.md` is
+/// also a usual name in documentation.
+pub fn skill_file(folder: &Path) -> Option<PathBuf> {
+    let entries = folder.read_dir().ok()?.flatten().filter(|entry| entry.file_name().eq_ignore_ascii_case(SKILL_FILE));
+    let page = entries.min_by_key(|entry| (entry.file_name() != SKILL_FILE, entry.file_name()))?.path();
+    let has_front_matter = || {
+        let bytes = read_bounded(&page, Bundle::MAX_BYTES).unwrap_or_default();
+        toolcrib_format::document::decode(&bytes).is_ok_and(|text| {
+            let front = text.trim_start().strip_prefix("---").and_then(|rest| rest.split("---").next());
+            let has =
+                |key: &str| front.is_some_and(|front| front.split(['\n', '\r']).any(|line| line.starts_with(key)));
+            has("name:") && has("description:")
+        })
+    };
+    (page.ends_with(SKILL_FILE) || page.is_file() && has_front_matter()).then_some(page)
 }

@@ -56,7 +56,7 @@ impl Library {
     /// Writes the live version's bytes to `folder/<skill>/`, and answers with that path.
     pub fn export(&self, name: &str, folder: &Path) -> Result<PathBuf> {
         let (skill, tool) = self.live(name)?;
-        let target = std::path::absolute(folder.join(skill.as_str()))?;
+        let target = std::path::absolute(self.typed_path(folder).join(skill.as_str()))?;
         write_new_folder(&target, &self.read(|db| Ok(db.bundle(&tool.digest)?))?).map(|()| target)
     }
 }

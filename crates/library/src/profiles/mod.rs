@@ -33,6 +33,8 @@ pub struct ProfileView {
     pub profile: Profile,
     /// Why its file cannot be read. Until that is mended, it can call nothing.
     pub problem: Option<String>,
+    /// The names in it that no tool has. The workbench fills these in, since it knows the built-in tools.
+    pub warnings: Vec<String>,
     /// The live skills that are its own, by their names in the library.
     pub own: Vec<String>,
     /// The library's tools that those hide.
@@ -164,6 +166,7 @@ impl Library {
                 folder: self.profile_folder(name.as_str()),
                 problem: read.as_ref().err().map(ToString::to_string),
                 profile: read.map(Arc::unwrap_or_clone).unwrap_or_default(),
+                warnings: Vec::new(),
                 hides: clashing(false),
                 hidden: clashing(true),
                 own: own.iter().map(ToString::to_string).collect(),

@@ -17,6 +17,8 @@ pub(super) enum Failure {
     NoKeyring,
     NoEntry,
     Locked,
+    /// Windows takes 2,560 bytes, which a token or a key may pass.
+    TooLong,
     Other(String),
 }
 
@@ -26,6 +28,7 @@ impl std::fmt::Display for Failure {
             Self::NoKeyring => f.write_str("it is in a keyring, which this process cannot reach"),
             Self::NoEntry => f.write_str("the keyring has no such entry"),
             Self::Locked => f.write_str("the keyring is locked"),
+            Self::TooLong => f.write_str("it is too long for the keyring"),
             Self::Other(why) => write!(f, "the keyring failed: {why}"),
         }
     }
@@ -49,6 +52,7 @@ pub(super) fn with_entry<T: Send>(
     answer.map_err(|_| Failure::Other("its client crashed".to_owned()))?.map_err(|error| match error {
         Error::NoDefaultStore => Failure::NoKeyring,
         Error::NoEntry => Failure::NoEntry,
+        Error::TooLong(..) => Failure::TooLong,
         // The Secret Service's client also says this of a service that has no keyring to store in.
         Error::NoStorageAccess(cause) if cause.to_string().contains("result not returned") => Failure::NoKeyring,
         Error::NoStorageAccess(_) => Failure::Locked,

@@ -25,7 +25,7 @@ pub struct Secrets {
     forms: Vec<(String, String)>,
 }
 
-fn forms(value: &str) -> [String; 4] {
+fn forms_of(value: &str) -> [String; 4] {
     let quoted = Value::from(value).to_string();
     let in_json = quoted[1..quoted.len() - 1].to_owned();
     [
@@ -48,9 +48,13 @@ fn replace_bytes(bytes: &[u8], from: &[u8], to: &[u8]) -> Option<Vec<u8>> {
 
 impl Secrets {
     pub fn new(values: BTreeMap<String, String>, unreadable: BTreeMap<String, String>) -> Self {
-        let masked = values.iter().filter(|(_, value)| value.len() >= SHORTEST_MASKED);
-        let mut forms: Vec<_> =
-            masked.flat_map(|(name, value)| forms(value).map(|form| (form, name.clone()))).collect();
+        let records = values.iter().filter_map(|(name, record)| super::sign_in::masked_in(name, record));
+        let own = values.iter().map(|(name, value)| (name.clone(), vec![value.clone()]));
+        let mut forms = Vec::new();
+        for (name, held) in own.chain(records) {
+            let masked = held.iter().filter(|value| value.len() >= SHORTEST_MASKED);
+            forms.extend(masked.flat_map(|value| forms_of(value)).map(|form| (form, name.clone())));
+        }
         forms.sort_by(|a, b| b.0.len().cmp(&a.0.len()).then(a.cmp(b)));
         forms.dedup();
         Self { values, unreadable, forms }

@@ -2,6 +2,7 @@
 
 mod keyring;
 pub(crate) mod masking;
+pub(crate) mod sign_in;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -17,6 +18,7 @@ use ts_rs::TS;
 
 use self::keyring::Failure;
 use self::masking::Secrets;
+use self::sign_in::{SignInState, is_record, record_name};
 use crate::{Authority, Error, ErrorCode, Library, Result, count, read_whole, replace_file};
 
 const MAX_BYTES: usize = 16 << 10;
@@ -41,6 +43,8 @@ pub struct SecretSummary {
     pub used_by: Vec<String>,
     /// Why its value cannot be read just now, such as a locked keyring.
     pub problem: Option<String>,
+    /// Null unless its value comes of an OAuth sign-in.
+    pub sign_in: Option<SignInState>,
 }
 
 impl Library {
@@ -101,7 +105,8 @@ impl Library {
 
     pub fn secrets(&self) -> Result<Vec<SecretSummary>> {
         let (index, values) = (self.secret_index()?, self.secret_values()?);
-        let mut users: BTreeMap<String, Vec<String>> = index.keys().map(|name| (name.clone(), Vec::new())).collect();
+        let mut users: BTreeMap<String, Vec<String>> =
+            index.keys().filter(|name| !is_record(name)).map(|name| (name.clone(), Vec::new())).collect();
         for entry in self.catalog()?.values() {
             let mut names: BTreeSet<String> = entry.card.permissions.secret_names().into_iter().cloned().collect();
             if entry.card.runtime == Some(Runtime::Upstream) {
@@ -122,7 +127,8 @@ impl Library {
         }
         let summary = |(name, used_by): (String, _)| SecretSummary {
             kept_in: index.get(&name).filter(|_| values.contains(&name)).map(|(place, _)| *place),
-            problem: values.unreadable.get(&name).cloned(),
+            problem: values.unreadable.get(&name).cloned().or_else(|| Some(values.sign_in(&name).err()?.message)),
+            sign_in: values.sign_in(&name).ok().flatten().map(|sign_in| sign_in.state()),
             name,
             used_by,
         };
@@ -138,17 +144,24 @@ impl Library {
                 if value.is_empty() { "empty".to_owned() } else { format!("over the limit of {MAX_BYTES} bytes") };
             return Err(Error::new(ErrorCode::InvalidInput, format!("the secret is {why}")));
         }
+        self.forget_sign_in(name)?;
+        let kept_in = self.keep_secret(name, value, Some("set"))?;
+        Ok(StoredSecret { kept_in, warnings: self.purge_secret(name, value)? })
+    }
+
+    /// `change` is what the audit is told, if anything.
+    fn keep_secret(&self, name: &str, value: &str, change: Option<&str>) -> Result<SecretPlace> {
         let kept_in = match keyring::with_entry(self.home().path(), name, |entry| entry.set_password(value)) {
             Ok(()) => SecretPlace::Keyring,
-            Err(Failure::NoKeyring) => SecretPlace::File,
+            Err(Failure::NoKeyring | Failure::TooLong) => SecretPlace::File,
             Err(failure) => {
                 return Err(Error::new(ErrorCode::Unavailable, format!("{name} was not stored: {failure}")).hint(
                     "Unlock the keyring and try again. With TOOLCRIB_KEYRING=off, it goes into a private file.",
                 ));
             }
         };
-        self.store_secret(name, Some((kept_in, value)))?;
-        Ok(StoredSecret { kept_in, warnings: self.purge_secret(name, value)? })
+        self.store_secret(name, Some((kept_in, value)), change)?;
+        Ok(kept_in)
     }
 
     /// Takes a new secret's value out of what the library holds already, and says what that changed or could not.
@@ -193,7 +206,17 @@ impl Library {
     }
 
     pub fn remove_secret(&self, _: &Authority, name: &str) -> Result<()> {
-        if self.store_secret(name, None)? == Some(SecretPlace::Keyring)
+        self.forget_sign_in(name)?;
+        self.delete_secret(name, Some("removed"))
+    }
+
+    fn forget_sign_in(&self, name: &str) -> Result<()> {
+        let record = record_name(name);
+        if self.secret_index()?.contains_key(&record) { self.delete_secret(&record, None) } else { Ok(()) }
+    }
+
+    fn delete_secret(&self, name: &str, change: Option<&str>) -> Result<()> {
+        if self.store_secret(name, None, change)? == Some(SecretPlace::Keyring)
             && let Err(failure) = keyring::with_entry(self.home().path(), name, |entry| entry.delete_credential())
             && !matches!(failure, Failure::NoEntry)
         {
@@ -215,7 +238,12 @@ impl Library {
     }
 
     /// Answers with where it was kept before.
-    fn store_secret(&self, name: &str, value: Option<(SecretPlace, &str)>) -> Result<Option<SecretPlace>> {
+    fn store_secret(
+        &self,
+        name: &str,
+        value: Option<(SecretPlace, &str)>,
+        change: Option<&str>,
+    ) -> Result<Option<SecretPlace>> {
         self.write(|tx| {
             let mut index: SecretIndex = tx.secret_index()?;
             let mut filed = self.filed_secrets()?;
@@ -234,12 +262,9 @@ impl Library {
                 }
             }
             tx.set_secret_index(&index)?;
-            self.audit_in(
-                tx,
-                AuditAction::Secret,
-                name,
-                json!({"change": if value.is_some() { "set" } else { "removed" }}),
-            )?;
+            if let Some(change) = change {
+                self.audit_in(tx, AuditAction::Secret, name, json!({"change": change}))?;
+            }
             tx.changed(ChangeKind::Settings, "secrets")?;
             if was_filed || filed.contains_key(name) {
                 replace_file(&self.secrets_file(), &serde_json::to_vec_pretty(&filed)?, true)?;

@@ -106,7 +106,7 @@ fn list_effects(changes: &mut Changes, call: ChangedEffects) {
 /// The status and the detail of the `behaviour` check.
 fn summary(changes: &Changes) -> (CheckStatus, String) {
     let compared = count(changes.compared as usize, "call");
-    let mut parts = vec![match changes.behaviour.len() {
+    let mut parts = vec![match changes.changed_answers() {
         0 => format!("the same answers on {compared}"),
         changed => format!("the answer changed on {changed} of {compared}"),
     }];
@@ -137,6 +137,7 @@ fn summary(changes: &Changes) -> (CheckStatus, String) {
 pub(crate) fn without_private_calls(evidence: &mut Evidence) {
     let changes = &mut evidence.changes;
     changes.behaviour.retain(|call| !call.private);
+    changes.behaviour_unlisted -= std::mem::take(&mut changes.behaviour_unlisted_private);
     changes.effects.retain(|call| !call.private);
     changes.effects_unlisted -= std::mem::take(&mut changes.effects_unlisted_private);
     changes.not_comparable.retain(|call| !call.private);
@@ -189,8 +190,6 @@ impl Checker {
         budget: Duration,
         steady: &Arc<AtomicU32>,
     ) -> bool {
-        // However many answers differ, the next call may be the one that does something else.
-        let may_have_effects = !new.program.skill.permissions().is_empty();
         let pair = |Input { source, probe, real_effects, .. }: &Input| {
             let mut options = self.options(new, probe.options.fixtures());
             options =
@@ -230,8 +229,12 @@ impl Checker {
             let mut uncompared = changes.not_comparable.iter().filter(|call| private || !call.private);
             let compared = changes.compared - if private { 0 } else { changes.compared_private };
             match verdict {
-                _ if self.control.stopped() || is_generated && listed >= LISTED && !may_have_effects => break,
-                Some(_) if is_generated && listed >= LISTED => {}
+                _ if self.control.stopped() => break,
+                Some(Comparability::Changed { .. }) if is_generated && listed >= LISTED => {
+                    count_comparison(changes, private);
+                    changes.behaviour_unlisted += 1;
+                    changes.behaviour_unlisted_private += u32::from(private);
+                }
                 Some(Comparability::Same) => count_comparison(changes, private),
                 // It is already listed, for what it does.
                 Some(Comparability::NotComparable(_)) if has_other_effects => count_comparison(changes, private),

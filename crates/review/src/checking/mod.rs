@@ -12,7 +12,7 @@ mod mutation;
 mod narrowing;
 mod observed;
 pub(crate) mod reading;
-mod requests;
+pub(crate) mod requests;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

@@ -36,10 +36,15 @@ fn narrowed_folder(declared: &Permission, uses: &[&Access], deeds: &[Deed]) -> V
         effects().filter(|effect| matches!(effect, Effect::Create { .. })).filter_map(Effect::path).collect();
     let is_altered =
         |path: &str| effects().any(|effect| !matches!(effect, Effect::Create { .. }) && effect.path() == Some(path));
+    // A `create` grant for a single file would serve the first call only.
+    let is_one_file = created.contains(&declared.value.as_str()) && created.iter().all(|file| *file == declared.value);
     // A new file, or a folder on the way to one.
     let is_new = |path: &&str| {
         declared.kind == PermissionKind::Create
-            || is_whole && !is_altered(path) && created.iter().any(|file| Places::within(file, path).is_some())
+            || is_whole
+                && !is_one_file
+                && !is_altered(path)
+                && created.iter().any(|file| Places::within(file, path).is_some())
     };
     let folder = |paths: &[&str]| {
         let is_way = |path: &&&str| paths.iter().any(|other| other != *path && Places::within(other, path).is_some());

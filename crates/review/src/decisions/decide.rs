@@ -2,18 +2,20 @@
 
 use serde_json::json;
 use toolcrib_format::{
-    AuditAction, Bundle, Feedback, FeedbackKind, Finding, LineComment, Proposal, ProposalId, ProposalState, Source,
-    nearest,
+    Ask, AuditAction, Bundle, Digest, Feedback, FeedbackKind, Finding, LineComment, Proposal, ProposalId,
+    ProposalState, Source, nearest,
 };
-use toolcrib_library::{Authority, Error, ErrorCode, Result};
+use toolcrib_library::{Authority, Error, ErrorCode, ItemOutcome, Result};
 use toolcrib_store::{Db, ProposalRow, Tx};
 
 use crate::checking::reading::apply_waivers;
 use crate::lifecycle::apply;
 use crate::proposals::with_evidence;
-use crate::{Event, Reviews, check_event, row};
+use crate::{Event, Reviews, check_digest, check_event, row};
 
 const MAX_MESSAGE: usize = 20_000;
+/// Held while a batch of approvals is taken back.
+pub(crate) const BATCH_LOCK: &str = "undo-batch";
 
 fn check_message(message: &str, what: &str) -> Result<()> {
     match message.trim().len() {
@@ -44,6 +46,9 @@ pub(crate) fn can_undo(db: &Db, proposal: &ProposalRow) -> Result<bool> {
             }
             ProposalState::Rejected => last == Some(FeedbackKind::Rejected),
             ProposalState::ChangesRequested => last == Some(FeedbackKind::ChangesRequested),
+            ProposalState::NeedsCode => {
+                last == Some(FeedbackKind::IdeaAccepted) && proposal.newest.headline.idea_accepted
+            }
             _ => false,
         })
 }
@@ -178,30 +183,63 @@ impl Reviews {
         self.settled(id).await
     }
 
-    /// Takes back the last approval, rejection or request for changes.
+    /// Takes back the last approval, rejection, request for changes or acceptance of an idea.
     pub async fn undo(&self, _: &Authority, id: ProposalId) -> Result<Proposal> {
+        self.take_back(id, None)?;
+        self.settled(id).await
+    }
+
+    /// Takes back the approval of each digest. Their checks run once all are back, or each would be found to repeat the next.
+    pub async fn undo_approvals(&self, _: &Authority, items: Vec<(ProposalId, Digest)>) -> Result<Vec<ItemOutcome>> {
+        let mut outcomes = Vec::new();
+        let mut undone = Vec::new();
+        let batch = self.library().home().lock(BATCH_LOCK)?;
+        for (id, digest) in items {
+            let taken = self.take_back(id, Some(&digest));
+            undone.extend(taken.is_ok().then_some(id));
+            outcomes.push(ItemOutcome::of(format!("proposal {id}"), taken.map(|()| "back in the queue".to_owned())));
+        }
+        drop(batch);
+        for id in undone {
+            self.settle(id).await?;
+        }
+        Ok(outcomes)
+    }
+
+    /// Undoes a decision, and leaves the checks to be run. With `approved`, only the approval of that digest.
+    fn take_back(&self, id: ProposalId, approved: Option<&Digest>) -> Result<()> {
         self.write_with_checkout(|tx| {
-            let proposal = row(tx, id)?;
-            if !can_undo(tx, &proposal)? {
+            let mut proposal = row(tx, id)?;
+            check_digest(&proposal, approved)?;
+            let is_other_decision = approved.is_some() && proposal.state != ProposalState::Approved;
+            if is_other_decision || !can_undo(tx, &proposal)? {
                 return Err(Error::new(
                     ErrorCode::WrongState,
                     format!("proposal {id} has no decision that can still be taken back"),
                 ));
             }
             self.decide(tx, &proposal, Decision::Undo, "")?;
+            if proposal.state == ProposalState::NeedsCode {
+                proposal.newest.headline.idea_accepted = false;
+                tx.update_revision(id, &proposal.newest)?;
+            }
             if proposal.state != ProposalState::Approved {
                 return Ok(None);
             }
+            self.discovery.approval_undone(tx, &proposal)?;
             let base = tx
                 .versions(&proposal.skill)?
                 .into_iter()
                 .find(|known| Some(&known.digest) == proposal.newest.base.as_ref());
+            // A tool that leaves the library would otherwise still ask after its next approval, and nothing would say so.
+            if base.is_none() && tx.live(&proposal.skill)?.is_some_and(|live| live.overrides.ask != Ask::Off) {
+                self.library().set_ask_in(tx, &proposal.skill, Ask::Off)?;
+            }
             tx.set_live(&proposal.skill, base.map(|base| base.version))?;
             // An edit that was made in the folder stays there.
             Ok((proposal.newest.origin.door != Source::Watcher)
                 .then_some((proposal.skill, Some(proposal.newest.digest))))
-        })?;
-        self.settled(id).await
+        })
     }
 
     /// Sets a finding aside, or with no `fingerprint` each finding of the rule. A waiver holds for that code only, in later versions too.
@@ -233,6 +271,27 @@ impl Reviews {
             tx.add_feedback(id, &self.feedback(&proposal, FeedbackKind::Waived, &format!("{rule}: {reason}")))?;
             apply_waivers(&mut proposal.newest.evidence, &tx.waivers(&proposal.skill)?);
             proposal.newest.headline = with_evidence(&proposal.newest.headline, &proposal.newest.evidence);
+            Ok(tx.update_revision(id, &proposal.newest)?)
+        })
+    }
+
+    /// Takes back a waiver, so that its finding stands again.
+    pub fn undo_waiver(&self, _: &Authority, id: ProposalId, fingerprint: &str) -> Result<Proposal> {
+        self.update(id, |tx, mut proposal| {
+            check_event(&proposal, Event::Waive)?;
+            let evidence = &mut proposal.newest.evidence;
+            let Some(at) = evidence.waived.iter().position(|waived| waived.finding.fingerprint == fingerprint) else {
+                return Err(Error::new(ErrorCode::NotFound, format!("proposal {id} has no such waiver")));
+            };
+            let rule = evidence.waived[at].finding.rule.clone();
+            tx.remove_waiver(&proposal.skill, fingerprint)?;
+            evidence.findings.extend(std::mem::take(&mut evidence.waived).into_iter().map(|waived| waived.finding));
+            apply_waivers(evidence, &tx.waivers(&proposal.skill)?);
+            proposal.newest.headline = with_evidence(&proposal.newest.headline, &proposal.newest.evidence);
+            let said = format!("The waiver of {rule} no longer holds.");
+            tx.add_feedback(id, &self.feedback(&proposal, FeedbackKind::Undone, &said))?;
+            let detail = json!({"proposal": id, "rule": rule, "fingerprint": fingerprint});
+            self.library().audit_in(tx, AuditAction::Undo, proposal.skill.as_str(), detail)?;
             Ok(tx.update_revision(id, &proposal.newest)?)
         })
     }

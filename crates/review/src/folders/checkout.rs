@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use toolcrib_format::{AuditAction, Bundle, Digest, SkillName};
-use toolcrib_library::{Error, FOLDERS_LOCK, Listing, Result, UNFINISHED, log_failure, put, read_whole, replace_file};
+use toolcrib_format::{AuditAction, Bundle, Digest, Notice, NoticeKind, SkillName};
+use toolcrib_library::{
+    Error, FOLDERS_LOCK, Listing, Result, UNFINISHED, log_failure, put, read_whole, replace_file, replace_notice,
+};
 use toolcrib_store::Tx;
 
 use crate::Reviews;
@@ -93,6 +95,10 @@ impl Reviews {
                 replace_file(&displaced.join(name), edit, false)?;
                 let kept = displaced.join(name).display().to_string();
                 tracing::warn!("{} had an edit that was never approved. It is now at {kept}", path.display());
+                let message =
+                    format!("This edit of {} was never approved. Take what you need, and delete it.", path.display());
+                let notice = Notice { kind: NoticeKind::Folder, subject: kept.clone(), message };
+                replace_notice(tx, NoticeKind::Folder, &kept, Some(notice))?;
                 self.library().audit_in(
                     tx,
                     AuditAction::Displace,

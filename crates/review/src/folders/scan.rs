@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use toolcrib_library::skill_file;
 
 use toolcrib_format::{
-    Bundle, FeedbackKind, LOCK_FILE, Origin, ProposalId, ProposalState, SKILL_FILE, Skill, SkillName, Source,
+    Bundle, FeedbackKind, LOCK_FILE, NoticeKind, Origin, ProposalId, ProposalState, Skill, SkillName, Source,
 };
-use toolcrib_library::{Actor, Error, Listing, PolicyRule, Result, log_failure};
-use toolcrib_store::{ProposalRow, Revision, Tx};
+use toolcrib_library::{Actor, Error, ErrorCode, Listing, PolicyRule, Result};
+use toolcrib_store::{ProposalRow, Revision, Tx, notes};
 
 use crate::proposals::merge::merge_bundles;
 use crate::{FolderWatcher, Submission, open_row};
@@ -51,7 +52,7 @@ impl FolderWatcher {
                 .filter(|entry| !Bundle::ignores(&entry.file_name().to_string_lossy()))
                 .map(|entry| entry.path())
                 .filter(|path| path.is_dir());
-            if index > 0 && root.join(SKILL_FILE).exists() { folders.push(root.clone()) } else { folders.extend(inner) }
+            if index > 0 && skill_file(&root).is_some() { folders.push(root.clone()) } else { folders.extend(inner) }
         }
         folders.sort();
         folders.dedup();
@@ -63,10 +64,13 @@ impl FolderWatcher {
         let find = move || {
             watcher.reviews.repair_checkout()?;
             let stamps = watcher.reviews.library().read(|db| Ok(db.folder_stamps()?))?;
+            let failures = watcher.reviews.library().read(|db| Ok(db.note(notes::FAILURES)?))?.unwrap_or_default();
             let unchanged = |folder: &PathBuf| {
-                Listing::of(folder).is_ok_and(|listing| {
-                    stamps.get(&watcher.reviews.library().folder_key(folder)) == Some(&listing.stamp())
-                })
+                // One that was put back as it was is looked at too, which ends its notice.
+                failures.iter().all(|failure| Path::new(&failure.subject) != folder.as_path())
+                    && Listing::of(folder).is_ok_and(|listing| {
+                        stamps.get(&watcher.reviews.library().folder_key(folder)) == Some(&listing.stamp())
+                    })
             };
             Ok::<Vec<PathBuf>, Error>(watcher.skill_folders().into_iter().filter(|folder| !unchanged(folder)).collect())
         };
@@ -82,12 +86,13 @@ impl FolderWatcher {
             self.reviews.settle(id).await?;
             self.approve_if_own(id, folder)
         };
-        log_failure(&folder.display().to_string(), scanned.await);
+        let failure = scanned.await.err();
+        self.reviews.library().note_outcome(NoticeKind::Folder, &folder.to_string_lossy(), failure.as_ref());
     }
 
     async fn file_when_quiet(&self, folder: &Path) -> Result<Option<ProposalId>> {
         for _ in 0..25 {
-            if !folder.join(SKILL_FILE).exists() {
+            if skill_file(folder).is_none() {
                 break;
             }
             {
@@ -136,12 +141,9 @@ impl FolderWatcher {
             home if !home.exists() || self.is_own(folder) => tx.set_skill_folder(&name, &key)?,
             home if home == folder => {}
             home => {
-                tracing::warn!(
-                    "{} is ignored: its SKILL.md names {name}, whose folder is {}. Give it a name of its own.",
-                    folder.display(),
-                    home.display()
-                );
-                return Ok(None);
+                let message =
+                    format!("this folder is ignored: its SKILL.md names {name}, whose folder is {}", home.display());
+                return Err(Error::new(ErrorCode::Refused, message).hint("Give it a name of its own."));
             }
         }
         let open = open_row(tx, &name)?;

@@ -4,11 +4,13 @@ use notify::Watcher as _;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use toolcrib_library::skill_file;
 
 use notify::{RecommendedWatcher, RecursiveMode};
 use tokio::sync::mpsc;
-use toolcrib_format::{Bundle, SKILL_FILE};
+use toolcrib_format::Bundle;
 use toolcrib_library::{Error, ErrorCode, Listing, Result, log_failure};
+use toolcrib_system::RealPath;
 
 use super::scan::QUIET;
 use crate::FolderWatcher;
@@ -108,7 +110,7 @@ impl FolderWatcher {
                 let (index, root) = roots.iter().enumerate().find(|(_, root)| path.starts_with(root))?;
                 let top =
                     path.strip_prefix(root).ok()?.iter().next().filter(|top| !top.to_string_lossy().starts_with('.'));
-                if index > 0 && root.join(SKILL_FILE).exists() { Some(root.clone()) } else { Some(root.join(top?)) }
+                if index > 0 && skill_file(root).is_some() { Some(root.clone()) } else { Some(root.join(top?)) }
             };
             for folder in paths.iter().filter_map(skill_of).filter(|folder| folder.is_dir()).collect::<BTreeSet<_>>() {
                 watches.add_skill(&folder);
@@ -134,7 +136,7 @@ pub struct FolderSaves {
 impl FolderSaves {
     pub fn new(folder: &Path) -> Result<Self> {
         let mut saves =
-            Self { folder: folder.canonicalize().map_err(Error::at(folder))?, watches: Watches::new()?, stamp: None };
+            Self { folder: folder.real_path().map_err(Error::at(folder))?, watches: Watches::new()?, stamp: None };
         saves.has_changed();
         Ok(saves)
     }

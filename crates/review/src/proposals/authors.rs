@@ -112,6 +112,7 @@ impl Reviews {
         (origin.request, origin.request_args, origin.rationale) = (None, None, None);
         evidence.request_call = None;
         evidence.changes.behaviour.clear();
+        evidence.changes.behaviour_unlisted = 0;
         evidence.changes.effects.clear();
         evidence.changes.effects_unlisted = 0;
         evidence.effects.retain(|call| !call.is_request);

@@ -1,7 +1,7 @@
 //! Proposals from their filing to their verdict, and how they read.
 
 mod authors;
-
+pub(crate) mod edits;
 pub(crate) mod filing;
 pub(crate) mod merge;
 pub(crate) mod scaffold;
@@ -10,7 +10,7 @@ mod verdict;
 
 use toolcrib_format::{
     Bump, Digest, Evidence, Feedback, FeedbackKind, Headline, Origin, Proposal, ProposalId, ProposalState,
-    ProposalSummary, Severity, Skill, Version,
+    ProposalSummary, Skill, Version,
 };
 use toolcrib_library::{Error, ErrorCode, Result, effective_permissions};
 use toolcrib_store::{Db, LiveTool, ProposalRow, VersionRow};
@@ -72,14 +72,10 @@ pub(crate) fn headline(skill: Option<&Skill>, origin: &Origin, base: Option<&Dig
 }
 
 pub(crate) fn with_evidence(headline: &Headline, evidence: &Evidence) -> Headline {
-    let weighty = evidence
-        .findings
-        .iter()
-        .filter(|finding| finding.severity > Severity::Info && !finding.rule.starts_with("thin-"));
     let changes = &evidence.changes;
     Headline {
-        finding_count: weighty.count() as u32,
-        changed_answers: changes.behaviour.len() as u32,
+        finding_count: evidence.weighty_findings() as u32,
+        changed_answers: changes.changed_answers() as u32,
         changed_effects: changes.changed_effects() as u32,
         new_permissions: changes.permissions_added.len() as u32,
         removed_tests: changes.tests_removed.len() as u32,
@@ -142,6 +138,9 @@ pub(crate) fn view(db: &Db, proposal: ProposalRow) -> Result<Proposal> {
     let missing_secrets: Vec<String> =
         permissions.secret_names().into_iter().filter(|name| !stored.contains_key(*name)).cloned().collect();
     let mut next_step = next_step(&proposal, &feedback, live);
+    if proposal.state != ProposalState::Rejected {
+        next_step.extend(edits::describe_edits(db, &proposal)?);
+    }
     if could_be_live {
         next_step.extend(missing_secrets.iter().map(|name| {
             format!(" The secret {name} is not set, and only the user can set it: toolcrib secret set {name}.")

@@ -3,11 +3,14 @@
 use std::path::Path;
 
 use toolcrib_format::{Origin, Skill, Source, Spec, document};
-use toolcrib_library::{Error, Result, read_bounded, read_folder};
+use toolcrib_library::{Error, Listing, Result, read_bounded};
+use toolcrib_system::RealPath;
 
 /// Reads a skill's folder or a spec's file.
 pub fn read_spec(path: &Path) -> Result<Spec> {
-    let folder = if path.ends_with(toolcrib_format::SKILL_FILE) || path.ends_with(toolcrib_format::MANIFEST) {
+    let folder = if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(toolcrib_format::SKILL_FILE))
+        || path.ends_with(toolcrib_format::MANIFEST)
+    {
         path.with_file_name(".")
     } else {
         path.to_owned()
@@ -16,8 +19,13 @@ pub fn read_spec(path: &Path) -> Result<Spec> {
         let bytes = read_bounded(path, document::MAX_BYTES)?;
         return Ok(Spec::parse(&bytes, &path.display().to_string())?);
     }
-    let folder = folder.canonicalize().map_err(Error::at(path))?;
-    let bundle = read_folder(&folder)?;
+    let folder = folder.real_path().map_err(Error::at(path))?;
+    read_skill(&folder, &folder)
+}
+
+/// Reads a skill's folder, whose links may lead anywhere within `root`.
+pub fn read_skill(root: &Path, folder: &Path) -> Result<Spec> {
+    let bundle = Listing::within(root, folder)?.read()?;
     let name = Skill::name_of(&bundle, &folder.file_name().unwrap_or_default().to_string_lossy())?;
     let mut origin = Origin { door: Source::Folder, ..Origin::default() };
     Skill::inherit_history(&bundle, &mut origin);

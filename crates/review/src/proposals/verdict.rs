@@ -14,6 +14,7 @@ use toolcrib_store::ProposalRow;
 use super::filing::pin;
 use super::{is_stale, with_evidence};
 use crate::checking::Checker;
+use crate::decisions::decide::BATCH_LOCK;
 use crate::lifecycle::apply;
 use crate::{Checked, Event, Reviews, Verdict, row};
 
@@ -62,8 +63,15 @@ impl Reviews {
         self.proposal(id)
     }
 
+    /// Checks a proposal that nobody may be waiting for, unless another process holds it.
+    pub async fn take_over_checks(&self, id: ProposalId) -> Result<()> {
+        // One of a batch that is being undone would be compared with the rest, which are still live.
+        drop(self.library().home().lock(BATCH_LOCK)?);
+        self.check_if_unattended(id).await.map(drop)
+    }
+
     /// False if another holds the proposal.
-    pub async fn check_if_unattended(&self, id: ProposalId) -> Result<bool> {
+    async fn check_if_unattended(&self, id: ProposalId) -> Result<bool> {
         let Some(mut lease) = self.lease("check", id)? else { return Ok(false) };
         let hopeless = lease.attempt()? > MOST_ATTEMPTS;
         while self.is_checking(id)? {

@@ -7,7 +7,7 @@ use toolcrib_library::{Result, effective_permissions};
 use crate::Reviews;
 
 impl Reviews {
-    pub(super) fn cautions(&self, skill: &Skill) -> Result<Vec<String>> {
+    pub(crate) fn cautions(&self, skill: &Skill) -> Result<Vec<String>> {
         let overrides =
             self.library().read(|db| Ok(db.live(&skill.name)?))?.map(|live| live.overrides).unwrap_or_default();
         let (permissions, sandbox) = (effective_permissions(&skill.permissions(), &overrides), &self.runner.sandbox());

@@ -16,6 +16,7 @@ use ts_rs::TS;
 use self::diff::{FileDiff, file_diffs};
 use self::docs::render_docs;
 use crate::decisions::decide::can_undo;
+use crate::proposals::edits::requested_permissions;
 use crate::proposals::{view, with_evidence};
 use crate::{Reviews, row};
 
@@ -28,6 +29,8 @@ pub struct Review {
     pub limits: Limits,
     /// What the tool could reach once approved: the declared permissions after this library's grants and revocations.
     pub effective_permissions: Permissions,
+    /// What it asked for before any reviewer's edit.
+    pub requested_permissions: Permissions,
     pub granted: Vec<Permission>,
     pub revoked: Vec<Permission>,
     /// Whether those let it change anything, so that asking first is of use.
@@ -120,6 +123,7 @@ impl Reviews {
             seen_revision,
             flags: flags::flags(&headline, &overrides, is_hook, viewed.stale),
             effective_permissions: effective_permissions(&viewed.permissions, &overrides),
+            requested_permissions: self.library().read(|db| requested_permissions(db, &proposal))?,
             can_change: effective_permissions(&viewed.permissions, &overrides).can_change(),
             ask: overrides.ask,
             granted: overrides.granted,

@@ -18,7 +18,6 @@ const REPLACEMENT: &[u8] = "\u{fffd}".as_bytes();
 
 pub(super) struct Files {
     disk: Arc<Disk>,
-    places: Places,
     has_read_other_bytes: AtomicBool,
 }
 
@@ -39,14 +38,14 @@ fn link() -> FileInfo {
 }
 
 impl Files {
-    pub fn new(disk: Arc<Disk>, places: Places) -> Self {
-        Self { disk, places, has_read_other_bytes: AtomicBool::new(false) }
+    pub fn new(disk: Arc<Disk>) -> Self {
+        Self { disk, has_read_other_bytes: AtomicBool::new(false) }
     }
 
     /// Carries out a worker's request, and answers with the data that goes with the answer.
     pub fn perform(&self, path: &Path, operation: FileOperation, data: &[u8]) -> io::Result<(Answer, Vec<u8>)> {
-        let place = |path: &Path| self.places.expand(&text(path));
-        let path = &place(path);
+        let place = |path: &Path| self.disk.resolve(&text(path));
+        let path = &place(path)?;
         match operation {
             FileOperation::Read => return Ok((Answer::Done, self.read(path)?)),
             FileOperation::List => return Ok((Answer::Entries(self.list(path)?), Vec::new())),
@@ -66,8 +65,8 @@ impl Files {
             FileOperation::MakeFolder { recursive: false } => self.disk.make_folder(path)?,
             FileOperation::Remove { recursive: true } => self.remove_all(path)?,
             FileOperation::Remove { recursive: false } => self.disk.remove(path, None)?,
-            FileOperation::Rename(to) => self.disk.move_to(path, &place(&to))?,
-            FileOperation::Copy(to) => self.copy(path, &place(&to))?,
+            FileOperation::Rename(to) => self.disk.move_to(path, &place(&to)?)?,
+            FileOperation::Copy(to) => self.copy(path, &place(&to)?)?,
             // `chmod +x` before running a file of the skill's own is a habit, and asks for nothing.
             FileOperation::SetMode(mode) if info(self.describe(path)?).mode == mode & 0o777 => {}
             FileOperation::SetMode(mode) => self.disk.restrict(path, mode)?,

@@ -7,6 +7,7 @@ use tokio::task::JoinSet;
 
 use crate::Control;
 
+#[cfg_attr(not(unix), allow(dead_code, reason = "there is no signal to send"))]
 struct Target {
     /// None once the worker is let go, since its id may then pass to another process.
     id: Option<u32>,

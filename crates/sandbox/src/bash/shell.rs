@@ -101,7 +101,7 @@ pub(super) async fn execute(host: &Host, script: Script, stdin: &[u8]) -> Result
     let owner = Owner { skill: host.job.program.skill.name.clone(), on_fixtures };
     let started = host.shells.take(&owner).await;
     let mut worker = started.map_err(|error| failed(format!("the shell could not be started: {error}")))?;
-    let session = Session { host, files: Files::new(host.disk.clone(), host.places.clone()), errors: Mutex::default() };
+    let session = Session { host, files: Files::new(host.disk.clone()), errors: Mutex::default() };
     let (exit, mut output, peak_memory) = match session.converse(&mut worker, script, stdin).await {
         Ok(ended) => ended,
         Err(error) => return Err(crash(host, worker.cause_of_death(error).await)),

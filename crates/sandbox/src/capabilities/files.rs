@@ -50,30 +50,34 @@ pub(crate) fn file_error(path: &str) -> impl Fn(io::Error) -> CallError {
     }
 }
 
+fn resolve(host: &Host, path: &str) -> Result<String, CallError> {
+    host.disk.resolve(path).map_err(file_error(path))
+}
+
 pub(crate) fn read(host: &Host, At { path }: At) -> Result<Value, CallError> {
-    let bytes = host.disk.read(&host.places.expand(&path)).map_err(file_error(&path))?;
+    let bytes = host.disk.read(&resolve(host, &path)?).map_err(file_error(&path))?;
     Ok(BASE64_STANDARD.encode(bytes).into())
 }
 
 pub(crate) fn write(host: &Host, Write { path, data, append, mode }: Write) -> Result<(), CallError> {
-    host.disk.write_with_mode(&host.places.expand(&path), &from_base64(&data)?, append, mode).map_err(file_error(&path))
+    host.disk.write_with_mode(&resolve(host, &path)?, &from_base64(&data)?, append, mode).map_err(file_error(&path))
 }
 
 pub(crate) fn copy(host: &Host, Move { path, to }: Move) -> Result<(), CallError> {
-    host.disk.copy(&host.places.expand(&path), &host.places.expand(&to)).map_err(file_error(&path))
+    host.disk.copy(&resolve(host, &path)?, &resolve(host, &to)?).map_err(file_error(&path))
 }
 
 pub(crate) fn rename(host: &Host, Move { path, to }: Move) -> Result<(), CallError> {
-    host.disk.move_to(&host.places.expand(&path), &host.places.expand(&to)).map_err(file_error(&path))
+    host.disk.move_to(&resolve(host, &path)?, &resolve(host, &to)?).map_err(file_error(&path))
 }
 
 pub(crate) fn list(host: &Host, At { path }: At) -> Result<Value, CallError> {
-    let entries = host.disk.list(&host.places.expand(&path)).map_err(file_error(&path))?;
+    let entries = host.disk.list(&resolve(host, &path)?).map_err(file_error(&path))?;
     Ok(entries.into_iter().map(|(name, _)| name).collect())
 }
 
 pub(crate) fn stat(host: &Host, Stat { path, link }: Stat) -> Result<Value, CallError> {
-    let expanded = host.places.expand(&path);
+    let expanded = resolve(host, &path)?;
     if link && host.disk.link_target(&expanded).is_some() {
         return Ok(json!({"directory": false, "size": 0, "link": true}));
     }
@@ -91,9 +95,9 @@ pub(crate) fn stat(host: &Host, Stat { path, link }: Stat) -> Result<Value, Call
 }
 
 pub(crate) fn make_folder(host: &Host, At { path }: At) -> Result<(), CallError> {
-    host.disk.make_folder(&host.places.expand(&path)).map_err(file_error(&path))
+    host.disk.make_folder(&resolve(host, &path)?).map_err(file_error(&path))
 }
 
 pub(crate) fn remove(host: &Host, At { path }: At) -> Result<(), CallError> {
-    host.disk.remove(&host.places.expand(&path), None).map_err(file_error(&path))
+    host.disk.remove(&resolve(host, &path)?, None).map_err(file_error(&path))
 }

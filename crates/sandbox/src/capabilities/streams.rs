@@ -20,7 +20,7 @@ use crate::net::tls::{self, Trust};
 
 const LONGEST_FIRST_LINE: usize = 64 << 10;
 /// At a call's end, a request that it sent and never waited for gets this long.
-const LINGER_S: f64 = 5.0;
+pub(crate) const LINGER_S: f64 = 5.0;
 const WEB_PORTS: [u16; 7] = [80, 443, 3000, 5000, 8000, 8080, 8443];
 
 #[derive(Deserialize)]

@@ -7,6 +7,7 @@ use toolcrib_staging::{Folder, led_outside};
 
 use toolcrib_format::credentials::{fold_name, is_credential, is_git_hook, is_guarded_folder};
 use toolcrib_format::{CallError, Permission, PermissionKind, Places};
+use toolcrib_system::without_verbatim_prefix;
 
 use super::{Disk, Grant, MAX_PATH, READ_ONLY, SCRATCH, Tree, parent};
 
@@ -72,6 +73,7 @@ impl Intent {
 
 /// Like `Path::starts_with`, as a disk that ignores case would judge it.
 fn lies_in(path: &Path, folder: &Path) -> bool {
+    let (path, folder) = (without_verbatim_prefix(path), without_verbatim_prefix(folder));
     let mut names = path.iter();
     folder.iter().all(|wanted| {
         names.next().is_some_and(|name| {
@@ -86,6 +88,20 @@ pub(crate) fn with_slashes(path: &Path) -> String {
 }
 
 impl Disk {
+    /// The absolute form of a path as a tool wrote it. It is resolved as text, which after a link would lead to another
+    /// folder than the system's way does, so `..` there is refused.
+    pub fn resolve(&self, written: &str) -> io::Result<String> {
+        let is_step_back = |at: &usize| matches!(written.as_bytes().get(at + 3), None | Some(b'/'));
+        let mut steps_back = written.match_indices("/..").map(|(at, _)| at).filter(is_step_back);
+        if steps_back.any(|at| self.link_target(&self.places.expand(&written[..at])).is_some()) {
+            return Err(io::Error::new(
+                ErrorKind::Unsupported,
+                "`..` after a link is not supported; use the real path",
+            ));
+        }
+        Ok(self.places.expand(written))
+    }
+
     /// The innermost grant that allows this. One that only lets it create files comes last.
     pub fn grant_for(&self, path: &str, write: bool) -> Option<&Grant> {
         let fits = |grant: &&Grant| (grant.writable || !write) && Places::within(path, &grant.path).is_some();
@@ -220,7 +236,9 @@ impl Disk {
             return work(Place::Mounted(tree.ok_or(ErrorKind::NotFound)?));
         }
         let Some(grant) = self.grant_for(path, write) else {
-            return Err(refusal(self.deny(path, write, intent.needs_folder() || is_credential(path))));
+            // What is only looked at may well be a folder. The disk is not asked, since that would tell what is there.
+            let may_be_folder = intent == Intent::Stat && Path::new(path).extension().is_none();
+            return Err(refusal(self.deny(path, write, intent.needs_folder() || may_be_folder || is_credential(path))));
         };
         let done = if self.protected.is_none() {
             self.admit_to_fixtures(grant, path, intent)?;
@@ -288,7 +306,7 @@ impl Disk {
             return forbid("belongs to Toolcrib itself");
         }
         // A folder may have a credential's name, as a virtual environment in `.env` does.
-        let shown = with_slashes(&destination);
+        let shown = Places::from_host(&destination);
         let is_suspect = intent.objection(path).or_else(|| intent.objection(&shown)).is_some();
         if is_suspect && (intent == Intent::MoveFolder || is_git_hook(&shown) || !destination.is_dir()) {
             self.check_closed(grant, path, &shown, intent)?;

@@ -25,7 +25,7 @@ pub(crate) use handle::Handle;
 pub(crate) use observe::{MAX_READ, READ_BUDGET};
 use parking_lot::Mutex;
 pub(crate) use real::snapshot;
-pub use real::{as_tools_see, staged_effects};
+pub use real::staged_effects;
 use toolcrib_format::{PermissionKind, Places, Recording};
 pub(crate) use toolcrib_staging::{Entry, Opening, Stat};
 use tree::Quota;

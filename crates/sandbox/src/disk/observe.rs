@@ -111,10 +111,12 @@ impl Disk {
     }
 
     /// Watches a path that a native process has changed, before that change is staged.
+    #[cfg(target_os = "linux")]
     pub fn watch_real(&self, path: &str, folder: &Folder, rest: &str) {
         self.watch(path, Location::Real(folder.clone(), rest.to_owned()));
     }
 
+    #[cfg(target_os = "linux")]
     pub fn was_announced(&self, path: &str) -> bool {
         self.watched.lock().announced.contains(path)
     }

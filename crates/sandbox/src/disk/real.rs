@@ -42,11 +42,6 @@ pub(super) fn rename(source: &Folder, from: &str, target: &Folder, to: &str) -> 
     if merged == moved { Ok(()) } else { target.set_mode(to, merged) }
 }
 
-/// A real path as tools see it, where a Windows drive is the first folder.
-pub fn as_tools_see(path: &Path) -> String {
-    Places::normalize(with_slashes(path).trim_start_matches("//?/"))
-}
-
 /// What applying a call's staged changes would do to the disk. `mask` takes secrets out of a text.
 pub fn staged_effects(
     transaction: &Transaction,
@@ -64,7 +59,7 @@ pub fn staged_effects(
     };
     for Touched { path, after, before, moved_from } in &touched {
         let Ok(rest) = path.strip_prefix(&after.canonical).map(with_slashes) else { continue };
-        let mut left = vec![(as_tools_see(path), rest, moved_from.as_deref().map(as_tools_see))];
+        let mut left = vec![(Places::from_host(path), rest, moved_from.as_deref().map(Places::from_host))];
         while let Some((shown, rest, moved_from)) = left.pop() {
             let transition = Transition { before: look(before, &rest), after: look(after, &rest), moved_from };
             // All that a deleted folder held goes with it.

@@ -151,6 +151,7 @@ impl Tree {
     }
 
     /// Every path, with a file's bytes. Those of a recorded file that was not read are empty.
+    #[cfg(target_os = "linux")]
     pub fn entries(&self) -> impl Iterator<Item = (&String, Option<Bytes>)> {
         self.0
             .iter()

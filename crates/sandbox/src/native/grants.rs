@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use toolcrib_format::Places;
 use toolcrib_format::credentials::{is_credential, is_git_config, is_git_hook};
+use toolcrib_system::RealPath;
 
 use crate::disk::{Disk, Grant, with_slashes};
 
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "Seatbelt needs only some of it"))]
 pub(super) struct RealGrant {
     /// Where the tool sees it.
     pub path: PathBuf,
@@ -34,7 +36,7 @@ pub(super) fn resolve(disk: &Disk, staged: bool) -> io::Result<Vec<RealGrant>> {
     let mut resolved = Vec::new();
     for grant in grants {
         let path = Places::on_host(&grant.path);
-        if disk.is_off_limits(&path, false) {
+        if disk.is_off_limits(&path, false) || disk.is_off_limits(&path.future_real_path(), false) {
             continue;
         }
         if grant.writable && !staged && !path.exists() {

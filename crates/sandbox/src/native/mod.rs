@@ -33,6 +33,9 @@ const WATCH_EVERY: Duration = Duration::from_millis(20);
 struct ProcessFiles<'a> {
     python: &'a Python,
     packages: Option<PathBuf>,
+    /// The server to fork it from, with those that it is one of.
+    #[cfg(target_os = "linux")]
+    fork_server: Option<(&'a linux::ForkServers, Arc<linux::ForkServer>)>,
 }
 
 struct Started {
@@ -45,8 +48,8 @@ struct Started {
     tree: Box<dyn ProcessTree>,
     /// A copy of the tool's files, which is deleted with this.
     files: Option<tempfile::TempDir>,
-    /// The tasks that carry its own sockets' connections on.
-    relays: tokio::task::JoinSet<()>,
+    #[cfg(target_os = "linux")]
+    relays: linux::Relays,
 }
 
 /// How this machine confines a process, as a probe saw it.
@@ -135,11 +138,23 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
     let prepare = async {
         let locked = &host.job.program.packages;
         let packages = if locked.is_empty() { None } else { Some(sandbox.native_packages(locked).await?) };
-        Ok::<_, CallError>(ProcessFiles { python: sandbox.native.python(&sandbox.cache).await?, packages })
+        let needed = ProcessFiles {
+            python: sandbox.native.python(&sandbox.cache).await?,
+            packages,
+            #[cfg(target_os = "linux")]
+            fork_server: None,
+        };
+        #[cfg(target_os = "linux")]
+        if matches!(sandbox.confinement(), Confinement::Namespaces) {
+            let servers = &sandbox.native.fork_servers;
+            let fork_server = servers.for_job(&sandbox.cache, host, &needed).await.map(|server| (servers, server));
+            return Ok(ProcessFiles { fork_server, ..needed });
+        }
+        Ok::<_, CallError>(needed)
     };
     let needed = host.job.control.unless_stopped(prepare).await??;
     let (started, staging) = staging::start(sandbox, host, &needed).await?;
-    let Started { mut stdin, stdout, stderr, job, tree, files, relays } = started;
+    let Started { mut stdin, stdout, stderr, job, tree, files, .. } = started;
     let own_root = tree.root().filter(|_| matches!(sandbox.confinement(), Confinement::Namespaces));
     let mut changes = staging.unwrap_or_else(|| Changes::Listed(file_changes::Watch::start(host, own_root.as_deref())));
     if sandbox.cannot_confine().is_some() {
@@ -157,7 +172,12 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
     tree.pause(true);
     let finished = changes.finish(host);
     // The process ends when its input does, and its folders with it.
-    drop((stdin, tree, files, relays));
+    drop((stdin, tree, files));
+    #[cfg(target_os = "linux")]
+    let finished = match (&host.job.task, &reply, finished) {
+        (crate::Task::Call { .. }, Ok(Reply { answer: Ok(_), .. }), Ok(())) => started.relays.finish(host).await,
+        (_, _, finished) => finished,
+    };
     let _ = tokio::time::timeout(Duration::from_secs(1), printing).await;
     reply.and_then(|reply| finished.map(|()| reply))
 }
@@ -193,7 +213,7 @@ async fn converse(
     changes: &mut Changes,
 ) -> Result<Reply, CallError> {
     let ended = || failed("the tool's process ended with no result").suggest("Its logs may say why.");
-    let (mut stdout, mut message) = (BufReader::new(stdout), job.to_string());
+    let (mut stdout, mut message) = (BufReader::new(stdout), crate::guest::job_text(host, &job)?);
     loop {
         message.push('\n');
         stdin.write_all(message.as_bytes()).await.map_err(|_| ended())?;

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use tokio::process::{Child, Command};
 
 use toolcrib_format::Places;
+use toolcrib_system::RealPath;
 
 use super::grants::{self, RealGrant};
 use super::{ENVIRONMENT, ProcessFiles, ProcessTree, Started, seatbelt};
@@ -33,7 +34,7 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn new(cache: &Cache, host: &Host, needed: &ProcessFiles) -> io::Result<Self> {
-        let files = tempfile::tempdir_in(cache.folder("work")?.canonicalize()?)?;
+        let files = tempfile::tempdir_in(cache.folder("work")?.real_path()?)?;
         let copied = |path: &str| files.path().join(path.trim_start_matches('/'));
         for (path, bytes) in host.job.program.sources().files() {
             std::fs::create_dir_all(copied(crate::disk::parent(path)))?;
@@ -55,6 +56,8 @@ impl Layout {
             }
             World::Real { .. } => {
                 job["cwd"] = json!(Places::on_host(&host.places.project));
+                job["env"]["HOME"] = json!(Places::on_host(&host.places.home));
+                job["env"]["PROJECT"] = job["cwd"].clone();
                 grants::resolve(&host.disk, false)?
             }
         };
@@ -66,15 +69,14 @@ impl Layout {
 
 pub(super) fn start(layout: Layout, needed: &ProcessFiles, under_seatbelt: bool) -> io::Result<Started> {
     let python = needed.python;
-    let mut command = Command::new(if under_seatbelt { seatbelt::PROGRAM } else { &python.executable });
+    let program: &str = if under_seatbelt { seatbelt::PROGRAM } else { &python.executable };
+    let mut command = Command::from(toolcrib_system::background_command(program));
     if under_seatbelt {
         command.args(seatbelt::arguments(&seatbelt::rules(&layout))).arg(&python.executable);
     }
     command.args(["-I", "-S", "-B"]).arg(python.runner.join("toolcrib_native.py")).current_dir(&layout.scratch);
     // Python cannot start on Windows without SystemRoot.
     command.env_clear().envs(ENVIRONMENT).envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
-    #[cfg(unix)]
-    command.process_group(0);
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true).spawn()?;
     let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
@@ -86,6 +88,7 @@ pub(super) fn start(layout: Layout, needed: &ProcessFiles, under_seatbelt: bool)
         job: layout.job,
         tree: Box::new(Group { child }),
         files: Some(layout.files),
+        #[cfg(target_os = "linux")]
         relays: Default::default(),
     })
 }
@@ -113,9 +116,14 @@ impl ProcessTree for Group {
     }
 }
 
-#[cfg(unix)]
 impl Drop for Group {
     fn drop(&mut self) {
+        #[cfg(unix)]
         self.signal(libc::SIGKILL);
+        if cfg!(windows)
+            && let Some(Err(error)) = self.child.id().map(toolcrib_system::kill_windows_tree)
+        {
+            tracing::warn!("a native tool's child programs could not be ended: {error}");
+        }
     }
 }

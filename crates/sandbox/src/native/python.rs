@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use tokio::process::Command;
 use tokio::sync::OnceCell;
 use toolcrib_format::{CallError, Digest};
+use toolcrib_system::RealPath;
 
 use crate::cache::Cache;
 use crate::{failed, uv};
@@ -18,7 +19,11 @@ print(json.dumps(dict(executable=os.path.realpath(sys.executable), prefix=os.pat
     version=sys.implementation.cache_tag, runner=sys.argv[1])))";
 
 #[derive(Default)]
-pub(crate) struct Interpreter(OnceCell<Python>);
+pub(crate) struct Interpreter {
+    found: OnceCell<Python>,
+    #[cfg(target_os = "linux")]
+    pub(super) fork_servers: super::linux::ForkServers,
+}
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Python {
@@ -31,15 +36,17 @@ pub(crate) struct Python {
 
 impl Interpreter {
     pub async fn python(&self, cache: &Cache) -> Result<&Python, CallError> {
-        self.0.get_or_try_init(|| find(cache)).await
+        self.found.get_or_try_init(|| find(cache)).await
     }
 }
 
 async fn find(cache: &Cache) -> Result<Python, CallError> {
     let unusable = |error: std::io::Error| failed(format!("the native runtime could not be set up: {error}"));
     let identity = Digest::of_parts(RUNNER.iter().flat_map(|(path, text)| [path.as_bytes(), text.as_bytes()]));
-    let runner =
-        cache.folder(&format!("runners/{}", identity.short())).and_then(std::fs::canonicalize).map_err(unusable)?;
+    let runner = cache
+        .folder(&format!("runners/{}", identity.short()))
+        .and_then(|folder| folder.real_path())
+        .map_err(unusable)?;
     let note = runner.with_extension("json");
     let known = Cache::read(&note).and_then(|bytes| serde_json::from_slice::<Python>(&bytes).ok());
     if let Some(python) =
@@ -56,10 +63,12 @@ async fn find(cache: &Cache) -> Result<Python, CallError> {
     let look = || uv::uv(cache, &["python", "find", "--system", "--no-project", WANTED], "");
     let found = match look().await {
         Ok(found) => found,
-        Err(_) => uv::uv(cache, &["python", "install", "--no-bin", "3.13"], "").await.and(look().await)?,
+        Err(_) => {
+            uv::uv(cache, &["python", "install", "--no-bin", "--no-registry", "3.13"], "").await.and(look().await)?
+        }
     };
-    let described =
-        Command::new(found.trim()).args(["-I", "-S", "-c", DESCRIBE]).arg(&runner).output().await.map_err(unusable)?;
+    let mut command = Command::from(toolcrib_system::command(found.trim()));
+    let described = command.args(["-I", "-S", "-c", DESCRIBE]).arg(&runner).output().await.map_err(unusable)?;
     let python = serde_json::from_slice(&described.stdout).map_err(|_| {
         failed(format!("{} does not run: {}", found.trim(), String::from_utf8_lossy(&described.stderr)))
     })?;

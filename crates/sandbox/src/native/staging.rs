@@ -1,5 +1,7 @@
 //! Starts a native tool so that its changes to files are staged, where that can be done, and says why where it cannot.
 
+#![cfg_attr(not(target_os = "linux"), allow(unused_variables, reason = "only Linux can stage a process"))]
+
 use toolcrib_format::{CallError, Effect, Permissions, Runtime, Skill};
 use toolcrib_staging::Transaction;
 

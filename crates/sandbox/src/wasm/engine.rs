@@ -13,6 +13,15 @@ const TICK: Duration = Duration::from_millis(5);
 /// Whether the pages that a call wrote to are reset in place, and so need not be faulted in for the next.
 pub(super) static KEEPS_PAGES: LazyLock<bool> = LazyLock::new(PoolingAllocationConfig::is_pagemap_scan_available);
 
+/// Where an instance's memory comes from. Each way has an engine of its own.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Allocation {
+    /// The quicker way.
+    Pooled,
+    /// It is unmapped after its call, and so may have a snapshot mapped into it.
+    OnDemand,
+}
+
 fn config(pooled: bool) -> Config {
     let mut config = Config::new();
     config.epoch_interruption(true).max_wasm_stack(8 << 20).async_stack_size(10 << 20).wasm_backtrace_max_frames(None);
@@ -37,8 +46,8 @@ fn config(pooled: bool) -> Config {
 }
 
 /// Pooling reserves much address space. Where that is refused, instances are allocated one at a time.
-pub(super) fn create() -> wasmtime::Result<Engine> {
-    Engine::new(&config(true)).or_else(|_| Engine::new(&config(false)))
+pub(super) fn create(allocation: Allocation) -> wasmtime::Result<Engine> {
+    Engine::new(&config(allocation == Allocation::Pooled)).or_else(|_| Engine::new(&config(false)))
 }
 
 /// Advances the engine's epoch while any guest runs, and sleeps otherwise.

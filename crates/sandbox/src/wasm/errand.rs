@@ -7,8 +7,10 @@ use toolcrib_format::{
     Bundle, CallError, CallResult, Limits, Manifest, Permissions, Places, RunEvent, Skill, SkillName, codes,
 };
 
+use super::engine::Allocation;
 use super::guests::{Language, PYTHON_LIBRARY};
 use super::instance::Instance;
+use super::spares::Key;
 use crate::disk::Tree;
 use crate::host::Host;
 use crate::{Control, Job, Program, Sandbox, Services, Task, World};
@@ -63,23 +65,34 @@ async fn run(sandbox: &Sandbox, language: Language, host: &Arc<Host>, job: Value
     if language == Language::Python {
         host.disk.mount(PYTHON_LIBRARY.clone());
     }
-    let mut instance = sandbox.wasm.instantiate(language, host.clone()).await?;
+    let mut instance = sandbox.wasm.instantiate(language, Allocation::Pooled, host.clone()).await?;
     host.timed(sandbox.wasm.execute(&mut instance, job.to_string(), Vec::new()), |_| {}).await??.answer?;
     Ok(instance)
 }
 
-pub(super) async fn spare(
-    sandbox: Arc<Sandbox>,
-    language: Language,
-    packages: Option<Arc<Tree>>,
-    cwd: String,
-    warming: Option<Value>,
-) -> Option<Instance> {
-    let host = bare_host(&sandbox, "", cwd, packages);
+pub(super) async fn spare(sandbox: Arc<Sandbox>, key: Key, warming: Option<Value>) -> Option<Instance> {
+    let host = bare_host(&sandbox, "", key.cwd.clone(), None);
     match warming {
-        Some(job) => run(&sandbox, language, &host, job).await.ok(),
-        None => sandbox.wasm.instantiate(language, host).await.ok(),
+        Some(job) => run(&sandbox, key.language, &host, job).await.ok(),
+        None => sandbox.wasm.start(&key, host).await.ok(),
     }
+}
+
+/// Runs a `preload` job in the project of `caller`, and gives the instance with its report.
+pub(super) async fn preload(
+    sandbox: &Arc<Sandbox>,
+    caller: &Host,
+    packages: Option<Arc<Tree>>,
+    job: Value,
+) -> Result<(Instance, Value), CallError> {
+    let host = bare_host(sandbox, "", caller.places.project.clone(), packages);
+    host.disk.mount(PYTHON_LIBRARY.clone());
+    let mut instance = sandbox.wasm.instantiate(Language::Python, Allocation::OnDemand, host).await?;
+    instance.count_readings();
+    let limit = crate::preloading::TIMEOUT.min(std::time::Duration::from_secs_f64(caller.job.limits.timeout_s));
+    let reply = tokio::time::timeout(limit, sandbox.wasm.execute(&mut instance, job.to_string(), Vec::new())).await;
+    let report = reply.map_err(|_| crate::failed("the imports took too long"))??.answer?;
+    Ok((instance, report))
 }
 
 /// `sources` with bytecode beside each Python file under `roots`.

@@ -92,7 +92,12 @@ impl Files<'_> {
     }
 
     fn join(&self, fd: &Fd, path: &str) -> FsResult<String> {
-        Ok(self.0.host.places.expand(&format!("{}/{path}", self.open(fd)?.path)))
+        let path =
+            self.disk().resolve(&format!("{}/{path}", self.open(fd)?.path)).map_err(|_| ErrorCode::Unsupported)?;
+        if let Some(readings) = &self.0.readings {
+            readings.note_path(&path);
+        }
+        Ok(path)
     }
 
     fn file(&self, fd: &Fd, needs: DescriptorFlags) -> FsResult<Handle> {

@@ -41,6 +41,10 @@ impl Language {
         }
     }
 
+    pub fn checksum(self) -> &'static str {
+        self.guest().2
+    }
+
     /// Its name, its bytes, and their checksum from the build.
     fn guest(self) -> (&'static str, &'static [u8], &'static str) {
         match self {
@@ -88,5 +92,12 @@ fn from_cache(engine: &Engine, path: &Path) -> Option<Component> {
     Cache::verify(path)?;
     // SAFETY: this program wrote the file, its checksum holds, no tool can be granted its folder,
     // and it is only ever replaced by a rename.
-    unsafe { Component::deserialize_file(engine, path) }.ok()
+    match unsafe { Component::deserialize_file(engine, path) } {
+        Ok(component) => return Some(component),
+        Err(error) => tracing::debug!("{} cannot be mapped, so it is read: {error}", path.display()),
+    }
+    let bytes = Cache::read(path)?;
+    // SAFETY: these are the same file's bytes, and their checksum holds.
+    let loaded = unsafe { Component::deserialize(engine, &bytes) };
+    loaded.inspect_err(|error| tracing::warn!("{} cannot be loaded: {error}", path.display())).ok()
 }

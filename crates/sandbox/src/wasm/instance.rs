@@ -1,5 +1,6 @@
 //! One instance of a guest, and the store that holds its limits and its link to the host.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,13 +8,17 @@ use bytes::Bytes;
 use parking_lot::Mutex;
 use tokio::sync::OwnedSemaphorePermit;
 use toolcrib_format::CallError;
-use wasmtime::component::{InstancePre, Linker, ResourceTable, TypedFunc};
+use wasmtime::component::{ComponentNamedList, InstancePre, Lift, Linker, Lower, ResourceTable, TypedFunc, WasmList};
 use wasmtime::{Engine, ResourceLimiter, Store, StoreContextMut, Trap};
 use wasmtime_wasi::cli::{IsTerminal, StdoutStream};
 use wasmtime_wasi::p2::{OutputStream, Pollable, StreamError, StreamResult};
-use wasmtime_wasi::{Deterministic, HostMonotonicClock, HostWallClock, WasiCtx, WasiCtxView, WasiView};
+use wasmtime_wasi::{Deterministic, HostMonotonicClock, HostWallClock, WasiCtx, WasiCtxBuilder, WasiCtxView, WasiView};
 
+use super::engine::Allocation;
 use super::filesystem;
+use super::image::Image;
+use super::readings::Readings;
+use super::working_set::WorkingSet;
 use crate::failed;
 use crate::host::Host;
 
@@ -29,11 +34,17 @@ pub(super) struct State {
     /// None until the instance serves a job.
     reservation: Option<crate::memory::Reservation>,
     refused_memory: bool,
+    /// Only while it makes imports for a snapshot.
+    pub readings: Option<Readings>,
 }
 
 pub(super) struct Instance {
     store: Store<State>,
     run: TypedFunc<(String, Vec<u8>), (String,)>,
+    exports: wasmtime::component::Instance,
+    pub allocation: Allocation,
+    /// The addresses that its snapshot was laid over, if it has one.
+    restored: Range<usize>,
     _slot: OwnedSemaphorePermit,
 }
 
@@ -43,8 +54,11 @@ pub(super) fn linker(engine: &Engine) -> wasmtime::Result<Linker<State>> {
     linker.allow_shadowing(true);
     filesystem::add_to_linker(&mut linker)?;
     linker.root().func_wrap_async("host", |store: StoreContextMut<State>, (request,): (String,)| {
-        let host = store.data().host.clone();
+        let (host, readings) = (store.data().host.clone(), store.data().readings.clone());
         Box::new(async move {
+            if let Some(readings) = readings {
+                return Ok((readings.answer(&host, &request),));
+            }
             let answer = crate::guest::answer(&host, &request).await;
             host.journal.flooded().map_or(Ok((answer,)), |error| Err(wasmtime::Error::msg(error.message)))
         })
@@ -53,7 +67,7 @@ pub(super) fn linker(engine: &Engine) -> wasmtime::Result<Linker<State>> {
 }
 
 /// No environment, no preopens of its own, and no sockets.
-fn wasi(host: &Host, output: &Output) -> WasiCtx {
+fn wasi(host: &Host, output: &Output) -> WasiCtxBuilder {
     let mut builder = WasiCtx::builder();
     builder.stdout(output.clone()).stderr(output.clone()).allow_tcp(false).allow_udp(false).allow_ip_name_lookup(false);
     builder.monotonic_clock(RunningClock(output.clone(), std::time::Instant::now()));
@@ -62,12 +76,13 @@ fn wasi(host: &Host, output: &Output) -> WasiCtx {
             .secure_random(Deterministic::new(fixed_clock.random_bytes()))
             .wall_clock(FixedWallClock(fixed_clock.epoch_seconds, std::time::Instant::now()));
     }
-    builder.build()
+    builder
 }
 
 impl Instance {
     pub async fn new(
         guest: &InstancePre<State>,
+        allocation: Allocation,
         host: Arc<Host>,
         slot: OwnedSemaphorePermit,
     ) -> Result<Self, CallError> {
@@ -75,13 +90,14 @@ impl Instance {
         let mut table = ResourceTable::new();
         table.set_max_capacity(MAX_RESOURCES);
         let state = State {
-            wasi: wasi(&host, &output),
+            wasi: wasi(&host, &output).build(),
             table,
             host,
             output,
             memory: 0,
             reservation: None,
             refused_memory: false,
+            readings: None,
         };
         let mut store = Store::new(guest.engine(), state);
         store.limiter(|state| state);
@@ -89,9 +105,12 @@ impl Instance {
         store.epoch_deadline_callback(|_| {
             Ok(wasmtime::UpdateDeadline::YieldCustom(1, Box::pin(tokio::task::yield_now())))
         });
-        let made = async { guest.instantiate_async(&mut store).await?.get_typed_func(&mut store, "run") }.await;
-        match made {
-            Ok(run) => Ok(Self { store, run, _slot: slot }),
+        let made = async {
+            let exports = guest.instantiate_async(&mut store).await?;
+            Ok((exports, exports.get_typed_func(&mut store, "run")?))
+        };
+        match made.await {
+            Ok((exports, run)) => Ok(Self { store, run, exports, allocation, restored: 0..0, _slot: slot }),
             Err(error) => Err(store.data().explain(&error)),
         }
     }
@@ -101,7 +120,7 @@ impl Instance {
         let state = self.store.data_mut();
         *state.output.0.lock() = host.clone();
         if host.job.fixed_clock.is_some() {
-            state.wasi = wasi(&host, &state.output);
+            state.wasi = wasi(&host, &state.output).build();
         }
         host.journal.memory(state.memory);
         let fits = state.memory <= host.job.limits.memory_bytes()
@@ -121,6 +140,65 @@ impl Instance {
             Ok((outcome,)) => Ok(outcome),
             Err(error) => Err(self.store.data().explain(&error)),
         }
+    }
+}
+
+/// Snapshots, with the exports that `build/snapshot.rs` adds.
+impl Instance {
+    async fn call<Parameters, Results>(&mut self, name: &str, parameters: Parameters) -> Result<Results, CallError>
+    where
+        Parameters: ComponentNamedList + Lower + Send + Sync,
+        Results: ComponentNamedList + Lift + Send + Sync + 'static,
+    {
+        self.store.set_epoch_deadline(2);
+        let called =
+            async { self.exports.get_typed_func(&mut self.store, name)?.call_async(&mut self.store, parameters).await };
+        called.await.map_err(|error| self.store.data().explain(&error))
+    }
+
+    pub fn count_readings(&mut self) {
+        let (state, readings) = (self.store.data_mut(), Readings::default());
+        let mut wasi = wasi(&state.host, &state.output);
+        readings.watch(&mut wasi);
+        (state.wasi, state.readings) = (wasi.build(), Some(readings));
+    }
+
+    /// The paths that it has looked at, other than Python's and the packages'.
+    pub fn paths_outside(&self) -> std::collections::BTreeSet<String> {
+        self.store.data().readings.as_ref().map(Readings::take_paths).unwrap_or_default()
+    }
+
+    pub fn into_host(self) -> Arc<Host> {
+        self.store.data().host.clone()
+    }
+
+    /// Its whole state. It cannot run afterwards.
+    pub async fn capture(&mut self) -> Result<&[u8], CallError> {
+        let (memory,): (WasmList<u8>,) = self.call("capture", ()).await?;
+        Ok(memory.as_le_slice(&self.store))
+    }
+
+    /// Its memory, grown to that size.
+    pub async fn reserve(&mut self, pages: u32) -> Result<&[u8], CallError> {
+        let (memory,): (WasmList<u8>,) = self.call("reserve", (pages,)).await?;
+        Ok(memory.as_le_slice(&self.store))
+    }
+
+    /// Gives a new instance the state of a snapshot.
+    #[expect(unsafe_code, reason = "wasmtime has no way to map a file into a component's memory")]
+    pub async fn restore(&mut self, image: &Image) -> Result<(), CallError> {
+        assert!(self.allocation == Allocation::OnDemand, "a pooled memory would keep the snapshot");
+        let memory = std::ptr::from_ref(self.reserve(image.description.pages).await?).cast_mut();
+        // SAFETY: the instance is not pooled, and cannot run while this function holds it.
+        unsafe { image.lay_over(memory) }.map_err(|error| failed(format!("a snapshot could not be read: {error}")))?;
+        self.restored = memory.addr()..memory.addr() + memory.len();
+        image.working_set.get().into_iter().for_each(|pages| pages.copy_ahead(&self.restored));
+        self.call("resume", ()).await
+    }
+
+    /// The pages of its snapshot that it has written to.
+    pub fn working_set(&self) -> WorkingSet {
+        WorkingSet::written_in(&self.restored)
     }
 }
 

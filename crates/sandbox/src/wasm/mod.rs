@@ -5,12 +5,17 @@ mod errand;
 mod file_streams;
 mod filesystem;
 mod guests;
+mod image;
 mod instance;
+mod readings;
+mod snapshots;
 mod spares;
+mod working_set;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use engine::Allocation;
 pub(crate) use errand::{compile, try_import};
 use futures::FutureExt;
 use futures::future::{BoxFuture, Shared};
@@ -32,10 +37,18 @@ use crate::{Program, Sandbox, failed};
 
 type Loading = Shared<BoxFuture<'static, Result<InstancePre<State>, CallError>>>;
 
-pub(crate) struct Interpreters {
-    cache: Cache,
+/// An engine, and each language's guest in it.
+#[derive(Default)]
+struct Loaded {
     engine: OnceLock<Result<(Engine, engine::Ticker), CallError>>,
     guests: [OnceLock<Loading>; 2],
+}
+
+pub(crate) struct Interpreters {
+    cache: Cache,
+    /// For each [`Allocation`].
+    loaded: [Loaded; 2],
+    snapshots: snapshots::Snapshots,
     compiling: Arc<AtomicUsize>,
     slots: Arc<Semaphore>,
     spares: Spares,
@@ -45,8 +58,8 @@ impl Interpreters {
     pub fn new(cache: Cache) -> Self {
         Self {
             cache,
-            engine: OnceLock::new(),
-            guests: Default::default(),
+            loaded: Default::default(),
+            snapshots: Default::default(),
             compiling: Arc::default(),
             slots: Arc::new(Semaphore::new(engine::SLOTS as usize)),
             spares: Spares::default(),
@@ -63,23 +76,24 @@ impl Interpreters {
 
     pub async fn precompile(&self, runtime: Runtime) -> Result<(), CallError> {
         match Language::of(runtime) {
-            Some(language) => self.guest(language).await.map(drop),
+            Some(language) => self.guest(language, Allocation::Pooled).await.map(drop),
             None => Ok(()),
         }
     }
 
-    fn engine(&self) -> Result<&(Engine, engine::Ticker), CallError> {
+    fn engine(&self, allocation: Allocation) -> Result<&(Engine, engine::Ticker), CallError> {
         let start = || {
-            let engine = engine::create().map_err(|error| failed(format!("the sandbox cannot start: {error:#}")))?;
+            let engine =
+                engine::create(allocation).map_err(|error| failed(format!("the sandbox cannot start: {error:#}")))?;
             let ticker = engine::Ticker::start(&engine);
             Ok((engine, ticker))
         };
-        self.engine.get_or_init(start).as_ref().map_err(Clone::clone)
+        self.loaded[allocation as usize].engine.get_or_init(start).as_ref().map_err(Clone::clone)
     }
 
     /// The loading is shared, so that it goes on when the call that started it is cancelled.
-    async fn guest(&self, language: Language) -> Result<InstancePre<State>, CallError> {
-        let engine = &self.engine()?.0;
+    async fn guest(&self, language: Language, allocation: Allocation) -> Result<InstancePre<State>, CallError> {
+        let engine = &self.engine(allocation)?.0;
         let start = || {
             let (engine, cache, compiling) = (engine.clone(), self.cache.clone(), self.compiling.clone());
             let load = move || {
@@ -91,17 +105,30 @@ impl Interpreters {
             .boxed()
             .shared()
         };
-        self.guests[language as usize].get_or_init(start).clone().await
+        self.loaded[allocation as usize].guests[language as usize].get_or_init(start).clone().await
     }
 
-    async fn instantiate(&self, language: Language, host: Arc<Host>) -> Result<Instance, CallError> {
-        let guest = self.guest(language).await?;
+    async fn instantiate(
+        &self,
+        language: Language,
+        allocation: Allocation,
+        host: Arc<Host>,
+    ) -> Result<Instance, CallError> {
+        let guest = self.guest(language, allocation).await?;
         let slot = self.slots.clone().acquire_owned().await.map_err(|error| failed(error.to_string()))?;
-        Instance::new(&guest, host, slot).await
+        Instance::new(&guest, allocation, host, slot).await
+    }
+
+    /// A new instance, in the state of the key's snapshot if it has one.
+    async fn start(&self, key: &Key, host: Arc<Host>) -> Result<Instance, CallError> {
+        let Some(image) = &key.snapshot else { return self.instantiate(key.language, Allocation::Pooled, host).await };
+        let mut instance = self.instantiate(key.language, Allocation::OnDemand, host).await?;
+        instance.restore(image).await?;
+        Ok(instance)
     }
 
     async fn execute(&self, instance: &mut Instance, job: String, code: Vec<u8>) -> Result<Reply, CallError> {
-        let _ticking = self.engine()?.1.hold();
+        let _ticking = self.engine(instance.allocation)?.1.hold();
         protocol::reply(&instance.run(job, code).await?)
     }
 }
@@ -109,27 +136,18 @@ impl Interpreters {
 pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Reply, CallError> {
     let (wasm, program) = (&sandbox.wasm, &host.job.program);
     let language = Language::of(program.runtime()).unwrap_or(Language::Python);
-    let (packages, code) = host.job.control.unless_stopped(prepare(sandbox, host, language)).await??;
-    let imports = packages.as_ref().map(|tree| imported_from(program, tree)).unwrap_or_default();
-    let key = Key {
-        language,
-        packages: packages
-            .as_ref()
-            .map(|_| format!("{:?} {imports:?}", crate::packages::identity(&program.packages)))
-            .unwrap_or_default(),
-        cwd: host.places.project.clone(),
-        time_zone: host.time_zone.clone(),
-    };
+    let (snapshot, code) = host.job.control.unless_stopped(prepare(sandbox, host, language)).await??;
+    let key = Key { language, cwd: host.places.project.clone(), time_zone: host.time_zone.clone(), snapshot };
 
     let mut used = None;
     let work = async {
         let instance = match wasm.spares.take(&key).await {
             Some(spare) => spare,
-            None => wasm.instantiate(language, host.clone()).await?,
+            None => wasm.start(&key, host.clone()).await?,
         };
         let instance = used.insert(instance);
         instance.assign(host.clone())?;
-        let reply = wasm.execute(instance, crate::guest::job(host).to_string(), code).await;
+        let reply = wasm.execute(instance, crate::guest::job_text(host, &crate::guest::job(host))?, code).await;
         streams::finish(host).await;
         reply
     };
@@ -137,28 +155,31 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
 
     if let Some(mut used) = used {
         used.release();
-        // A warming job imports packages, and touches pages. Where those stay in place between calls, that is no gain.
-        let job = (packages.is_some() || !*engine::KEEPS_PAGES).then(|| {
-            let paths = Vec::from_iter(packages.iter().map(|_| "/packages"));
-            json!({"mode": "warm", "imports": imports, "paths": paths, "cwd": key.cwd, "env": host.base_environment()})
-        });
-        let depth = if job.is_some() { 1 } else { 3 };
-        wasm.spares.replace(key, used, depth, || {
-            errand::spare(sandbox.clone(), language, packages.clone(), host.places.project.clone(), job.clone())
-        });
+        if let (Some(image), crate::Task::Call { .. }) = (&key.snapshot, &host.job.task) {
+            image.working_set.get_or_init(|| used.working_set());
+        }
+        // A warming job touches pages. Where those stay in place between calls, or are copied ahead, that is no gain.
+        let job = (!*engine::KEEPS_PAGES && key.snapshot.is_none())
+            .then(|| json!({"mode": "warm", "cwd": key.cwd, "env": host.base_environment()}));
+        let depth = match (&key.snapshot, &job) {
+            (Some(_), _) => 2,
+            (None, Some(_)) => 1,
+            (None, None) => 3,
+        };
+        wasm.spares.replace(key.clone(), used, depth, || errand::spare(sandbox.clone(), key.clone(), job.clone()));
     }
     reply
 }
 
-/// Mounts what the job needs, and gives its packages and the entry's code.
+/// Mounts what the job needs, and gives the snapshot to start from and the entry's code.
 async fn prepare(
     sandbox: &Arc<Sandbox>,
     host: &Host,
     language: Language,
-) -> Result<(Option<Arc<Tree>>, Vec<u8>), CallError> {
+) -> Result<(Option<Arc<image::Image>>, Vec<u8>), CallError> {
     let program = &host.job.program;
-    sandbox.wasm.guest(language).await?;
     if language == Language::Javascript {
+        sandbox.wasm.guest(language, Allocation::Pooled).await?;
         host.disk.mount(guests::JAVASCRIPT_LIBRARY.clone());
         let entry = program.sources().file(&format!("/tool/{}", program.entry()));
         return Ok((None, entry.map(Vec::from).unwrap_or_default()));
@@ -169,16 +190,19 @@ async fn prepare(
         false => Some(Box::pin(sandbox.pure_packages(&program.packages)).await?),
     };
     packages.iter().for_each(|tree| host.disk.mount(tree.clone()));
+    let snapshot = snapshots::for_job(sandbox, host, packages.as_ref()).await;
+    // Compiling the guest is not the tool's time.
+    sandbox.wasm.guest(language, if snapshot.is_some() { Allocation::OnDemand } else { Allocation::Pooled }).await?;
     // Bytecode pays only from the second run on.
     if program.runs.fetch_add(1, Ordering::Relaxed) == 0 {
-        return Ok((packages, Vec::new()));
+        return Ok((snapshot, Vec::new()));
     }
     let compiled = program.compiled.get_or_init(|| Box::pin(bytecode(sandbox, program))).await;
     host.disk.mount(compiled.clone());
     let entry = format!("/tool/{}", program.entry().trim_end_matches(".py"));
     let folder = parent(&entry);
     let code = compiled.file(&format!("{folder}/__pycache__{}.cpython-314.pyc", &entry[folder.len()..]));
-    Ok((packages, code.map(Vec::from).unwrap_or_default()))
+    Ok((snapshot, code.map(Vec::from).unwrap_or_default()))
 }
 
 /// The program's files with their bytecode beside them. If compiling fails, the call itself will say why.
@@ -195,15 +219,4 @@ async fn bytecode(sandbox: &Arc<Sandbox>, program: &Program) -> Arc<Tree> {
         all.add(path, bytes);
     }
     Arc::new(all)
-}
-
-fn imported_from(program: &Program, packages: &Tree) -> Vec<String> {
-    let provides = |tree: &Tree, folder: &str, top: &str| {
-        tree.holds(&format!("{folder}/{top}")) || tree.holds(&format!("{folder}/{top}.py"))
-    };
-    let is_package = |module: &&String| {
-        let top = module.split('.').next().unwrap_or_default();
-        provides(packages, "/packages", top) && !provides(program.sources(), "/tool", top)
-    };
-    program.imports.iter().filter(is_package).cloned().collect()
 }

@@ -1,13 +1,14 @@
 //! Instances made ready before their call comes. Each has run no tool code, and serves one job.
 
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 
 use parking_lot::Mutex;
 use tokio::runtime::{Builder, Runtime};
 use tokio::task::JoinHandle;
 
 use super::guests::Language;
+use super::image::Image;
 use super::instance::Instance;
 
 const MOST: usize = 8;
@@ -21,11 +22,9 @@ static WORKERS: LazyLock<Option<Runtime>> = LazyLock::new(|| {
 #[derive(Clone, PartialEq)]
 pub(super) struct Key {
     pub language: Language,
-    /// The package set and the modules imported from it; empty for a tool with no packages.
-    pub packages: String,
     pub cwd: String,
-    /// Packages read it when they are imported.
     pub time_zone: String,
+    pub snapshot: Option<Arc<Image>>,
 }
 
 #[derive(Default)]
@@ -67,6 +66,9 @@ impl Spares {
                     making.await
                 }),
             ));
+        }
+        if let Some(used) = used {
+            workers.spawn(async move { drop(used) });
         }
     }
 }

@@ -21,6 +21,22 @@ pub fn split(text: &str, size: Option<usize>, overlap: Option<usize>) -> Vec<&st
     chunks
 }
 
+/// Puts a text together again from its chunks, without what each repeats of the one before.
+pub fn join<'a>(chunks: impl Iterator<Item = &'a str>) -> String {
+    /// Fewer bytes in common are chance.
+    const SHORTEST: usize = 16;
+    let mut text = String::new();
+    for chunk in chunks {
+        let repeats = |length: &usize| chunk.get(..*length).is_some_and(|start| text.ends_with(start));
+        let repeated = (SHORTEST..=OVERLAP).rev().chain(OVERLAP..=chunk.len()).find(repeats);
+        if repeated.is_none() && !text.is_empty() {
+            text.push('\n');
+        }
+        text.push_str(&chunk[repeated.unwrap_or(0)..]);
+    }
+    text
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -36,6 +52,7 @@ mod tests {
             seen.extend(chunk.split(' ').filter(|word| !seen.contains(word)).collect::<Vec<_>>());
         }
         assert_eq!(seen, words);
+        assert_eq!(join(chunks.into_iter()), text);
     }
 
     #[test]

@@ -2,9 +2,10 @@
 
 mod chunks;
 mod postgres;
+mod postgres_tls;
 mod qdrant;
 
-pub use chunks::split;
+pub use chunks::{join, split};
 pub use postgres::Postgres;
 pub use qdrant::Qdrant;
 use serde::{Deserialize, Serialize};

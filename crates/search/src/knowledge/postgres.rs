@@ -3,9 +3,12 @@
 use std::time::Duration;
 
 use serde_json::json;
+use tokio_postgres::config::SslMode;
 use tokio_postgres::types::ToSql;
-use tokio_postgres::{Client, NoTls, Row};
+use tokio_postgres::{Client, Row};
+use tokio_postgres_rustls::MakeRustlsConnect;
 
+use super::postgres_tls::TlsOptions;
 use super::{Backend, Chunk, Filter, Partition, Removal};
 use crate::{Error, Result};
 use toolcrib_http::causes;
@@ -37,9 +40,19 @@ fn chunk(row: &Row) -> Result<Chunk> {
 
 impl Postgres {
     pub async fn connect(url: &str, password: Option<&str>) -> Result<Self> {
+        let (options, url) = TlsOptions::split(url);
+        let (mode, tls) = options.client()?;
+        let tls = MakeRustlsConnect::new(tls);
         let mut config: tokio_postgres::Config = url.parse().map_err(failed)?;
         password.into_iter().for_each(|password| _ = config.password(password));
-        let (client, connection) = with_timeout(config.connect_timeout(Duration::from_secs(10)).connect(NoTls)).await?;
+        config.connect_timeout(Duration::from_secs(10)).ssl_mode(mode);
+        let (client, connection) = match with_timeout(config.connect(tls.clone())).await {
+            // The driver goes on without TLS only where a server has none, and libpq also where it fails.
+            Err(first) if mode == SslMode::Prefer => {
+                with_timeout(config.ssl_mode(SslMode::Disable).connect(tls)).await.map_err(|_| first)?
+            }
+            connected => connected?,
+        };
         tokio::spawn(connection);
         // An account that may not create anything can still use a table that is there.
         if with_timeout(client.query_one("SELECT to_regclass('toolcrib_chunks') IS NULL", &[])).await?.get(0) {

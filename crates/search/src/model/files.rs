@@ -12,6 +12,7 @@ use toolcrib_http::{self as http, Method, causes};
 
 /// The weights come last, so that a model whose weights are there is whole.
 const FILES: [&str; 4] = ["config.json", "tokenizer.json", "1_Pooling/config.json", "model.safetensors"];
+const MAX_REDIRECTS: usize = 10;
 const SILENCE: Duration = Duration::from_secs(60);
 
 pub struct ModelFiles {
@@ -64,21 +65,13 @@ impl ModelFiles {
         }
         let hub = std::env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".to_owned());
         for file in FILES {
-            let request =
-                http::request(Method::GET, &format!("{}/{name}/resolve/main/{file}", hub.trim_end_matches('/')))?;
-            let mut response = with_timeout(request.send()).await.map_err(failed)?;
+            let address = format!("{}/{name}/resolve/main/{file}", hub.trim_end_matches('/'));
+            let (mut response, expected) = follow(address).await.map_err(failed)?;
             match response.status().as_u16() {
                 200 => {}
                 403 | 404 if file == FILES[2] => continue,
                 status => return Err(failed(format!("the hub answered {status} for {file}"))),
             }
-            // For a large file the hub's tag is its SHA-256. A mirror's may be anything.
-            let tag = response
-                .headers()
-                .get("etag")
-                .and_then(|tag| tag.to_str().ok())
-                .map(|tag| tag.trim_matches('"').to_owned());
-            let expected = tag.filter(|tag| tag.len() == 64 && response.headers().contains_key("x-repo-commit"));
             let (path, size) = (self.folder.join(file), response.content_length());
             let (folder, disk) = (path.parent().unwrap_or(&self.folder), |error| unusable(&path, error));
             let mut staged =
@@ -108,4 +101,30 @@ async fn with_timeout<T, E: std::error::Error>(
         .await
         .map_err(|_| "the hub stopped answering".to_owned())?
         .map_err(|error| causes(&error))
+}
+
+/// The SHA-256 that the hub gives for a large file. A tag of a storage server or a mirror may be anything.
+fn checksum(response: &http::Response) -> Option<String> {
+    let headers = response.headers();
+    let tag = headers
+        .get("x-linked-etag")
+        .or(headers.get("etag").filter(|_| response.status().is_success() && headers.contains_key("x-repo-commit")));
+    let tag = tag?.to_str().ok()?.trim_start_matches("W/").trim_matches('"');
+    (tag.len() == 64 && tag.bytes().all(|digit| digit.is_ascii_hexdigit())).then(|| tag.to_lowercase())
+}
+
+/// The response at the end of the redirects, and the first checksum on the way, which is the hub's own.
+async fn follow(mut address: String) -> std::result::Result<(http::Response, Option<String>), String> {
+    let mut expected = None;
+    for _ in 0..=MAX_REDIRECTS {
+        let request = http::request(Method::GET, &address).map_err(|error| error.to_string())?;
+        let response = with_timeout(request.send()).await?;
+        expected = expected.or(checksum(&response));
+        let location = response.headers().get("location").filter(|_| response.status().is_redirection());
+        match location.and_then(|location| response.url().join(location.to_str().ok()?).ok()) {
+            Some(next) => address = next.into(),
+            None => return Ok((response, expected)),
+        }
+    }
+    Err(format!("it is redirected more than {MAX_REDIRECTS} times"))
 }

@@ -9,3 +9,5 @@ CREATE TABLE run_changes (
     bytes INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX kept_changes ON run_changes (run, bytes) WHERE folder IS NOT NULL;
+
+CREATE INDEX gaps_judged_by_keyword ON gaps (id) WHERE instr(entry ->> '$.report.note', 'keyword');

@@ -14,7 +14,9 @@ use toolcrib_format::{
     Permission, Permissions, Profile, Proposal, ProposalId, ProposalState, ProposalSummary, Rating, RunControl,
     RunDetail, RunId, RunKind, RunState, RunSummary, Runtime, ScheduledTask, Token, Version,
 };
-use toolcrib_library::{Error, ErrorCode, ItemOutcome, NewToken, ProfileView, Result, Revert, StoredSecret};
+use toolcrib_library::{
+    Error, ErrorCode, ItemOutcome, NewToken, ProfileView, Result, Revert, SignInOptions, StoredSecret,
+};
 use toolcrib_review::{Comparison, Erased, FileDiff, RealTrial, Review, SimilarTool};
 use toolcrib_runner::{Benchmark, CallOutcome, Mode};
 use toolcrib_search::knowledge::Filter as KnowledgeFilter;
@@ -22,10 +24,13 @@ use toolcrib_store::{AuditFilter, RunFilter};
 use ts_rs::TS;
 
 pub use self::typescript::typescript;
+use crate::backup::Backup;
+use crate::connect::servers::FoundServer;
 use crate::import::clients::FoundSkill;
 use crate::knowledge::{Collection, KnowledgeEntry, KnowledgeHit};
 use crate::overview::{Overview, Settings};
 use crate::search::{SearchAnswer, SearchStatus};
+use crate::sign_in::{BegunSignIn, SignInTarget, SignedIn};
 use crate::team::Team;
 use crate::upstream::UpstreamView;
 use crate::{
@@ -45,7 +50,7 @@ macro_rules! methods {
                     #[serde(deny_unknown_fields)]
                     struct Params { $($param: $type),* }
                     let Params { $($param),* } = serde_json::from_value(params)
-                        .map_err(|error| Error::new(ErrorCode::InvalidInput, format!("{method}: {error}")))?;
+                        .map_err(|error| Error::new(ErrorCode::InvalidInput, error.to_string()))?;
                     let answer: Result<$answer> = Box::pin(async { $body }).await;
                     Ok(serde_json::to_string(&answer?)?)
                 })*
@@ -71,6 +76,8 @@ pub struct Seen {
 
 methods! { w, person;
     overview() -> Overview = w.overview();
+    /// What went wrong unattended, or is set wrongly, and is still so.
+    notices() -> Vec<toolcrib_format::Notice> = w.notices();
     dismiss_welcome() -> () = w.dismiss_welcome();
 
     /// Most urgent first. With no `states`, every open proposal.
@@ -87,10 +94,13 @@ methods! { w, person;
     request_changes(id: ProposalId, message: String, comments: Vec<LineComment>) -> Proposal = w.reviews().request_changes(person, id, &message, comments);
     reopen(id: ProposalId) -> Proposal = w.reviews().reopen(person, id).await;
     accept_idea(id: ProposalId, message: String) -> Proposal = w.reviews().accept_idea(person, id, &message);
-    /// Takes back the last approval, rejection or request for changes.
+    /// Takes back the last approval, rejection, request for changes or acceptance of an idea.
     undo(id: ProposalId) -> Proposal = w.reviews().undo(person, id).await;
+    /// Takes back these approvals, and leaves any that has since been replaced.
+    undo_approvals(items: Vec<Seen>) -> Vec<ItemOutcome> = w.reviews().undo_approvals(person, items.into_iter().map(|seen| (seen.id, seen.digest)).collect()).await;
     /// With no `fingerprint`, waives each finding of the rule.
     waive(id: ProposalId, rule: String, fingerprint: Option<String>, reason: String) -> Proposal = w.reviews().waive(person, id, &rule, fingerprint.as_deref(), &reason);
+    undo_waiver(id: ProposalId, fingerprint: String) -> Proposal = w.reviews().undo_waiver(person, id, &fingerprint);
     /// Files the reviewer's edits as a revision and waits for its checks. Approving it is a second step.
     revise(id: ProposalId, digest: Digest, files: BTreeMap<String, String>, permissions: Option<Permissions>) -> Proposal = w.reviews().revise(person, id, &digest, files, permissions).await;
     recheck(id: ProposalId) -> Proposal = w.reviews().recheck(id).await;
@@ -117,6 +127,9 @@ methods! { w, person;
 
     /// Neither met nor dismissed, most frequent first.
     gaps() -> Vec<Gap> = w.gaps().list();
+    dismissed_gaps() -> Vec<Gap> = w.gaps().dismissed();
+    /// The one that a request counts towards, dismissed or not.
+    gap_of(request: String) -> Option<Gap> = w.gaps().gap_of(&request);
     /// Also records it, if it is one.
     detect_gap(request: String) -> GapReport = w.gaps().detect_gap(&request).await;
     dismiss_gap(id: i64, dismissed: bool) -> () = w.gaps().dismiss_gap(id, dismissed);
@@ -126,6 +139,7 @@ methods! { w, person;
 
     collections() -> Vec<Collection> = w.knowledge().collections().await;
     knowledge_entries(collection: String) -> Vec<KnowledgeEntry> = w.knowledge().knowledge_entries(&collection).await;
+    knowledge_text(collection: String, entry: String) -> String = w.knowledge().knowledge_text(&collection, &entry).await;
     /// `limit` is from 1 to 50. Refuses with `STALE` a collection that has to be reindexed.
     search_knowledge(collection: String, query: String, filter: Option<KnowledgeFilter>, limit: usize) -> Vec<KnowledgeHit> = w.knowledge().search_knowledge(&collection, &query, &filter.unwrap_or_default(), limit).await;
     /// Makes the collection if it is not there, and answers with the entry's id.
@@ -205,7 +219,7 @@ methods! { w, person;
     /// Starts it again, and answers at once with the new run. A trial cannot be repeated.
     rerun(id: RunId) -> RunId = w.runs().rerun(id).await;
 
-    /// Newest first. `text` is looked for in the actor, the subject and the detail.
+    /// Newest first. Each word of `text` is looked for in the actor, the action, the subject and the detail.
     audit(text: Option<String>, actions: Option<Vec<String>>, before: Option<i64>, limit: u32) -> Vec<AuditEntry> = w.library().audit(&AuditFilter { text, actions: actions.unwrap_or_default(), before, limit });
     verify_audit() -> AuditVerdict = w.library().verify_audit();
     /// The whole chain as JSON Lines.
@@ -214,8 +228,19 @@ methods! { w, person;
     upstreams() -> Vec<UpstreamView> = w.upstreams().list();
     /// Starts the server to ask for its tools.
     add_upstream(server: NewUpstream) -> Proposal = w.upstreams().add_upstream(person, server).await;
+    /// The servers that the clients' settings name.
+    found_servers() -> Vec<FoundServer> = w.upstreams().found_servers();
+    /// Refuses with `DIGEST_MISMATCH` an entry that has changed since it was listed.
+    add_found_server(path: String, name: String, digest: Digest) -> Proposal = w.upstreams().add_found_server(person, &path, &name, &digest).await;
+    /// With no `options`, those of the last sign-in. The face opens the address, and then calls `finish_sign_in`.
+    begin_sign_in(target: SignInTarget, options: Option<SignInOptions>, confirmed: Option<bool>) -> BegunSignIn = { w.confirm(RiskyStep::SignIn { target: &target }, confirmed)?; w.sign_ins().begin(person, target, options.unwrap_or_default()).await };
+    /// Waits for the browser. Refuses with `WRONG_STATE` once it is cancelled.
+    finish_sign_in(id: u32) -> SignedIn = w.sign_ins().finish(person, id).await;
+    cancel_sign_in(id: u32) -> () = { w.sign_ins().cancel(id); Ok(()) };
+    /// Ends an `add_upstream` or `add_found_server` of this name that still waits for the server, so that it files nothing.
+    cancel_add_upstream(name: String) -> () = { w.upstreams().cancel_add(&name); Ok(()) };
     refresh_upstreams() -> Vec<ItemOutcome> = w.upstreams().refresh_upstreams().await;
-    profiles() -> Vec<ProfileView> = w.library().profiles();
+    profiles() -> Vec<ProfileView> = w.profiles();
     save_profile(name: String, profile: Profile) -> () = w.library().save_profile(person, &name, &profile);
     remove_profile(name: String) -> () = w.library().remove_profile(person, &name);
     tokens() -> Vec<Token> = w.library().tokens();
@@ -226,7 +251,7 @@ methods! { w, person;
     trust(name: String, key: Option<String>, confirmed: Option<bool>) -> () = w.confirm(RiskyStep::Trust { name: &name, key: key.as_deref() }, confirmed).and_then(|()| w.library().trust(person, &name, key.as_deref()));
     sync(remote: Option<String>) -> Vec<ItemOutcome> = w.team().sync(person, remote.as_deref()).await;
     /// `target` is a new file, or a folder to make one in.
-    backup(target: PathBuf) -> PathBuf = w.backup(&target);
+    backup(target: PathBuf) -> Backup = w.backup(&target);
 
     /// Newest first.
     conversations() -> Vec<Conversation> = w.agent().conversations();

@@ -51,6 +51,17 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
     }
 }
 
+/// Whether the file's entry for Toolcrib is an address, in place of a command.
+pub(super) fn has_address(path: &Path, text: &str, key: &str) -> bool {
+    let body = text.trim_start_matches('\u{feff}');
+    let settings: Option<Value> = if path.extension().is_some_and(|kind| kind == "toml") {
+        toml_edit::de::from_str(body).ok()
+    } else {
+        jsonc_parser::parse_to_serde_value::<Value>(body, &Default::default()).ok()
+    };
+    settings.is_some_and(|settings| ADDRESS_KEYS.iter().any(|name| settings[key][SERVER].get(*name).is_some()))
+}
+
 /// The text with Toolcrib's command set, or with none its entry removed. Other fields of the entry stay.
 pub(super) fn edited(path: &Path, text: &str, key: &str, command: Option<&Command>) -> Result<String> {
     let body = text.trim_start_matches('\u{feff}');

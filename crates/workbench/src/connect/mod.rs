@@ -1,6 +1,7 @@
 //! Adds Toolcrib to an MCP client's settings, and leaves the rest of its file as it was.
 
 mod edit;
+pub(crate) mod servers;
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,7 @@ use toolcrib_format::{Places, nearest};
 use toolcrib_library::{Authority, Error, ErrorCode, ItemOutcome, Library, Result, replace_file};
 use ts_rs::TS;
 
-use self::edit::{Command, edited, read_text};
+use self::edit::{Command, edited, has_address, read_text};
 
 const SERVER: &str = "toolcrib";
 
@@ -193,6 +194,8 @@ pub struct ClientStatus {
     /// Its settings file or folder is on this machine.
     pub detected: bool,
     pub connected: bool,
+    /// It reaches a Toolcrib by its URL, which may be this library's or another's.
+    pub by_url: bool,
     /// Why its settings cannot be read.
     pub problem: Option<String>,
 }
@@ -230,13 +233,16 @@ impl Clients {
             let base = (client.base)()?;
             let path = client.user_file()?;
             let is_set = |text: String| Ok(edited(&path, &text, client.key, Some(&self.serve_command()?))? == text);
-            let connected: Result<bool> = read_text(&path).and_then(is_set);
+            let text = read_text(&path);
+            let by_url = text.as_ref().is_ok_and(|text| has_address(&path, text, client.key));
+            let connected: Result<bool> = if by_url { Ok(false) } else { text.and_then(is_set) };
             Some(ClientStatus {
                 id: client.id.to_owned(),
                 name: client.name.to_owned(),
                 settings_file: path.display().to_string(),
                 detected: path.exists() || path.parent().is_some_and(|folder| folder != base && folder.exists()),
                 connected: connected.as_ref().is_ok_and(|connected| *connected),
+                by_url,
                 problem: connected.err().map(|error| error.message),
             })
         };

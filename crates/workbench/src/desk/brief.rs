@@ -136,7 +136,7 @@ fn is_relevant(hit: &SearchHit, best: f64) -> bool {
         // With no query, every tool is listed.
         _ if best == 0.0 => true,
         "meaning" if hit.score == best => best >= 0.2,
-        "meaning" => hit.score >= f64::max(0.35, best * 0.6),
+        "meaning" => hit.score >= f64::max(0.25, best * 0.7),
         _ => hit.score >= best * 0.8,
     }
 }

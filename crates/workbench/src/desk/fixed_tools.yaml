@@ -32,7 +32,7 @@
       arguments: {type: object, default: {}, description: "Its arguments, as its schema asks for them."}
 
 - name: detect_gap
-  description: Ask whether the library has a tool for a request. If not, it says what is missing, what to build on, and what to name the new tool.
+  description: Ask whether the library has a tool for a request. Its verdict is exists, missing or unsure. For a gap it says what is missing, what to build on, and what to name the new tool.
   annotations: {readOnlyHint: false, destructiveHint: false, openWorldHint: false}
   inputSchema:
     type: object
@@ -133,7 +133,7 @@
       rationale: {type: string, description: "For the reviewer: why it is needed, or what changes."}
       request: {type: string, description: The user's words that led to this.}
       request_args: {type: object, description: The call that you mean to make.}
-      use_cases: {type: array, items: {type: string}, description: Other requests that it would serve.}
+      use_cases: {type: array, items: {type: string}, description: "Five requests that it serves, in a user's words. Search finds it by them."}
       priority: {type: string, enum: [low, medium, high, critical]}
       base_version: {type: string, description: The version that you started from.}
       agent: {type: string, description: Your name.}

@@ -1,7 +1,9 @@
 //! Whether a tool is missing, and the record of those that were.
 
+mod closing;
 pub(crate) mod creation_log;
 pub(crate) mod reading;
+mod second_opinion;
 pub(crate) mod verdict;
 
 use std::collections::BTreeSet;
@@ -9,13 +11,12 @@ use std::collections::BTreeSet;
 use toolcrib_format::document::clip;
 use toolcrib_format::{Gap, GapReport, Origin, ProposalId, ProposalState, SkillName};
 use toolcrib_library::{Error, ErrorCode, Library, Result};
-use toolcrib_review::row;
 use toolcrib_runner::Runner;
 use toolcrib_search::terms;
-use toolcrib_store::{Db, Tx};
+use toolcrib_store::{Db, ProposalRow, Tx};
 
 use crate::Search;
-use crate::search::learning::teach;
+use crate::search::learning::forget;
 
 const LONGEST_REQUEST: usize = 2000;
 const KEPT_EXAMPLES: usize = 5;
@@ -61,6 +62,18 @@ pub(crate) fn link_gap(tx: &Tx, id: ProposalId, name: &SkillName, origin: &Origi
     Ok(asked.into_iter().chain(named).try_for_each(|gap| tx.put_gap(&Gap { proposal: Some(id), ..gap }).map(drop))?)
 }
 
+/// Takes back what [`Gaps::close_gaps`] did: the gaps are open again, and search forgets their requests.
+pub(crate) fn reopen_gaps(tx: &Tx, proposal: &ProposalRow) -> Result<()> {
+    let gaps = tx.gaps_of(proposal.id)?;
+    for request in gaps.iter().flat_map(|gap| &gap.requests).chain(&proposal.newest.origin.request) {
+        forget(tx, &proposal.skill, request)?;
+    }
+    for gap in gaps {
+        tx.put_gap(&Gap { live_at: None, reloaded: None, ..gap })?;
+    }
+    Ok(())
+}
+
 /// Judges whether a tool is missing, and keeps the record of those that were.
 #[derive(Clone)]
 pub struct Gaps {
@@ -86,8 +99,15 @@ impl Gaps {
         }
         let report = self.judge(&request).await?;
         self.search.remember_search(&request, report.close_matches.iter().map(|close| close.name.as_str()))?;
-        if report.gap_detected && (asked_anew || self.library().read(|db| Ok(group_of(db, &request)?.is_none()))?) {
+        let known = self.library().read(|db| group_of(db, &request))?;
+        if let Some(gap) = &known {
+            self.replace_verdict(gap.id, &request, &report)?;
+        }
+        if report.gap_detected && (asked_anew || known.is_none()) {
             self.record_gap(&request, report.clone(), false)?;
+        }
+        if report.note.is_none() {
+            self.refresh_keyword_verdicts().await?;
         }
         Ok(report)
     }
@@ -140,9 +160,23 @@ impl Gaps {
 
     /// Those that are neither met nor dismissed, most frequent first.
     pub fn list(&self) -> Result<Vec<Gap>> {
+        self.unmet(false)
+    }
+
+    /// Those that were taken off the list and are not met, most frequent first.
+    pub fn dismissed(&self) -> Result<Vec<Gap>> {
+        self.unmet(true)
+    }
+
+    /// The gap that a request counts towards, dismissed or not.
+    pub fn gap_of(&self, request: &str) -> Result<Option<Gap>> {
+        self.library().read(|db| group_of(db, request.trim()))
+    }
+
+    fn unmet(&self, dismissed: bool) -> Result<Vec<Gap>> {
         self.library().read(|db| {
             let mut gaps = db.gaps()?;
-            gaps.retain(|gap| !gap.dismissed && gap.live_at.is_none());
+            gaps.retain(|gap| gap.dismissed == dismissed && gap.live_at.is_none());
             for gap in &mut gaps {
                 let state = gap.proposal.map(|id| db.proposal_state(id)).transpose()?.flatten();
                 gap.proposal = gap.proposal.filter(|_| state != Some(ProposalState::Rejected));
@@ -157,24 +191,6 @@ impl Gaps {
         self.library().write(|tx| {
             let gap = tx.gap(id)?.ok_or_else(|| Error::new(ErrorCode::NotFound, format!("there is no gap {id}")))?;
             Ok(tx.put_gap(&Gap { dismissed, ..gap }).map(drop)?)
-        })
-    }
-
-    /// After an approval: its gaps are met, and search learns the requests that led to it.
-    pub(crate) fn close_gaps(&self, id: ProposalId) -> Result<()> {
-        let (gaps, proposal) = self.library().read(|db| Ok((db.gaps_of(id)?, row(db, id)?)))?;
-        if gaps.is_empty() && proposal.newest.origin.request.is_none() {
-            return Ok(());
-        }
-        let reloaded = Some(
-            self.runner.enabled(proposal.skill.as_str()).is_ok_and(|(tool, _)| tool.digest == proposal.newest.digest),
-        );
-        self.library().write_unsynced(|tx| {
-            let mut requests = gaps.iter().flat_map(|gap| &gap.requests).chain(&proposal.newest.origin.request);
-            requests.try_for_each(|request| teach(tx, &proposal.skill, request))?;
-            Ok(gaps.into_iter().try_for_each(|gap| {
-                tx.put_gap(&Gap { live_at: Some(toolcrib_store::now()), reloaded, ..gap }).map(drop)
-            })?)
         })
     }
 }

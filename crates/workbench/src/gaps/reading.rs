@@ -1,6 +1,6 @@
 //! What can be told from an English request's words alone: its steps, its needs, and a name.
 
-use toolcrib_format::SkillName;
+use toolcrib_format::{Digest, SkillName};
 use toolcrib_search::words;
 
 const POLITENESS: [&str; 16] = [
@@ -112,7 +112,12 @@ impl Reading {
         let is_legal = name.contains('_')
             && SkillName::parse(&name)
                 .is_ok_and(|name| toolcrib_format::FIXED_TOOLS.iter().all(|fixed| !name.is(fixed)));
-        let name = if is_legal { name } else { format!("{}_tool", if name.is_empty() { "new" } else { &name }) };
+        let name = match name {
+            name if is_legal => name,
+            // A digest keeps requests in other scripts apart.
+            name if name.is_empty() => format!("tool_{}", &Digest::of(intent.as_bytes()).as_str()[..6]),
+            name => format!("{name}_tool"),
+        };
         Self { intent: intent.to_owned(), steps, sequenced, formats, needs, name }
     }
 
@@ -148,7 +153,7 @@ mod tests {
                 "fetch_count_words",
             ),
             ("search tools", &["search tools"], false, "search_tools_tool"),
-            ("天気を教えて", &["天気を教えて"], false, "new_tool"),
+            ("天気を教えて", &["天気を教えて"], false, "tool_d00efc"),
         ];
         for (request, steps, sequenced, name) in cases {
             let reading = Reading::of(request);

@@ -1,6 +1,7 @@
 //! From a request and the library's ranking to a verdict, and for a gap its type and remedy.
 
-use toolcrib_format::{CloseMatch, GapReport, GapType};
+use super::second_opinion::Opinion;
+use toolcrib_format::{CloseMatch, GapReport, GapType, GapVerdict};
 use toolcrib_library::Result;
 use toolcrib_search::{stem, words};
 
@@ -11,15 +12,18 @@ use crate::{Gaps, SearchFilter};
 
 /// A match this likely is no gap, even for a request of several steps.
 pub(crate) const CERTAIN: f64 = 0.85;
+/// From this confidence on, 95% of the verdicts on the fitted requests were right.
+const SURE: f64 = 0.88;
 /// The likelihood is calibrated, so the best threshold is a half.
 const MATCH: f64 = 0.5;
 /// Near enough to build on.
 const NEAR: f64 = 0.33;
+const SHOWN_TO_MODEL: usize = 5;
 const LISTED_FROM: f64 = 0.15;
 /// The most that is given to a tool for other formats than those asked for, however alike their words are.
 const WRONG_FORMAT: f64 = 0.4;
 
-fn close_matches(Ranked { built, ranking, .. }: &Ranked, request: &str) -> Vec<CloseMatch> {
+fn close_matches(Ranked { built, ranking, .. }: &Ranked, request: &str, most: usize) -> Vec<CloseMatch> {
     let close = |&(at, score): &(usize, f32)| {
         let (entry, mut lacks) = (&built.entries[at], Vec::new());
         for word in words(request) {
@@ -38,7 +42,7 @@ fn close_matches(Ranked { built, ranking, .. }: &Ranked, request: &str) -> Vec<C
             lacks,
         }
     };
-    ranking.order.iter().take(3).map(close).collect()
+    ranking.order.iter().take(most).map(close).collect()
 }
 
 fn gap(
@@ -72,6 +76,7 @@ fn gap(
     };
     let suggested_name = Some(if kind == GapType::Complexity { nearest.to_owned() } else { reading.name.clone() });
     GapReport {
+        verdict: GapVerdict::Missing,
         gap_detected: true,
         gap_type: Some(kind),
         missing_capability: Some(missing),
@@ -84,6 +89,7 @@ fn gap(
 fn no_gap(reading: Reading, close_matches: Vec<CloseMatch>, confidence: f64, note: Option<String>) -> GapReport {
     let formats = reading.formats.iter().map(|format| format!("handles {}", format.to_uppercase()));
     GapReport {
+        verdict: GapVerdict::Exists,
         gap_detected: false,
         confidence,
         gap_type: None,
@@ -104,6 +110,12 @@ fn no_gap(reading: Reading, close_matches: Vec<CloseMatch>, confidence: f64, not
     }
 }
 
+/// A verdict from the request's words alone, until it is judged. Its note has that done.
+pub(super) fn for_request(request: &str) -> GapReport {
+    let note = "Not yet compared with the library's tools.".to_owned();
+    gap(Reading::of(request), GapType::Domain, Vec::new(), MATCH, Some(note))
+}
+
 pub(super) fn for_unknown_tool(name: &str) -> GapReport {
     gap(
         Reading { name: name.to_owned(), ..Reading::of(&name.replace('_', " ")) },
@@ -115,14 +127,48 @@ pub(super) fn for_unknown_tool(name: &str) -> GapReport {
 }
 
 impl Gaps {
+    /// An unsure verdict is settled by the model, if one is set and answers.
     pub(super) async fn judge(&self, request: &str) -> Result<GapReport> {
-        let (reading, any) = (Reading::of(request), SearchFilter::default());
         // The words in an address say nothing of the task.
-        let ranked = self
-            .search
-            .rank(&url_in(request).map_or(request.to_owned(), |url| request.replace(url, "a URL")), &any, 3)
-            .await?;
-        let mut close = close_matches(&ranked, request);
+        let query = url_in(request).map_or(request.to_owned(), |url| request.replace(url, "a URL"));
+        let ranked = self.search.rank(&query, &SearchFilter::default(), SHOWN_TO_MODEL).await?;
+        let mut candidates = close_matches(&ranked, request, SHOWN_TO_MODEL);
+        let mut report = self.likelier_answer(request, ranked).await?;
+        if report.confidence >= SURE {
+            return Ok(report);
+        }
+        let settled = |why: String| Some(report.note.iter().cloned().chain([why]).collect::<Vec<_>>().join(" "));
+        let by_model = || settled("The model settled this.".to_owned());
+        match self.second_opinion(request, &candidates).await {
+            Ok(None) => {}
+            Ok(Some(Opinion::Tool(at))) => {
+                candidates[..=at].rotate_right(1);
+                candidates.truncate(3);
+                return Ok(no_gap(Reading::of(request), candidates, SURE, by_model()));
+            }
+            Ok(Some(Opinion::NoTool)) if report.gap_detected => {
+                return Ok(GapReport { confidence: SURE, note: by_model(), ..report });
+            }
+            Ok(Some(Opinion::NoTool)) => {
+                let note = by_model();
+                return Ok(gap(Reading::of(request), GapType::Domain, report.close_matches, SURE, note));
+            }
+            Err(error) => report.note = settled(format!("The model did not settle this: {error}")),
+        }
+        report.verdict = GapVerdict::Unsure;
+        report.remedy = match report.close_matches.first() {
+            Some(_) if matches!(report.gap_type, Some(GapType::Integration | GapType::Workflow | GapType::Format)) => {
+                report.remedy
+            }
+            Some(best) => format!("Read {} first: it may do this. If not, propose a tool.", best.name),
+            None => "Search in other words first. If nothing fits, propose a tool.".to_owned(),
+        };
+        Ok(report)
+    }
+
+    async fn likelier_answer(&self, request: &str, ranked: Ranked) -> Result<GapReport> {
+        let (reading, any) = (Reading::of(request), SearchFilter::default());
+        let mut close = close_matches(&ranked, request, 3);
         for near in close.iter_mut().filter(|near| reading.formats.iter().any(|format| near.lacks.contains(format))) {
             // By keyword, one common word such as "text" is all that such a match may rest on.
             let is_thin = !ranked.by_meaning && near.lacks.len() * 2 > words(request).len();
@@ -139,7 +185,7 @@ impl Gaps {
         let mut by_step = Vec::new();
         if reading.steps.len() > 1 && (reading.sequenced || likelihood <= MATCH) {
             for step in &reading.steps {
-                by_step.push(close_matches(&self.search.rank(step, &any, 3).await?, request));
+                by_step.push(close_matches(&self.search.rank(step, &any, 3).await?, request, 3));
             }
         }
         // A tool meets the whole request only as well as it meets its worst step.

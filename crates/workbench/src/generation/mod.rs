@@ -7,7 +7,7 @@ mod writer;
 
 use serde_json::{Value, json};
 use toolcrib_format::document::clip;
-use toolcrib_format::{GapType, Origin, Proposal, Skill, SkillName, Source, Spec};
+use toolcrib_format::{GapType, Origin, Proposal, ProposalId, Skill, SkillName, Source, Spec};
 use toolcrib_library::{Error, ErrorCode, Library, Result};
 use toolcrib_review::{Reviews, Verdict, open_row};
 use toolcrib_runner::Runner;
@@ -84,10 +84,22 @@ impl Generator {
                 Error::new(ErrorCode::Refused, message).hint("Try it; or to make another all the same, use --force.")
             );
         }
+        if let Some(name) = how.name.as_deref().filter(|_| !how.force)
+            && let Some(id) = self.proposed_for_another(name, request)
+        {
+            return Err(Error::new(
+                ErrorCode::Refused,
+                format!("proposal {id} for {name} is open, and this would replace it"),
+            )
+            .hint("Decide that one first, or choose another name."));
+        }
         let is_free =
-            |name: &String| self.library().live(name).is_err() && !self.is_proposed_for_another(name, request);
-        let suggested =
-            if request.contains(' ') { Reading::of(request).name } else { request.to_lowercase().replace('-', "_") };
+            |name: &String| self.library().live(name).is_err() && self.proposed_for_another(name, request).is_none();
+        let suggested = if SkillName::parse(&request.to_lowercase()).is_ok() {
+            request.to_lowercase().replace('-', "_")
+        } else {
+            Reading::of(request).name
+        };
         let name = how.name.clone().or_else(|| {
             (1..).map(|copy| if copy == 1 { suggested.clone() } else { format!("{suggested}_{copy}") }).find(is_free)
         });
@@ -115,9 +127,10 @@ impl Generator {
         self.propose(Spec::from_value(spec)?).await
     }
 
-    fn is_proposed_for_another(&self, name: &str, request: &str) -> bool {
+    /// The open proposal of this name, unless it answers this very request.
+    fn proposed_for_another(&self, name: &str, request: &str) -> Option<ProposalId> {
         let open = self.library().read(|db| open_row(db, &SkillName::parse(name)?));
-        open.ok().flatten().is_some_and(|open| open.newest.origin.request.as_deref() != Some(request))
+        open.ok().flatten().filter(|open| open.newest.origin.request.as_deref() != Some(request)).map(|open| open.id)
     }
 
     /// The spec with a template's code, if it has none and one fits. A template that nobody named must pass the checks to be used.

@@ -11,7 +11,7 @@ use crate::Generator;
 impl Generator {
     /// Files a skill's folder or a spec's file, and waits for its checks.
     pub async fn propose_path(&self, path: &Path) -> Result<Proposal> {
-        self.propose(read_spec(path)?).await
+        self.propose(read_spec(&self.library().typed_path(path))?).await
     }
 
     /// A spec with no code gets a template's or the model's, if there is one to be had.

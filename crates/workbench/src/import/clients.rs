@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use toolcrib_format::{Bundle, SKILL_FILE, Skill, document};
 use toolcrib_library::{Result, read_bounded};
+use toolcrib_system::RealPath;
 use ts_rs::TS;
 
 use crate::Importer;
@@ -31,13 +32,13 @@ impl Importer {
             .chain(IN_HOME.iter().map(|client| under(&places.home, client)));
         let mut folders: Vec<PathBuf> = roots
             .flat_map(|root| root.read_dir().into_iter().flatten().flatten())
-            .filter_map(|entry| entry.path().canonicalize().ok())
+            .filter_map(|entry| entry.path().real_path().ok())
             .collect();
         folders.sort();
         folders.dedup();
         let page = |folder: &Path| {
             let mut bundle = Bundle::default();
-            let file = Some(folder.join(SKILL_FILE)).filter(|file| file.is_file())?;
+            let file = toolcrib_library::skill_file(folder).filter(|file| file.is_file())?;
             bundle.insert(SKILL_FILE, read_bounded(&file, document::MAX_BYTES).ok()?).ok()?;
             Skill::read(Skill::name_of(&bundle, &folder.file_name()?.to_string_lossy()).ok()?, bundle).ok()
         };

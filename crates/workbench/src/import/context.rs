@@ -7,21 +7,49 @@ use std::time::Duration;
 use serde_json::Value;
 use toolcrib_format::context::Surroundings;
 use toolcrib_format::foreign::Adapted;
-use toolcrib_format::{Permissions, ProposalState, Skill, SkillName, Source, context, document};
+use toolcrib_format::{NoticeKind, Permissions, ProposalState, Skill, SkillName, Source, context, document};
 use toolcrib_library::{Error, ErrorCode, Result, read_bounded};
 use toolcrib_review::open_row;
 use toolcrib_store::ContextTools;
+use toolcrib_system::RealPath;
 
 use crate::{ImportReport, Importer};
 
 const AGENT: &str = "context.yaml";
 const LOOK_EVERY: Duration = Duration::from_millis(300);
 
+/// An environment variable, or one that CTX predefines. Commands work in the file's folder, wherever it was read from.
+fn variable(file: &Path, name: &str) -> Option<String> {
+    let shown = |path: &Path| path.display().to_string();
+    if name == "PWD" {
+        return file.parent().map(shown);
+    }
+    std::env::var(name).ok().or_else(|| match name {
+        "ROOT_PATH" => file.parent().map(shown),
+        "CONFIG_PATH" => Some(shown(file)),
+        "HOME_DIR" => dirs::home_dir().as_deref().map(shown),
+
+        "USER" => whoami::username().ok(),
+        "HOSTNAME" => whoami::hostname().ok(),
+        "OS" => Some(
+            if cfg!(windows) {
+                "Windows"
+            } else if cfg!(target_os = "macos") {
+                "Darwin"
+            } else {
+                "Linux"
+            }
+            .to_owned(),
+        ),
+        _ => None,
+    })
+}
+
 impl Importer {
     /// A file that was fetched has no folder here, and learns nothing of the environment.
     pub(super) fn context_tools(&self, document: &Value, file: Option<&Path>) -> Result<Vec<Result<Adapted>>> {
         let secrets = self.library().secret_values()?;
-        let variable = |name: &str| file.and_then(|_| std::env::var(name).ok());
+        let variable = |name: &str| variable(file?, name);
         let folder = file.and_then(Path::parent).map_or("$PROJECT".to_owned(), |folder| folder.display().to_string());
         let around = Surroundings { folder, variable: &variable, has_secret: &|name| secrets.contains(name) };
         let tool = |tool: context::ContextTool| {
@@ -115,7 +143,7 @@ impl Importer {
 
     /// Refuses a file that cannot be read now. From then on, each change to it is proposed.
     pub(crate) fn follow(&self, file: &Path) -> Result<()> {
-        let file: PathBuf = file.canonicalize().map_err(Error::at(file))?;
+        let file: PathBuf = self.library().typed_path(file).real_path().map_err(Error::at(file))?;
         document::parse(&read_bounded(&file, document::MAX_BYTES)?)
             .map_err(|problem| Error::from(problem).in_file(&file))?;
         let importer = self.clone();
@@ -129,7 +157,8 @@ impl Importer {
                     && now != loaded
                     && let Some(bytes) = &now
                 {
-                    explain(importer.reload_context(&file, bytes).await);
+                    let failure = importer.reload_context(&file, bytes).await.and_then(explain).err();
+                    importer.library().note_outcome(NoticeKind::Context, &file.to_string_lossy(), failure.as_ref());
                     loaded.clone_from(&now);
                 }
                 last = now;
@@ -140,9 +169,8 @@ impl Importer {
     }
 }
 
-fn explain(reloaded: Result<ImportReport>) {
-    let report = reloaded.inspect_err(|error| tracing::warn!("{error}")).unwrap_or_default();
-    report.refused.iter().for_each(|refused| tracing::warn!("{}: {}", refused.path, refused.reason));
+/// Logs what waits for review, and fails with what was refused.
+fn explain(report: ImportReport) -> Result<()> {
     for tool in report.imported.iter().filter(|tool| tool.state != ProposalState::Approved) {
         tracing::warn!(
             "{} is {}: see `toolcrib review {}`. {}",
@@ -152,4 +180,6 @@ fn explain(reloaded: Result<ImportReport>) {
             tool.warnings.join(". ")
         );
     }
+    let reasons: Vec<&str> = report.refused.iter().map(|refused| refused.reason.as_str()).collect();
+    if reasons.is_empty() { Ok(()) } else { Err(Error::new(ErrorCode::InvalidInput, reasons.join("\n"))) }
 }

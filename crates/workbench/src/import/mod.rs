@@ -12,12 +12,13 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use toolcrib_format::document::word;
 use toolcrib_format::foreign::Adapted;
-use toolcrib_format::{CallName, CheckStatus, Proposal, ProposalId, ProposalState, Skill, SkillName, Source};
+use toolcrib_format::{CallName, CheckStatus, Evidence, ProposalId, ProposalState, Skill, SkillName, Source};
 use toolcrib_library::{
     Authority, Error, ErrorCode, Library, Purpose, Repository, Result, git_address, is_git_url, needs_person,
 };
 use toolcrib_review::Reviews;
 use toolcrib_runner::Runner;
+use toolcrib_system::RealPath;
 use ts_rs::TS;
 
 use self::tree::Item;
@@ -38,6 +39,8 @@ pub struct Imported {
     pub path: String,
     pub proposal: ProposalId,
     pub state: ProposalState,
+    /// The library had these very files before, so nothing was filed.
+    pub repeated: bool,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -47,20 +50,22 @@ pub struct Refused {
 }
 
 /// The first check that failed.
-pub(crate) fn failure(proposal: &Proposal) -> Option<String> {
-    let failed = proposal.evidence.checks.iter().find(|check| check.status == CheckStatus::Failed);
+pub(crate) fn failure(evidence: &Evidence) -> Option<String> {
+    let failed = evidence.checks.iter().find(|check| check.status == CheckStatus::Failed);
     failed.map(|check| format!("{}: {}", word(&check.name), check.detail))
+}
+
+/// The other skills that this one imports or calls.
+pub(crate) fn needs(skill: &Skill) -> Vec<SkillName> {
+    let card = skill.card();
+    let called = card.permissions.tools.iter().filter_map(|name| CallName::parse(name).ok()).map(|name| name.skill);
+    card.libraries.iter().cloned().chain(called).filter(|other| *other != skill.name).collect()
 }
 
 /// Puts each item after the skills that it imports or calls. Those that need each other keep their order.
 pub(crate) fn sort_by_need<T>(items: &mut Vec<T>, skill_of: impl Fn(&T) -> Option<Skill>) {
-    fn needs(skill: Skill) -> (SkillName, Vec<SkillName>) {
-        let card = skill.card();
-        let called = card.permissions.tools.iter().filter_map(|name| CallName::parse(name).ok()).map(|name| name.skill);
-        let needed = card.libraries.iter().cloned().chain(called).filter(|other| *other != skill.name).collect();
-        (skill.name, needed)
-    }
-    let mut left: Vec<_> = items.drain(..).map(|item| (skill_of(&item).map(needs), item)).collect();
+    let with_needs = |skill: Skill| (skill.name.clone(), needs(&skill));
+    let mut left: Vec<_> = items.drain(..).map(|item| (skill_of(&item).map(with_needs), item)).collect();
     while !left.is_empty() {
         let waiting: HashSet<SkillName> = left.iter().filter_map(|(own, _)| Some(own.as_ref()?.0.clone())).collect();
         let (mut ready, mut rest): (Vec<_>, Vec<_>) = left
@@ -100,13 +105,15 @@ impl Importer {
         if approve && self.authority.is_none() {
             return Err(needs_person(self.library().actor()));
         }
+        let source = self.library().typed_source(source);
+        let source = source.as_str();
         let scratch = tempfile::tempdir()?;
         // A skill at the root of an archive or repository may take its name from its folder.
         let stem = Path::new(source.trim_end_matches('/'))
             .file_stem()
             .and_then(|stem| SkillName::lenient(&stem.to_string_lossy()));
         let (copy, mut report) = (
-            scratch.path().canonicalize()?.join(stem.as_ref().map_or("skill", SkillName::as_str)),
+            scratch.path().real_path()?.join(stem.as_ref().map_or("skill", SkillName::as_str)),
             ImportReport::default(),
         );
         let is_copy = is_git_url(source) || archive::is_zip(Path::new(source));
@@ -116,11 +123,8 @@ impl Importer {
             std::fs::create_dir(&copy)?;
             report.refused = archive::unpack(Path::new(source), &copy, MAX_UNPACKED)?;
         }
-        let root = if is_copy {
-            copy.clone()
-        } else {
-            Path::new(source).canonicalize().map_err(Error::at(Path::new(source)))?
-        };
+        let root =
+            if is_copy { copy.clone() } else { Path::new(source).real_path().map_err(Error::at(Path::new(source)))? };
         let found = tokio::task::spawn_blocking(move || tree::find(&root)).await??;
         if found.is_empty() && report.refused.is_empty() {
             return Err(Error::new(
@@ -197,7 +201,10 @@ impl Importer {
         if spec.origin.agent.is_empty() {
             spec.origin.agent = "import".to_owned();
         }
-        let mut proposal = self.reviews().settled(self.generator.file_spec(spec).await?).await?;
+        let started = toolcrib_store::now();
+        let id = self.generator.file_spec(spec).await?;
+        let repeated = self.library().read(|db| toolcrib_review::row(db, id))?.newest.created_at < started;
+        let mut proposal = self.reviews().settled(id).await?;
         if let Some(authority) = self.authority.as_ref().filter(|_| approve && proposal.state == ProposalState::Pending)
         {
             match self.reviews().approve(authority, proposal.id, Some(&proposal.digest)).await {
@@ -205,7 +212,7 @@ impl Importer {
                 Err(error) => warnings.push(format!("It was not approved: {error}")),
             }
         }
-        warnings.extend(failure(&proposal).map(|why| format!("It failed the check of its {why}")));
-        Ok(Imported { name: proposal.tool, warnings, path, proposal: proposal.id, state: proposal.state })
+        warnings.extend(failure(&proposal.evidence).map(|why| format!("It failed the check of its {why}")));
+        Ok(Imported { name: proposal.tool, warnings, path, proposal: proposal.id, state: proposal.state, repeated })
     }
 }

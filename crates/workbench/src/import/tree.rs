@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use toolcrib_format::foreign::{Adapted, Names};
-use toolcrib_format::{Bundle, SKILL_FILE, Skill, agent_zero, context, document, foreign};
-use toolcrib_library::{Error, ErrorCode, Result, read_bounded};
-use toolcrib_review::read_spec;
+use toolcrib_format::{Bundle, SKILL_FILE, Skill, Spec, agent_zero, context, document, foreign};
+use toolcrib_library::{Error, ErrorCode, Result, read_bounded, skill_file};
+use toolcrib_review::read_skill;
+use toolcrib_system::RealPath;
 
 use super::archive::MAX_ENTRIES;
 use crate::team::TEAM_FILE;
@@ -28,14 +29,12 @@ struct Walk {
     /// Named together at the end, so that no two get one name.
     definitions: Vec<(PathBuf, Value)>,
     seen: usize,
+    /// Files outside a skill's folder are passed over.
+    skills_only: bool,
 }
 
 fn invalid(why: &str) -> Error {
     Error::new(ErrorCode::InvalidInput, why)
-}
-
-fn is_skill(folder: &Path) -> bool {
-    folder.join(SKILL_FILE).symlink_metadata().is_ok()
 }
 
 /// One document, or one to a line.
@@ -67,7 +66,7 @@ fn agent_zero_tool(path: &Path, root: &Path, source: &[u8]) -> Result<Item> {
     let files = places.flat_map(|folder| folder.read_dir().into_iter().flatten().flatten()).map(|entry| entry.path());
     let inside = files.filter(|file| {
         file.extension().is_some_and(|ending| ending == "md")
-            && file.canonicalize().is_ok_and(|real| real.starts_with(root))
+            && file.real_path().is_ok_and(|real| real.starts_with(root))
     });
     let named = |file: PathBuf| Some((file.file_name()?.to_str()?.to_owned(), read_bounded(&file, 1 << 20).ok()?));
     let prompts: Vec<_> = inside.take(Bundle::MAX_FILES).filter_map(named).collect();
@@ -77,7 +76,7 @@ fn agent_zero_tool(path: &Path, root: &Path, source: &[u8]) -> Result<Item> {
 
 impl Walk {
     fn skill(&mut self, folder: &Path) {
-        let read = read_spec(folder).and_then(|spec| {
+        let read = read_skill(&self.root, folder).and_then(|spec| {
             let warnings =
                 Skill::read(spec.name.clone(), spec.bundle.clone())?.warnings.iter().map(ToString::to_string).collect();
             Ok(Item::Tool(Box::new(Adapted { spec, warnings })))
@@ -133,10 +132,11 @@ impl Walk {
 
     /// Within a skill, only further skills count: its other files are its own.
     fn folder(&mut self, folder: &Path, depth: usize, in_skill: bool) -> Result<()> {
-        if is_skill(folder) {
+        let is_skill = skill_file(folder).is_some();
+        if is_skill {
             self.skill(folder);
         }
-        let in_skill = in_skill || is_skill(folder);
+        let in_skill = in_skill || is_skill;
         let mut entries: Vec<PathBuf> = folder
             .read_dir()
             .map_err(Error::at(folder))?
@@ -154,15 +154,13 @@ impl Walk {
         {
             let read = match path.is_symlink() {
                 // What a link within the tree leads to is found where it lies.
-                true if in_skill || path.canonicalize().is_ok_and(|real| real.starts_with(&self.root)) => Ok(()),
+                true if in_skill || path.real_path().is_ok_and(|real| real.starts_with(&self.root)) => Ok(()),
+                true if self.skills_only && skill_file(path).is_none() => Ok(()),
                 true => {
                     Err(invalid("is a link that leads outside the tree").hint("Import what it leads to by itself."))
                 }
                 false if path.is_dir() => self.folder(path, depth + 1, in_skill),
-                false if !in_skill && path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(SKILL_FILE)) => {
-                    Err(invalid("is not a skill's page by that name").hint("Name it SKILL.md."))
-                }
-                false if path.is_file() && !in_skill => self.file(path, false),
+                false if path.is_file() && !in_skill && !self.skills_only => self.file(path, false),
                 false => Ok(()),
             };
             match read {
@@ -174,15 +172,37 @@ impl Walk {
     }
 }
 
-/// `path` must be canonical.
-pub(crate) fn find(path: &Path) -> Result<Found> {
-    let path = if path.ends_with(SKILL_FILE) { path.parent().unwrap_or(path) } else { path };
-    // A team's repository also holds open proposals and earlier versions, which are not for taking.
+/// A team's repository also holds open proposals and earlier versions, which are not for taking.
+fn skills_folder(path: &Path) -> PathBuf {
     let skills = path.join("skills");
     let is_team = path.join(TEAM_FILE).is_file() && skills.is_dir() && !skills.is_symlink();
-    let path = if is_team { skills.as_path() } else { path };
-    let mut walk =
-        Walk { root: if path.is_dir() { path } else { path.parent().unwrap_or(path) }.to_owned(), ..Walk::default() };
+    if is_team { skills } else { path.to_owned() }
+}
+
+/// Each skill's folder in the tree at `root`, which must be canonical, and what was read there.
+pub(crate) fn find_skills(root: &Path) -> Result<Vec<(PathBuf, Result<Spec>)>> {
+    let mut walk = Walk { root: skills_folder(root), skills_only: true, ..Walk::default() };
+    walk.folder(&skills_folder(root), 0, false).map_err(|error| error.in_file(root))?;
+    let skills = walk.found.into_iter().filter_map(|(path, item)| match item {
+        Ok(Item::Tool(tool)) => Some((path, Ok(tool.spec))),
+        Ok(Item::Context(_)) => None,
+        Err(error) => Some((path, Err(error))),
+    });
+    Ok(skills.collect())
+}
+
+/// `path` must be canonical.
+pub(crate) fn find(path: &Path) -> Result<Found> {
+    let path = if path.is_file() && path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(SKILL_FILE)) {
+        path.parent().unwrap_or(path)
+    } else {
+        path
+    };
+    let path = &skills_folder(path);
+    let mut walk = Walk {
+        root: if path.is_dir() { path.as_path() } else { path.parent().unwrap_or(path) }.to_owned(),
+        ..Walk::default()
+    };
     if let Err(error) = if path.is_dir() { walk.folder(path, 0, false) } else { walk.file(path, true) } {
         walk.found.push((path.to_owned(), Err(error)));
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use toolcrib_format::{Bundle, document};
 use toolcrib_library::{Error, ErrorCode, ItemOutcome, Result, is_a_librarys_database, read_bounded};
+use toolcrib_system::RealPath;
 
 use super::MAX_TEXT;
 use crate::{Knowledge, NewKnowledge};
@@ -93,6 +94,8 @@ impl Knowledge {
         Ok(file.is_some_and(|file| file.starts_with(folder) && is_void(&file)))
     }
 
+    /// Each outcome's detail starts with `added`, `updated` or `removed`.
+    /// A file keeps its type and tags unless new ones are given.
     /// A file that was added before is replaced, once its new text is safely in. One that cannot be read does not stop the rest; a backend that is down does.
     pub async fn add_knowledge_files(
         &self,
@@ -103,11 +106,15 @@ impl Knowledge {
     ) -> Result<Vec<ItemOutcome>> {
         let (open, mut outcomes) = (self.open_collection(collection, false).await?, Vec::new());
         let mut earlier: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+        let mut labels: BTreeMap<String, (String, Vec<String>)> = BTreeMap::new();
         for chunk in open.chunks().await?.into_iter().filter(|chunk| chunk.entry.starts_with(FILE_ENTRY)) {
-            earlier.entry(chunk.source_path.unwrap_or_default()).or_default().insert(chunk.entry);
+            let source = chunk.source_path.unwrap_or_default();
+            labels.insert(source.clone(), (chunk.kind, chunk.tags));
+            earlier.entry(source).or_default().insert(chunk.entry);
         }
         for path in paths {
-            let (path, mut files) = (path.canonicalize().unwrap_or_else(|_| path.clone()), Vec::new());
+            let path = self.library.typed_path(path);
+            let (path, mut files) = (path.real_path().unwrap_or_else(|_| path.clone()), Vec::new());
             if path.is_dir() {
                 let unread = collect(&path, &mut files).err();
                 outcomes.extend(unread.map(|error| ItemOutcome::of(path.display().to_string(), Err(error))));
@@ -121,11 +128,13 @@ impl Knowledge {
                     Ok(None) => Err(Error::new(ErrorCode::InvalidInput, "is empty, or is not plain text")),
                     Err(error) => Err(error),
                     Ok(Some(content)) => {
+                        let verb = if labels.contains_key(&source) { "updated" } else { "added" };
+                        let (old_kind, old_tags) = labels.get(&source).cloned().unzip();
                         let new = NewKnowledge {
                             content,
-                            kind: kind.clone(),
+                            kind: kind.clone().or(old_kind),
                             source_path: Some(source.clone()),
-                            tags: Some(tags.clone()),
+                            tags: if tags.is_empty() { old_tags } else { Some(tags.clone()) },
                             ..NewKnowledge::default()
                         };
                         self.note_source(collection, &source, &file)?;
@@ -133,7 +142,7 @@ impl Knowledge {
                         for old in earlier.remove(&source).into_iter().flatten().filter(|old| *old != entry) {
                             self.remove_from(&open, Some(&old)).await?;
                         }
-                        Ok(entry)
+                        Ok(format!("{verb} as {entry}"))
                     }
                 };
                 outcomes.push(ItemOutcome::of(source, added));

@@ -4,16 +4,17 @@ mod embedded;
 mod files;
 mod for_tools;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use toolcrib_format::document::{clip, with_line_feeds};
 use toolcrib_format::{ChangeKind, Digest, KnowledgeStore, SkillName, nearest};
 use toolcrib_library::{Error, ErrorCode, KnowledgeBackend, Library, Result};
 use toolcrib_search::knowledge::{
-    Backend, Chunk, Filter as KnowledgeFilter, Partition, Postgres, Qdrant, Removal, split,
+    Backend, Chunk, Filter as KnowledgeFilter, Partition, Postgres, Qdrant, Removal, join, split,
 };
 use toolcrib_search::{Embedder, Keywords, terms};
+use toolcrib_store::notes;
 use ts_rs::TS;
 
 use crate::Search;
@@ -156,13 +157,30 @@ impl Knowledge {
             .into_iter()
             .map(|(partition, _)| partition)
             .partition(|partition| partition.collection == name);
-        if must_exist && partitions.is_empty() {
+        if must_exist && partitions.is_empty() && !self.emptied()?.contains(&name) {
             let hint = nearest(&name, others.iter().map(|partition| partition.collection.as_str()))
                 .first()
                 .map_or("Adding to it makes it.".to_owned(), |near| format!("Did you mean {near}?"));
             return Err(Error::new(ErrorCode::NotFound, format!("there is no collection {name}")).hint(hint));
         }
         Ok(Open { backend, name, partitions })
+    }
+
+    fn emptied(&self) -> Result<BTreeSet<String>> {
+        Ok(self.library.read(|db| Ok(db.note(notes::EMPTIED_COLLECTIONS)?))?.unwrap_or_default())
+    }
+
+    /// Sets whether a collection is listed while it holds nothing.
+    fn keep_when_empty(&self, name: &str, kept: bool) -> Result<()> {
+        if self.store.is_some() {
+            return Ok(());
+        }
+        self.library.write_unsynced(|tx| {
+            let mut names = tx.note(notes::EMPTIED_COLLECTIONS)?.unwrap_or_default();
+            names.retain(|other| other != name);
+            names.extend(kept.then(|| name.to_owned()));
+            Ok(tx.set_note(notes::EMPTIED_COLLECTIONS, &names)?)
+        })
     }
 
     fn knowledge_changed(&self, collection: &str) -> Result<()> {
@@ -181,6 +199,9 @@ impl Knowledge {
             listed.stale |= listed.chunks > 0 || current.as_ref().is_some_and(|current| !model.starts_with(current));
             listed.chunks = listed.chunks.max(chunks);
         }
+        for name in self.emptied()? {
+            all.entry(name.clone()).or_insert(Collection { name, chunks: 0, stale: false });
+        }
         Ok(all.into_values().collect())
     }
 
@@ -191,6 +212,16 @@ impl Knowledge {
             .chunk_by(|a, b| a.entry == b.entry)
             .map(|parts| KnowledgeEntry { first: parts[0].clone(), chunks: parts.len() as u32 })
             .collect())
+    }
+
+    /// An entry's whole text.
+    pub async fn knowledge_text(&self, collection: &str, entry: &str) -> Result<String> {
+        let mut chunks = self.open_collection(collection, true).await?.chunks().await?;
+        chunks.retain(|chunk| chunk.entry == entry);
+        if chunks.is_empty() {
+            return Err(Error::new(ErrorCode::NotFound, format!("the collection {collection} has no entry {entry}")));
+        }
+        Ok(join(chunks.iter().map(|chunk| chunk.content.as_str())))
     }
 
     /// Answers with the entry's id. The same text from the same source is one entry.
@@ -247,6 +278,9 @@ impl Knowledge {
             return Err(Error::new(ErrorCode::InvalidInput, "a search needs a query, and a limit from 1 to 50"));
         }
         let (open, query) = (self.open_collection(collection, true).await?, clip(query, 2000));
+        if open.partitions.is_empty() {
+            return Ok(Vec::new());
+        }
         let embedder = self.knowledge_embedder().await?;
         let (model, vector) = match &embedder {
             Some(embedder) => keyed(embedder, &query).await?,
@@ -282,11 +316,18 @@ impl Knowledge {
     /// With no `entry`, the whole collection.
     pub async fn delete_knowledge(&self, collection: &str, entry: Option<&str>) -> Result<()> {
         let open = self.open_collection(collection, true).await?;
-        if let Some(entry) = entry
-            && open.chunks().await?.iter().all(|chunk| chunk.entry != entry)
-        {
-            return Err(Error::new(ErrorCode::NotFound, format!("the collection {} has no entry {entry}", open.name)));
+        let mut is_last = false;
+        if let Some(entry) = entry {
+            let chunks = open.chunks().await?;
+            if chunks.iter().all(|chunk| chunk.entry != entry) {
+                return Err(Error::new(
+                    ErrorCode::NotFound,
+                    format!("the collection {} has no entry {entry}", open.name),
+                ));
+            }
+            is_last = chunks.iter().all(|chunk| chunk.entry == entry);
         }
+        self.keep_when_empty(&open.name, is_last)?;
         self.remove_from(&open, entry).await
     }
 

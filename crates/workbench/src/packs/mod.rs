@@ -181,7 +181,7 @@ impl Packs {
             }
             (ProposalState::Approved, Some(version)) => Ok(format!("{version} is live")),
             (ProposalState::Pending, _) => Ok(format!("waits for review as proposal {}{why}", proposal.id)),
-            _ => Err(Error::new(ErrorCode::Refused, failure(&proposal).unwrap_or(proposal.next_step))),
+            _ => Err(Error::new(ErrorCode::Refused, failure(&proposal.evidence).unwrap_or(proposal.next_step))),
         }
     }
 }

@@ -85,25 +85,26 @@ impl Search {
                 Ok(found)
             };
             for (skill, entry) in catalog.iter() {
-                let requests = lessons.get(skill).map_or(&[][..], Vec::as_slice);
-                let taught = function_texts(&entry.card)
-                    .chain(requests.iter().cloned())
-                    .filter_map(|text| vector(text).transpose())
-                    .collect::<Result<_>>()?;
-                // By meaning, past requests count through their vectors. By keyword, their words are all that there is.
-                let learned = model.is_none() && !requests.is_empty();
-                let words = if learned {
-                    Arc::new([&entry.terms(card_terms)[..], &terms(&requests.join("\n"))].concat())
-                } else {
-                    entry.terms(card_terms).clone()
+                let learned = lessons.get(skill).into_iter().flatten();
+                let mut uses: Vec<String> =
+                    entry.card.uses.iter().chain(learned).map(|text| text.trim().to_owned()).collect();
+                uses.sort();
+                uses.dedup();
+                let words = match uses.is_empty() {
+                    true => entry.terms(card_terms).clone(),
+                    false => Arc::new([&entry.terms(card_terms)[..], &terms(&uses.join("\n"))].concat()),
                 };
+                let functions =
+                    function_texts(&entry.card).filter_map(|text| vector(text).transpose()).collect::<Result<_>>()?;
+                let uses = uses.into_iter().filter_map(|text| vector(text).transpose()).collect::<Result<_>>()?;
                 // Two neutral votes are assumed, so that one rating cannot bury a tool.
                 let esteem =
                     ratings.get(skill).map_or(0.0, |votes| votes.iter().sum::<f32>() / (votes.len() as f32 + 2.0));
                 documents.push(Document {
                     terms: words,
                     vector: vector(card_text(&entry.card))?,
-                    lessons: taught,
+                    functions,
+                    uses,
                     esteem,
                 });
             }

@@ -15,6 +15,11 @@ pub(crate) fn teach(tx: &Tx, skill: &SkillName, request: &str) -> Result<()> {
     Ok(tx.add_lesson(skill, &clip(request, LONGEST_LESSON))?)
 }
 
+/// Takes back what [`teach`] did.
+pub(crate) fn forget(tx: &Tx, skill: &SkillName, request: &str) -> Result<()> {
+    Ok(tx.remove_lesson(skill, &clip(request, LONGEST_LESSON))?)
+}
+
 impl Search {
     pub(crate) fn remember_search<'a>(&self, request: &str, hits: impl Iterator<Item = &'a str>) -> Result<()> {
         let hits: Vec<SkillName> =

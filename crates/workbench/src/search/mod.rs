@@ -233,6 +233,16 @@ impl Search {
         Ok(near.into_iter().take(3).map(listed).collect())
     }
 
+    /// Loads what `similar` needs. The model and the catalogue load side by side.
+    pub(crate) fn warm_up(&self) -> Result<()> {
+        std::thread::scope(|scope| {
+            let meaning = scope.spawn(|| self.meaning_at_hand("tool"));
+            self.built(None)?;
+            let Ok(Some((model, _))) = meaning.join() else { return Ok(()) };
+            self.built(Some(&model)).map(drop)
+        })
+    }
+
     pub fn similar_tools(&self, name: &str) -> Result<Vec<SimilarTool>> {
         let (skill, tool) = self.library.live(name)?;
         self.similar(&self.library.skill(&skill, &tool.digest)?)

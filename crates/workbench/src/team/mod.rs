@@ -1,24 +1,28 @@
 //! A library shared through a git remote. The remote is trusted with nothing: only a signature makes a version live.
 
-mod archive;
+pub(crate) mod archive;
+mod branches;
 mod proposals;
 mod repository;
+mod signing;
 mod versions;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use toolcrib_library::{SigningKey, git_address};
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use toolcrib_format::{ChangeKind, Member, Millis, Skill, SkillName};
+use toolcrib_format::{ChangeKind, Member, Millis, NoticeKind, Skill, SkillName};
 use toolcrib_library::{
-    Authority, Error, ErrorCode, ItemOutcome, Library, Purpose, Repository, Result, read_bounded, replace_file,
+    Authority, Error, ErrorCode, ItemOutcome, Library, Purpose, Repository, Result, SigningKey, git_address,
+    read_bounded, replace_file,
 };
 use toolcrib_review::Reviews;
 use toolcrib_store::{TeamState, notes};
 use ts_rs::TS;
 
-use self::repository::{Approval, statements};
+use self::branches::{ForReview, signed_url};
+use self::repository::approvals;
 
 pub(crate) const TEAM_FILE: &str = "team.json";
 const FORMAT: u32 = 1;
@@ -49,6 +53,8 @@ struct SyncAttempt<'a> {
     key: SigningKey,
     members: Vec<Member>,
     needs_second_person: bool,
+    /// What is to be sent as branches. None unless the team reviews in pull requests.
+    for_review: Option<BTreeMap<SkillName, ForReview>>,
     received: &'a mut Vec<ItemOutcome>,
     /// These two count only once the push has gone through.
     sent: Vec<ItemOutcome>,
@@ -90,16 +96,31 @@ impl SyncAttempt<'_> {
             self.needs_second_person = true;
         }
         if file.is_none() || self.needs_second_person != was {
-            replace_file(
-                &path,
-                format!("{:#}\n", json!(TeamFile { format: FORMAT, needs_second_person: self.needs_second_person }))
-                    .as_bytes(),
-                false,
-            )?;
+            write_team_file(&self.root, self.needs_second_person)?;
         }
-
         Ok(())
     }
+}
+
+fn write_team_file(root: &Path, needs_second_person: bool) -> Result<()> {
+    let text = format!("{:#}\n", json!(TeamFile { format: FORMAT, needs_second_person }));
+    replace_file(&root.join(TEAM_FILE), text.as_bytes(), false)
+}
+
+/// Whether a push failed because someone else pushed first. Git notices that before it sends, or the remote does after.
+fn lost_the_race(error: &Error) -> bool {
+    ["[rejected]", "cannot lock ref", "failed to update ref", "incorrect old value"]
+        .iter()
+        .any(|words| error.message.contains(words))
+}
+
+fn first_failure(outcomes: &[ItemOutcome]) -> Result<()> {
+    for outcome in outcomes {
+        if let Some(error) = &outcome.error {
+            return Err(Error::new(error.code, format!("{}: {error}", outcome.name)));
+        }
+    }
+    Ok(())
 }
 
 /// Exchanges versions, proposals and feedback with the team's repository.
@@ -127,7 +148,10 @@ impl TeamSync {
     /// Takes in what the team did, and sends what was done here. Answers with what happened to each tool.
     #[tracing::instrument(name = "sync", skip_all)]
     pub async fn sync(&self, authority: &Authority, remote: Option<&str>) -> Result<Vec<ItemOutcome>> {
-        let url = remote.map_or_else(|| Ok(self.library().config()?.team_remote.clone()), git_address)?;
+        let url = remote.map_or_else(
+            || Ok(self.library().config()?.team_remote.clone()),
+            |remote| git_address(&self.library().typed_source(remote)),
+        )?;
         if url.is_empty() {
             return Err(Error::new(ErrorCode::InvalidInput, "this library has no team")
                 .hint("Name its git remote once: toolcrib sync URL"));
@@ -139,9 +163,14 @@ impl TeamSync {
             }
         };
         let (root, mut received, mut attempt) = (self.library().home().path().join("team"), Vec::new(), 0);
+        let (in_pull_requests, main) = (self.library().config()?.team_pull_requests, root.with_file_name("team-main"));
+        let shared_url = match in_pull_requests {
+            true => signed_url(&url, &Repository(&main).mirror(&url, Purpose::Publishing).await?),
+            false => url.clone(),
+        };
         loop {
             attempt += 1;
-            let branch = Repository(&root).mirror(&url, Purpose::Publishing).await?;
+            let branch = Repository(&root).mirror(&shared_url, Purpose::Publishing).await?;
             if url != self.library().config()?.team_remote {
                 self.library().set_setting(authority, "team_remote", url.clone().into())?;
             }
@@ -154,6 +183,7 @@ impl TeamSync {
                 key,
                 members,
                 needs_second_person,
+                for_review: in_pull_requests.then(BTreeMap::new),
                 received: &mut received,
                 sent: Vec::new(),
                 agreed: Vec::new(),
@@ -161,21 +191,29 @@ impl TeamSync {
             round.agree_on_rule()?;
             round.exchange_versions().await?;
             round.exchange_proposals().await?;
-            let SyncAttempt { sent, agreed, needs_second_person, .. } = round;
-            let names: Vec<&str> = sent.iter().take(10).map(|outcome| outcome.name.as_str()).collect();
-            match Repository(&root).publish(&url, &branch, &format!("Sync: {}", names.join(", "))).await {
-                // Someone else pushed first.
-                Err(error) if attempt < ATTEMPTS && error.message.contains("rejected") => continue,
+            let names: Vec<&str> = round.sent.iter().take(10).map(|outcome| outcome.name.as_str()).collect();
+            match Repository(&root).publish(&url, &branch, &format!("Sync: {}", names.join(", ")), None).await {
+                Err(error) if attempt < ATTEMPTS && lost_the_race(&error) => continue,
+                Err(error) if !in_pull_requests && error.message.contains("[remote rejected]") => {
+                    return Err(error.hint(
+                        "If that branch is protected, review in pull requests: toolcrib config set team_pull_requests true",
+                    ));
+                }
                 published => published?,
             };
+            let branches = Box::pin(round.send_branches(&url, &main)).await?;
+            let SyncAttempt { sent, agreed, needs_second_person, .. } = round;
             self.library().write(|tx| {
                 agreed.iter().try_for_each(|(skill, state)| tx.set_team_state(skill, state))?;
                 tx.set_note(notes::TEAM_RULE, &needs_second_person)?;
                 tx.set_note(notes::TEAM_SYNCED, &toolcrib_store::now())?;
                 Ok(tx.changed(ChangeKind::Settings, "team")?)
             })?;
+            if first_failure(&received).is_ok() {
+                self.library().note_outcome(NoticeKind::Sync, &url, None);
+            }
             tracing::info!(received = received.len(), sent = sent.len(), attempt, "ended");
-            return Ok([received, sent].concat());
+            return Ok([received, sent, branches].concat());
         }
     }
 
@@ -191,7 +229,8 @@ impl TeamSync {
         if self.library().read(is_due)?
             && self.library().write(|tx| Ok(is_due(tx)? && tx.set_note(notes::TEAM_TRIED, &now).map(|()| true)?))?
         {
-            self.sync(authority, None).await?;
+            let failure = self.sync(authority, None).await.and_then(|outcomes| first_failure(&outcomes)).err();
+            self.library().note_outcome(NoticeKind::Sync, &config.team_remote, failure.as_ref());
         }
         Ok(())
     }
@@ -200,9 +239,8 @@ impl TeamSync {
 /// A trusted key's last word in this repository on these very files: true if it approves them, false if it withdraws them.
 pub(crate) fn vouched_for(library: &Library, root: &Path, skill: &Skill) -> Result<Option<bool>> {
     let members = library.members()?;
-    let words = statements::<Approval>(&root.join("approvals").join(skill.name.as_str())).into_iter();
-    let trusted = words
-        .filter(|(word, signed)| word.skill == skill.name && members.iter().any(|member| member.key == signed.key));
+    let words = approvals(root, &skill.name).into_iter();
+    let trusted = words.filter(|(_, key)| members.iter().any(|member| member.key == *key));
     Ok(trusted
         .max_by_key(|(word, _)| word.at)
         .filter(|(word, _)| word.digest == skill.bundle.digest())

@@ -6,6 +6,7 @@ use toolcrib_review::{Decision, Submission, open_row, row};
 use toolcrib_store::ProposalRow;
 
 use super::SyncAttempt;
+use super::branches::ForReview;
 use super::repository::{Offer, Remark, names, short, statements, write_files, write_statement};
 
 fn statement_id(signed: &Signed) -> String {
@@ -148,6 +149,11 @@ impl SyncAttempt<'_> {
         };
         let mut open = self.rows(&[ProposalState::Pending])?;
         open.retain(|proposal| proposal.skill.owner().is_none() && is_ours(&proposal.newest.origin));
+        if let Some(for_review) = &mut self.for_review {
+            for ProposalRow { skill, newest, .. } in open.drain(..) {
+                for_review.insert(skill, ForReview { digest: newest.digest, origin: newest.origin });
+            }
+        }
         let place = |name: &SkillName| root.join(name.as_str()).join(short(&key));
         for name in names(&root).iter().filter(|name| open.iter().all(|proposal| proposal.skill != **name)) {
             write_files(&place(name), None).and_then(|()| write_files(&place(name).with_extension("json"), None))?;

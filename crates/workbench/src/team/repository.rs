@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use toolcrib_format::{Bundle, Digest, Feedback, Millis, Origin, SkillName};
-use toolcrib_library::{Error, Result, Signed, read_bounded, replace_file, write_bundle};
+use toolcrib_library::{Error, Result, Signed, SigningKey, read_bounded, replace_file, write_bundle};
 
 const MAX_STATEMENT: usize = 1 << 20;
 
@@ -88,4 +88,16 @@ pub(super) fn write_files(folder: &Path, bundle: Option<&Bundle>) -> Result<()> 
         std::fs::remove_dir_all(folder).or_else(|_| std::fs::remove_file(folder)).map_err(Error::at(folder))?;
     }
     bundle.into_iter().try_for_each(|bundle| write_bundle(folder, bundle))
+}
+
+/// Signs a member's last word on a skill, in place of their earlier one.
+pub(super) fn write_approval(root: &Path, key: &SigningKey, word: &Approval) -> Result<()> {
+    let file = format!("{}.json", short(&key.public()));
+    write_statement(&root.join("approvals").join(word.skill.as_str()).join(file), &key.sign(word))
+}
+
+/// Every member's last word on a skill, with their key.
+pub(super) fn approvals(root: &Path, name: &SkillName) -> Vec<(Approval, String)> {
+    let all = statements::<Approval>(&root.join("approvals").join(name.as_str()));
+    all.into_iter().filter(|(word, _)| word.skill == *name).map(|(word, signed)| (word, signed.key)).collect()
 }

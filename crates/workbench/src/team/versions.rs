@@ -8,14 +8,15 @@ use toolcrib_review::{Reviews, Submission, open_row, row};
 use toolcrib_store::TeamState;
 
 use super::SyncAttempt;
-use super::repository::{Approval, names, short, statements, write_files, write_statement};
+use super::branches::ForReview;
+use super::repository::{Approval, approvals, names, write_approval, write_files};
 use crate::import::{failure, sort_by_need};
 
 /// A digest, and whether it is enabled.
 type Standing = Option<(Digest, bool)>;
 
 fn waits(proposal: &Proposal, why: &str) -> Result<Option<String>> {
-    match (proposal.state, failure(proposal)) {
+    match (proposal.state, failure(&proposal.evidence)) {
         (ProposalState::Failed, why) => Err(Error::new(
             ErrorCode::Refused,
             format!("proposal {} failed here. {}", proposal.id, why.unwrap_or_default()),
@@ -33,14 +34,13 @@ impl SyncAttempt<'_> {
         self.reviews.library().write(|tx| Ok(tx.set_team_state(name, state)?))
     }
 
-    fn folder(&self, name: &SkillName) -> Result<Option<Bundle>> {
+    pub(super) fn folder(&self, name: &SkillName) -> Result<Option<Bundle>> {
         let folder = self.root.join("skills").join(name.as_str());
         folder.is_dir().then(|| read_folder(&folder)).transpose()
     }
 
     fn words(&self, name: &SkillName) -> Vec<(Approval, String)> {
-        let all = statements::<Approval>(&self.root.join("approvals").join(name.as_str()));
-        all.into_iter().filter(|(word, _)| word.skill == *name).map(|(word, signed)| (word, signed.key)).collect()
+        approvals(&self.root, name)
     }
 
     /// Whether it returns to a version whose approval here still stands, which needs no second person again.
@@ -63,6 +63,17 @@ impl SyncAttempt<'_> {
                 Some((word, self.member(&key).or((key == self.key.public()).then_some("this library"))?.to_owned()))
             });
         taken.max_by_key(|(word, _)| word.at)
+    }
+
+    /// Why no word on these files is taken.
+    fn why_it_waits(&self, name: &SkillName, digest: &Digest) -> String {
+        for (word, key) in self.words(name) {
+            let is_own_work = word.enabled && word.digest == *digest && word.author_key.as_ref() == Some(&key);
+            if let Some(author) = self.member(&key).filter(|_| is_own_work && self.needs_second_person) {
+                return format!("only its author, {author}, approved it, and the team needs a second person");
+            }
+        }
+        "no trusted key approved it".to_owned()
     }
 
     pub(super) async fn exchange_versions(&mut self) -> Result<()> {
@@ -105,7 +116,10 @@ impl SyncAttempt<'_> {
                 .any(|known| known.digest == bundle.digest());
             return match is_known || trusted.is_some_and(|(word, _)| word.digest == bundle.digest()) {
                 true => Ok(None),
-                false => self.queue(name, bundle, None, "no trusted key approved it").await,
+                false => {
+                    let why = self.why_it_waits(name, &bundle.digest());
+                    self.queue(name, bundle, None, &why).await
+                }
             };
         };
         let (reviews, live) =
@@ -197,7 +211,8 @@ impl SyncAttempt<'_> {
                 format!(
                     "the team approved it, but proposal {id} is {} here. {}",
                     toolcrib_format::document::word(&state),
-                    failure(&proposal).unwrap_or_else(|| format!("To take it, run `toolcrib reopen {id}` and sync."))
+                    failure(&proposal.evidence)
+                        .unwrap_or_else(|| format!("To take it, run `toolcrib reopen {id}` and sync."))
                 ),
             )),
         };
@@ -267,6 +282,11 @@ impl SyncAttempt<'_> {
         if !origin.door.is_shared() {
             return Ok(());
         }
+        // Only the merge job brings in new files. A member may still withdraw the team's version, or enable it again.
+        if let Some(for_review) = self.for_review.as_mut().filter(|_| there.as_ref() != Some(&digest)) {
+            for_review.extend(enabled.then(|| (name.clone(), ForReview { digest, origin })));
+            return Ok(());
+        }
         let (key, at) = (self.key.public(), toolcrib_store::now().max(last.max(agreed.at).saturating_add(1)));
         write_files(&self.root.join("skills").join(name.as_str()), Some(&bundle))?;
         // No person gave their word for what a policy approved, so each teammate's own review decides.
@@ -280,10 +300,7 @@ impl SyncAttempt<'_> {
                 _ => Some(key.clone()),
             };
             let word = Approval { skill: name.clone(), digest, enabled, at, author_key, agent: origin.agent };
-            write_statement(
-                &self.root.join("approvals").join(name.as_str()).join(format!("{}.json", short(&key))),
-                &self.key.sign(&word),
-            )?;
+            write_approval(&self.root, &self.key, &word)?;
         }
         let said = if !enabled {
             "withdrawal sent"

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use toolcrib_format::{Runtime, SkillName, Spec, document};
+use toolcrib_checks::{Phase, Setting, Subject};
+use toolcrib_format::{Runtime, Skill, SkillName, Spec, document};
 use toolcrib_library::{Error, ErrorCode, Result, write_new_folder};
 
 use crate::Tools;
@@ -38,8 +39,20 @@ impl Tools {
             return Err(Error::new(ErrorCode::Refused, format!("the library has a tool named {skill}"))
                 .hint("Choose another name, or edit that tool's folder."));
         }
-        let target =
-            std::path::absolute(folder.map_or(self.library().home().skills(), Path::to_owned).join(skill.as_str()))?;
-        write_new_folder(&target, &template_spec(name, runtime)?.bundle).map(|()| target)
+        let target = std::path::absolute(
+            folder
+                .map_or(self.library().home().skills(), |folder| self.library().typed_path(folder))
+                .join(skill.as_str()),
+        )?;
+        let written = Skill::read(skill, template_spec(name, runtime)?.bundle)?;
+        // A template parses, so only the name can be at fault.
+        if Subject::new(&written).check(Phase::Syntax, &Setting::default()).fatal.is_some() {
+            return Err(Error::new(
+                ErrorCode::InvalidInput,
+                format!("{name} is a keyword of that language, and cannot name a function"),
+            )
+            .hint("Choose another name."));
+        }
+        write_new_folder(&target, &written.bundle).map(|()| target)
     }
 }

@@ -49,6 +49,7 @@ fn function(function: &FunctionCard) -> String {
 impl Tools {
     /// Writes `index.html`, and `tools/` with a page for each enabled tool. Answers with the index's path.
     pub fn write_catalogue(&self, folder: &Path) -> Result<PathBuf> {
+        let folder = &self.library().typed_path(folder);
         let (index, pages) = (std::path::absolute(folder.join("index.html"))?, folder.join("tools"));
         let is_ours =
             |path: &Path| read_bounded(path, HEAD.len()).is_ok_and(|bytes| bytes.starts_with(HEAD.as_bytes()));

@@ -52,3 +52,37 @@ async fn the_policy_approves_only_what_asks_for_nothing_and_changes_nothing() {
         assert_eq!(library.propose(next.clone()).await.state, wanted, "{next}");
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_author_is_told_what_a_reviewer_changed() {
+    let library = TestLibrary::new();
+    let asked = library.propose(with(shout("text.upper()"), "permissions", json!({"net": ["example.com"]}))).await;
+    let (reviews, none) = (library.reviews(), Some(Default::default()));
+    let narrowed = reviews.revise(library.person(), asked.id, &asked.digest, Default::default(), none).await.unwrap();
+    let said = library.approve(&narrowed).await.next_step;
+    assert!(said.contains("in: tool.yaml. It no longer has these permissions: net: example.com."), "{said}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn narrowing_gives_back_what_was_asked_for_and_nothing_wider() {
+    let library = TestLibrary::new();
+    let mut proposal =
+        library.propose(with(shout("text.upper()"), "permissions", json!({"net": ["example.com"]}))).await;
+    for (hosts, is_taken) in [(json!([]), true), (json!(["example.org"]), false), (json!(["example.com"]), true)] {
+        let wanted = Some(serde_json::from_value(json!({"net": hosts})).unwrap());
+        let reviews = library.reviews();
+        let revised = reviews.revise(library.person(), proposal.id, &proposal.digest, Default::default(), wanted).await;
+        assert_eq!(revised.is_ok(), is_taken, "{hosts}");
+        proposal = revised.unwrap_or(proposal);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_accepted_idea_can_be_taken_back() {
+    let library = TestLibrary::new();
+    let idea = library.propose(json!({"name": "wish", "description": "Count syllables.", "parameters": {}})).await;
+    library.reviews().accept_idea(library.person(), idea.id, "").unwrap();
+    assert_eq!(library.workbench.overview().unwrap().queue, 0);
+    library.reviews().undo(library.person(), idea.id).await.unwrap();
+    assert_eq!(library.workbench.overview().unwrap().queue, 1);
+}

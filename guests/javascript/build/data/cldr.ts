@@ -14,17 +14,20 @@ const HOUR_CYCLES: Record<string, HourCycle> = { h: 'h12', H: 'h23', K: 'h11', k
 const APPENDED = { G: 'Era', y: 'Year', E: 'Day-Of-Week', v: 'Timezone' };
 
 /** The value at a path of keys, in which a slash separates them. */
-function at<T = Tree>(tree: unknown, path: string): T {
+export function at<T = Tree>(tree: unknown, path: string): T {
   return path.split('/').reduce((inner, key) => (inner as Tree | undefined)?.[key], tree) as T;
 }
 
-const supplemental = <T = Tree>(file: string, path = file) =>
+export const supplemental = <T = Tree>(file: string, path = file) =>
   at<T>(require(`cldr-core/supplemental/${file}.json`), `supplemental/${path}`);
-const ofLocale = (name: string, file: string, path: string, from = 'dates') =>
-  at(require(`cldr-${from}-full/main/${name}/${file}.json`), `main/${name}/${path}`);
+export const ofLocale = <T = Tree>(name: string, file: string, path: string, from = 'dates') =>
+  at<T>(require(`cldr-${from}-full/main/${name}/${file}.json`), `main/${name}/${path}`);
 
-function mapValues<From, To>(record: Record<string, From>, convert: (value: From) => To): Record<string, To> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, convert(value)]));
+export function mapValues<From, To>(
+  record: Record<string, From>,
+  convert: (value: From, key: string) => To,
+): Record<string, To> {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, convert(value, key)]));
 }
 
 /** Leaves out alternatives, and forms that depend on a count. */
@@ -52,7 +55,7 @@ function periodRules(name: string): Pick<Dates, 'periodOfHour' | 'hasNoon'> {
 }
 
 /** What depends on the region and not on the language. */
-function conventions(name: string): Pick<Dates, 'hourCycle' | 'hourCycle12' | 'calendar'> {
+function conventions(name: string): Pick<Dates, 'hourCycle' | 'calendar'> {
   const [language = ''] = name.split('-');
   const region = regionIn(name) ?? regionIn(likelySubtags()[name] ?? likelySubtags()[language] ?? '') ?? '001';
   const hours = supplemental<Record<string, { _preferred: string }>>('timeData');
@@ -60,7 +63,6 @@ function conventions(name: string): Pick<Dates, 'hourCycle' | 'hourCycle12' | 'c
   const [calendar = 'gregorian'] = supplemental<Record<string, string[]>>('calendarPreferenceData')[region] ?? [];
   return {
     hourCycle: HOUR_CYCLES[preferred] ?? 'h23',
-    hourCycle12: region === 'JP' ? 'h11' : 'h12',
     calendar: calendar.replace('gregorian', 'gregory'),
   };
 }
@@ -69,14 +71,27 @@ function availableFormats(name: string): Record<string, string> {
   return mainEntries(ofLocale(name, 'ca-gregorian', 'dates/calendars/gregorian/dateTimeFormats/availableFormats'));
 }
 
+function parentWithData(name: string): string {
+  const declared = supplemental<Record<string, string>>('parentLocales', 'parentLocales/parentLocale')[name];
+  const parent = declared && declared !== 'und' ? declared : name.replace(/-\w+$/, '');
+  return cldrLocales().includes(parent) ? parent : parentWithData(parent);
+}
+
+/** The skeletons whose patterns are not the parent's, and then those of each ancestor below the language. */
+function regionalFormats(name: string): string[] {
+  if (!name.includes('-')) return [];
+  const parent = parentWithData(name);
+  const [formats, inherited] = [availableFormats(name), availableFormats(parent)];
+  const own = Object.keys(formats).filter((skeleton) => formats[skeleton] !== inherited[skeleton]);
+  return [...new Set([...own.sort(), ...regionalFormats(parent)])].filter((skeleton) => skeleton in formats);
+}
+
 export function dates(name: string): Dates {
   const calendar = ofLocale(name, 'ca-gregorian', 'dates/calendars/gregorian');
   const numbers = ofLocale(name, 'numbers', 'numbers', 'numbers');
   const numberingSystem = at<string>(numbers, 'defaultNumberingSystem');
-  const formats = availableFormats(name);
-  const inherited = availableFormats(name.split('-')[0] ?? '');
   const lists = (path: string) =>
-    mapValues(at<Record<string, Record<string, string>>>(calendar, path), Object.values<string>);
+    mapValues(at<Record<string, Record<string, string>>>(calendar, path), (names) => Object.values(names));
   const byContext = (key: string) => ({ format: lists(`${key}/format`), standAlone: lists(`${key}/stand-alone`) });
   const eras = (key: string) => Object.values(mainEntries(at(calendar, `eras/${key}`)));
   const byStyle = (path: string) =>
@@ -93,8 +108,8 @@ export function dates(name: string): Dates {
     dateFormats: byStyle('dateFormats'),
     timeFormats: byStyle('timeFormats'),
     dateTimeFormats: byStyle('dateTimeFormats-atTime/standard'),
-    availableFormats: formats,
-    regionalFormats: Object.keys(formats).filter((skeleton) => formats[skeleton] !== inherited[skeleton]),
+    availableFormats: availableFormats(name),
+    regionalFormats: regionalFormats(name),
     appendItems: mapValues(APPENDED, (item) => at<string>(calendar, `dateTimeFormats/appendItems/${item}`)),
     ...conventions(name),
     numberingSystem,
@@ -111,7 +126,7 @@ export function irregularCurrencies(name: string): string[] {
     decimal: 'symbols-numberSystem-latn/decimal',
     group: 'symbols-numberSystem-latn/group',
   };
-  const currencies = ofLocale(name, 'currencies', 'numbers/currencies', 'numbers') as Record<string, Tree>;
+  const currencies = ofLocale<Record<string, Tree>>(name, 'currencies', 'numbers/currencies', 'numbers');
   const differs = (own: Tree) =>
     Object.entries(usualOf).some(([key, path]) => key in own && own[key] !== at(usual, path));
   return Object.keys(currencies).filter((code) => differs(currencies[code] ?? {}));
@@ -145,7 +160,8 @@ function metazoneUse({ usesMetazone: use }: { usesMetazone: Record<string, strin
   const instant = (text?: string) => (text ? Date.parse(`${text.replace(' ', 'T')}Z`) : undefined);
   return {
     name: use._mzone ?? '',
-    from: instant(use._from),
+    // ICU gives a zone no metazone before 1970.
+    from: instant(use._from) ?? 0,
     to: instant(use._to),
     daylightOffset: use._dstOffset ? Number(use._dstOffset) * 3_600_000 : undefined,
   };

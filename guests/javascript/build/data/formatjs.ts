@@ -1,10 +1,13 @@
-/** Takes FormatJS's constructors and their locale data from its packages. */
+/** Takes FormatJS's constructors and the patterns of their numbers from its packages. */
 
 import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { runInThisContext } from 'node:vm';
 import { build, type Plugin } from 'esbuild';
+import * as categories from 'make-plural/pluralCategories';
+import * as plurals from 'make-plural/plurals';
 import type { Sections } from '../../src/intl/schema.ts';
+import * as wording from './wording.ts';
 
 const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -38,6 +41,19 @@ const matchByLookup: Plugin = {
   },
 };
 
+/** NumberFormat has each currency's digits in its code. */
+const currencyDigits: Plugin = {
+  name: 'currency-digits',
+  setup(bundler) {
+    bundler.onLoad({ filter: /intl-numberformat.index\.js$/ }, ({ path }) => {
+      const table = /(?<=const currencyDigitsData = )\{[^}]+\}/;
+      const source = readFileSync(path, 'utf8');
+      if (!table.test(source)) throw new Error("The currencies' digits cannot be found in this version of FormatJS.");
+      return { contents: source.replace(table, JSON.stringify(wording.currencyDigits())) };
+    });
+  },
+};
+
 /** A script that sets `module.exports` to the constructor. */
 export async function library(name: Name): Promise<string> {
   const contents = `import { ${EXPORTS[name]} as it } from '${packageOf(name)}'; module.exports = it;`;
@@ -47,7 +63,7 @@ export async function library(name: Name): Promise<string> {
     format: 'cjs',
     platform: 'neutral',
     target: 'es2023',
-    plugins: [matchByLookup],
+    plugins: [matchByLookup, currencyDigits],
     minify: true,
     charset: 'utf8',
     write: false,
@@ -56,7 +72,11 @@ export async function library(name: Name): Promise<string> {
 }
 
 /** Plural rules are functions, so they stay a script. */
-export const pluralRules = (locale: string) => readFileSync(dataFile('PluralRules', locale), 'utf8');
+export function pluralRules(locale: string): string {
+  const name = locale.replace('-', '_') as keyof typeof plurals;
+  const data = JSON.stringify({ ...localeData<object>('PluralRules', locale), categories: categories[name] });
+  return `Intl.PluralRules.__addLocaleData({ data: { ...${data}, fn: ${String(plurals[name])} } });`;
+}
 
 function localeData<T>(name: Name, locale: string): T {
   let found: unknown;
@@ -69,23 +89,27 @@ function localeData<T>(name: Name, locale: string): T {
 
 interface NumberData {
   nu: string[];
-  currencies: object;
+  units: { simple: object };
   numbers: Record<string, Record<string, unknown>>;
 }
 
 /** Of the numbering systems, keeps the locale's own and the Latin one. */
 export function sections(locale: string): Pick<Sections, 'numbers' | 'currencies' | 'relativeTime' | 'lists'> {
-  const { currencies, numbers, ...rest } = localeData<NumberData>('NumberFormat', locale);
-  const nu = [...new Set([rest.nu[0] ?? 'latn', 'latn'])];
-  const { aliases = {}, ...kept } = numbers;
+  const given = localeData<NumberData>('NumberFormat', locale);
+  const nu = [...new Set([given.nu[0] ?? 'latn', 'latn'])];
+  const { aliases = {}, ...kept } = given.numbers;
   for (const key of ['symbols', 'decimal', 'percent', 'currency']) {
-    kept[key] = Object.fromEntries(nu.map((system) => [system, numbers[key]?.[String(aliases[system] ?? system)]]));
+    const patterns = (system: string) => {
+      const found = given.numbers[key]?.[String(aliases[system] ?? system)];
+      return key === 'decimal' ? { ...(found as object), ...wording.compactPatterns(locale, system) } : found;
+    };
+    kept[key] = Object.fromEntries(nu.map((system) => [system, patterns(system)]));
   }
-  const trimmed = { ...rest, nu, numbers: { ...kept, nu } };
+  const numbers = { nu, numbers: { ...kept, nu }, units: wording.units(locale, Object.keys(given.units.simple)) };
   return {
-    numbers: trimmed,
-    currencies,
-    relativeTime: { ...localeData<object>('RelativeTimeFormat', locale), nu: [] },
-    lists: localeData('ListFormat', locale),
+    numbers,
+    currencies: wording.currencies(locale),
+    relativeTime: wording.relativeTimes(locale),
+    lists: wording.lists(locale),
   };
 }

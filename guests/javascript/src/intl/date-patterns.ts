@@ -63,7 +63,7 @@ function candidatesOf({ dateFormats, timeFormats, availableFormats, regionalForm
     if (!bases.has(baseOf(skeleton))) found.set(nameOf(skeleton), { skeleton, pattern, declared: false });
     bases.add(baseOf(skeleton));
   }
-  for (const name of [...regionalFormats.toSorted(), ...Object.keys(availableFormats).sort()]) {
+  for (const name of [...regionalFormats, ...Object.keys(availableFormats).sort()]) {
     const skeleton = toSkeleton(name);
     if (found.get(nameOf(skeleton))?.declared) continue;
     found.set(nameOf(skeleton), { skeleton, pattern: availableFormats[name] ?? '', declared: true });

@@ -65,7 +65,8 @@ function readHourCycle(options: Options, locale: Locale, dates: Dates): HourCycl
   const hour12 = flagOption(options, 'hour12');
   if (hour12 === undefined) return choice({ hourCycle }, 'hourCycle', cycles) ?? dates.hourCycle;
   delete locale.keywords.hc;
-  return hour12 ? dates.hourCycle12 : 'h23';
+  if (!hour12) return 'h23';
+  return locale.tag.endsWith('-JP') ? 'h11' : 'h12';
 }
 
 function readSkeleton(options: Options): string {
@@ -132,7 +133,9 @@ export class DateTimeFormat {
     const pattern = styled
       ? styledPattern(dates, dateStyle, timeStyle, hour)
       : bestPattern(dates, (fields.test(skeleton) ? skeleton : skeleton + defaults).replaceAll('j', hour));
-    const tokens = tokensOf(pattern).map((token) => (isHour(token) ? hour.repeat(token.length) : token));
+    // Node keeps the locale's own kind of hour, such as Japanese 0 to 11, unless the options name an hour or a style.
+    const setsHour = (token: string) => isHour(token) && (styled ?? skeleton.includes('j'));
+    const tokens = tokensOf(pattern).map((token) => (setsHour(token) ? hour.repeat(token.length) : token));
     const digits = [...(numberingSystem === 'latn' ? '0123456789' : dates.digits)];
     this.#layout = { tag: locale.tag, dates, zone, tokens, digits };
     this.#resolved = {

@@ -3,7 +3,9 @@
 import { unsupported } from '../errors.ts';
 import { defineMembers } from '../members.ts';
 import { localeEntry, runScript, section } from './data.ts';
+import type { Part } from './date-fields.ts';
 import { localeList, localeName, resolveLocale, supportedLocalesOf, type Locale } from './locales.ts';
+import { regroup } from './number-parts.ts';
 import { textOption, toOptions, type Options } from './options.ts';
 
 interface Library {
@@ -17,6 +19,10 @@ type Prepare = (library: Library, locale: Locale, options: Options) => void;
 
 /** The `Intl` that FormatJS sees. The tags that it is given are canonical already. */
 const providers: Record<string, unknown> = { getCanonicalLocales: localeList };
+/** Elsewhere ICU writes the unit `percent` with the pattern of the style, which has a space. */
+const PLAIN_PERCENT = /^en(-(AU|CA|GB|IE|IN|NZ|US))?$/;
+/** ICU mixes the pattern of these regions' own currency into all but plain amounts, as in `€1 Euro`. */
+const OWN_CURRENCY_PATTERN = /^(en-AT|en-MV|tr-TR)$/;
 const registered = new Set<string>();
 
 function once(key: string, register: () => void): void {
@@ -50,14 +56,19 @@ function checkNumberOptions({ tag }: Locale, options: Options): void {
     throw unsupported(`the notation ${String(notation)} with these options for ${tag}`, "Use the style 'decimal'.");
   }
   if (notation === 'compact' && inWords && /^fr\b/.test(tag)) throw unsupported(`long compact numbers for ${tag}`);
-  if (style === 'unit' && options.unit === 'percent' && !isEnglish) {
-    throw unsupported(`the unit percent for ${tag}`, "Use the style 'percent'.");
+  if (
+    style === 'unit' &&
+    /^percent/.test(String(options.unit)) &&
+    !(options.unit === 'percent' && PLAIN_PERCENT.test(tag))
+  ) {
+    throw unsupported(`the unit ${String(options.unit)} for ${tag}`, "Use the style 'percent'.");
   }
   if (style !== 'currency') return;
   const { codes } = section(tag, 'irregularCurrencies');
   const code = String(options.currency).toUpperCase();
+  const isMixed = OWN_CURRENCY_PATTERN.test(tag) && (!isPlain || notation === 'compact');
   // The pattern of a locale's own currency is used for all others too.
-  if (codes.includes(code) || codes.includes('EUR') || (currencyDisplay === 'name' && /^ro\b/.test(tag))) {
+  if (isMixed || codes.includes(code) || codes.includes('EUR') || (currencyDisplay === 'name' && /^ro\b/.test(tag))) {
     throw unsupported(`these options for ${code} in ${tag}`, "Use the style 'decimal', and add the currency.");
   }
 }
@@ -108,10 +119,18 @@ function formatRange(): never {
   throw unsupported('ranges of numbers', 'Format each end, and join them.');
 }
 
+function adaptNumbers(prototype: object): void {
+  const divide = Reflect.get(prototype, 'formatToParts') as (value: unknown) => Part[];
+  function formatToParts(this: object, value: unknown): Part[] {
+    return regroup(divide.call(this, value));
+  }
+  defineMembers(prototype, { formatToParts, formatRange, formatRangeToParts: formatRange });
+}
+
 function load(name: LibraryName): Library {
   if (providers[name]) return providers[name] as Library;
   const library = runScript(`${name}.js`, providers) as Library;
-  if (name === 'NumberFormat') defineMembers(library.prototype, { formatRange, formatRangeToParts: formatRange });
+  if (name === 'NumberFormat') adaptNumbers(library.prototype);
   return (providers[name] = library);
 }
 

@@ -19,12 +19,11 @@ export interface Dates {
   dateTimeFormats: Record<Style, string>;
   /** Patterns by skeleton. */
   availableFormats: Record<string, string>;
-  /** The skeletons whose patterns are the region's own. They win a tie with the language's. */
+  /** The skeletons whose patterns are the region's own. The first wins a tie, also with the language's. */
   regionalFormats: string[];
   /** By field, how to add one that no pattern has. */
   appendItems: Record<string, string>;
   hourCycle: HourCycle;
-  hourCycle12: HourCycle;
   calendar: string;
   numberingSystem: string;
   digits: string;
@@ -59,7 +58,7 @@ export type LanguageIndex = Record<string, Record<keyof Sections, number[]> & { 
 export interface MetazoneUse {
   name: string;
   /** When the zone began and ceased to belong to it. */
-  from?: number;
+  from: number;
   to?: number;
   /** The offset that is called daylight time, where the zone database has that the other way round. */
   daylightOffset?: number;

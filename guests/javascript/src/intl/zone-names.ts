@@ -43,7 +43,7 @@ export function offsetName({ hourFormat, gmtFormat }: ZoneNames, offset: number,
 
 function metazoneAt({ id }: Zone, time: number): MetazoneUse | undefined {
   if (id === 'UTC') return undefined;
-  return zones().metazones[id]?.find(({ from = -Infinity, to = Infinity }) => from <= time && time < to);
+  return zones().metazones[id]?.find(({ from, to = Infinity }) => from <= time && time < to);
 }
 
 function nameIn(data: ZoneNames, zone: Zone, metazone: MetazoneUse | undefined, time: number, length: Length): string {

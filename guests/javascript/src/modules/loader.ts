@@ -4,7 +4,7 @@ import posix from 'path-browserify';
 import { withoutByteOrderMark } from '../bytes.ts';
 import { failure } from '../errors.ts';
 import { shownPath } from '../job.ts';
-import { blame, registerSource } from '../tracebacks.ts';
+import { blame, rawStack, registerSource } from '../tracebacks.ts';
 import { builtin } from './builtins.ts';
 import { resolveFile } from './resolve.ts';
 import { MODULE, rewrite, withoutEmptyExports, type Binding, type Dependency, type Rewritten } from './rewrite.ts';
@@ -146,7 +146,7 @@ class Graph {
         this.connect(module, imports, dependency, this.find(dependency.specifier, path), atImport);
       } catch (error) {
         // A syntax error already points into the file that has it.
-        throw error instanceof SyntaxError && /^\s*at <input>/.test(error.stack ?? '') ? error : atImport(error);
+        throw error instanceof SyntaxError && /^\s*at <input>/.test(rawStack(error)) ? error : atImport(error);
       }
     }
   }

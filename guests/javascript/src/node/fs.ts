@@ -27,7 +27,11 @@ class FileError extends Error {
 function absolute(place: Place): string {
   if (typeof place !== 'string' && !(place instanceof URL))
     throw new TypeError('A path must be a string or a file: URL.');
-  return typeof place === 'string' ? path.resolve(place) : fileURLToPath(place);
+  if (typeof place !== 'string') return fileURLToPath(place);
+  // Only the host can tell whether a `..` follows a link.
+  if (/[^./]\/\.\.(\/|$)/.test(place))
+    return (path.isAbsolute(place) ? place : `${path.resolve()}/${place}`).replace(/\/+$/, '');
+  return path.resolve(place);
 }
 
 /** Node's code for a failure that the kind of the file accounts for. */
@@ -41,6 +45,8 @@ function explain(op: string, at: string): string | undefined {
 
 function request<T = null>(op: string, place: Place, fields?: object): T {
   const at = absolute(place);
+  if (/[^/]\/+$/.test(String(place)) && existsSync(at) && !statSync(at)?.isDirectory())
+    throw new FileError('ENOTDIR', at, `${at} is not a folder`);
   try {
     return ask<T>(op, { path: at, ...fields });
   } catch (error) {

@@ -1,6 +1,7 @@
 /** What a failed assertion throws. */
 
 import { inspect } from '../format.ts';
+import { rawStack, replaceStack } from '../tracebacks.ts';
 
 const MAX_SHOWN = 1000;
 
@@ -32,11 +33,11 @@ export function thrownBy(work: unknown): { error: unknown } | undefined {
 
 /** Runs `check` later, and has its failure point at the line that asks now: a trace does not survive an await. */
 export async function blamingCaller(check: () => Promise<void>): Promise<void> {
-  const { stack } = new Error();
+  const stack = rawStack(new Error());
   try {
     await check();
   } catch (error) {
-    if (error instanceof AssertionError) error.stack = stack;
+    if (error instanceof AssertionError) replaceStack(error, stack);
     throw error;
   }
 }

@@ -39,18 +39,23 @@ NATIVE = {
     "subprocess": "child_paths",
 }
 IN_SANDBOX = {
-    "time": "clock",
+    "time": "processor_time clock",
     "datetime": "local_datetime",
     **_EVERYWHERE,
     "asyncio": "event_loop",
     "concurrent.futures.thread": "thread_pool",
+    "csv": "csv_limit",
     "hashlib": "key_derivation hashes",
     "locale": "locales",
     "os": "empty_paths file_modes",
+    "platform": "host_name",
     "shutil": "program_search",
+    "socket": "sockets host_name",
     "sqlite3.dbapi2": "sqlite_time",
     "subprocess": "processes",
+    "sys": "maxsize",
     "threading": "threads",
+    "zoneinfo._common": "zone_names",
 }
 _SSL_MODULE = "toolcrib_runner.network.ssl_module"
 

@@ -10,30 +10,17 @@ use std::ptr::null;
 
 use toolcrib_format::Limits;
 
+use super::landlock::{self, Rights, SCOPES_VERSION, TRUNCATION_VERSION};
 use super::root::{Root, Step, c_path};
 use crate::native::python::Python;
 use crate::native::{ENVIRONMENT, MAX_PROCESSES};
 
 const NAMESPACES: c_int =
     libc::CLONE_NEWUSER | libc::CLONE_NEWNS | libc::CLONE_NEWPID | libc::CLONE_NEWNET | libc::CLONE_NEWIPC;
-/// Landlock's rights to run a file, read one, and list a folder.
-const READ_RIGHTS: u64 = 0b1101;
-const LIST_RIGHT: u64 = 0b1000;
-/// Those that apply to a file: run, write, read, truncate.
-const FILE_RIGHTS: u64 = 0b111 | 1 << 14;
 
-/// The version of Landlock that governs truncating a file. With no root folder of its own, a process needs it.
-const TRUNCATION_VERSION: c_long = 3;
-/// The version that keeps signals and abstract sockets within the confined processes.
-const SCOPES_VERSION: c_long = 6;
-
-/// What Landlock allows below a path.
-#[derive(Clone, Copy)]
-pub(super) enum Rights {
-    List,
-    Read,
-    Write,
-}
+const CAPABILITIES_VERSION: u32 = 0x2008_0522;
+/// `CAP_SYS_CHROOT` and `CAP_SYS_ADMIN`.
+const FORKING_CAPABILITIES: [u32; 2] = [18, 21];
 
 pub(super) enum Isolation {
     Namespaces(Root),
@@ -44,17 +31,19 @@ pub(super) enum Isolation {
 /// What the child does once it is confined.
 pub(super) enum Work {
     Run(Vec<CString>),
+    /// Runs it with the capabilities that forking into namespaces takes, and with no Landlock, which would bind its children.
+    ForkServer(Vec<CString>),
     /// Checks that this file, which is there, and a socket are refused, and ends.
     Probe(CString),
 }
 
 pub(super) struct Plan {
-    isolation: Isolation,
+    pub isolation: Isolation,
     work: Work,
     stage: CString,
     id_maps: [(&'static CStr, String); 3],
     limits: Vec<(c_int, u64)>,
-    landlock_version: c_long,
+    pub landlock_version: c_long,
     filter: seccompiler::BpfProgram,
     environment: Vec<CString>,
 }
@@ -69,15 +58,20 @@ struct ChildSetup<'a> {
 
 pub(super) type Failure = (&'static str, io::Error);
 
-#[repr(C, packed)]
-struct PathBeneath(u64, c_int);
-
 impl Work {
-    pub fn python(python: &Python, runner: &Path) -> io::Result<Self> {
+    fn command(python: &Python, runner: &Path) -> io::Result<Vec<CString>> {
         let mut command =
             [&python.executable, "-I", "-S", "-B"].map(CString::new).into_iter().collect::<Result<Vec<_>, _>>()?;
         command.push(c_path(&runner.join("toolcrib_native.py"))?);
-        Ok(Self::Run(command))
+        Ok(command)
+    }
+
+    pub fn python(python: &Python, runner: &Path) -> io::Result<Self> {
+        Self::command(python, runner).map(Self::Run)
+    }
+
+    pub fn fork_server(python: &Python, runner: &Path) -> io::Result<Self> {
+        Ok(Self::ForkServer([Self::command(python, runner)?, vec![c"--fork-server".to_owned()]].concat()))
     }
 }
 
@@ -105,7 +99,11 @@ impl Plan {
             Isolation::Namespaces(root) => {
                 // Outside a user namespace this would count all of the user's processes.
                 backstops.push((libc::RLIMIT_NPROC as c_int, 4 * MAX_PROCESSES as u64));
-                (c_path(&root.stage)?, super::filter::in_namespaces(!root.listeners.is_empty()))
+                let filter = match work {
+                    Work::ForkServer(_) => super::filter::for_fork_server(),
+                    _ => super::filter::in_namespaces(!root.listeners.is_empty()),
+                };
+                (c_path(&root.stage)?, filter)
             }
             Isolation::Landlock(_) if landlock_version < TRUNCATION_VERSION => {
                 return Err(io::Error::other("without user namespaces, Landlock needs Linux 6.2 or newer"));
@@ -131,6 +129,15 @@ impl Plan {
             environment: variables.collect::<Result<_, _>>()?,
         })
     }
+
+    /// What a fork server's child is to do to itself, beyond entering its mounts and its Landlock rules.
+    pub fn last_steps(&self) -> serde_json::Value {
+        let bytes = |step: &seccompiler::sock_filter| {
+            [&step.code.to_ne_bytes()[..], &[step.jt, step.jf], &step.k.to_ne_bytes()].concat()
+        };
+        let filter = hex::encode(self.filter.iter().flat_map(bytes).collect::<Vec<u8>>());
+        serde_json::json!({"limits": self.limits, "filter": filter, "landlock_call": libc::SYS_landlock_restrict_self})
+    }
 }
 
 /// Returns when the child has replaced itself or ended. The caller must reap it.
@@ -141,7 +148,7 @@ pub(super) fn spawn(plan: &Plan, streams: Option<&[OwnedFd; 3]>) -> io::Result<l
         plan,
         streams,
         command: match &plan.work {
-            Work::Run(command) => pointers(command),
+            Work::Run(command) | Work::ForkServer(command) => pointers(command),
             Work::Probe(_) => Vec::new(),
         },
         environment: pointers(&plan.environment),
@@ -196,13 +203,18 @@ unsafe fn confine(setup: &mut ChildSetup) -> Result<(), Failure> {
         check("close_range", libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0))?;
         let allowed = match &plan.isolation {
             Isolation::Namespaces(root) => {
-                enter_root(plan, root).and_then(|()| super::network::listen(&root.listeners)).map(|()| &root.allowed)?
+                for (path, text) in &plan.id_maps {
+                    write_file("user namespaces", path, 0, 0, text.as_bytes())?;
+                }
+                enter_root(plan, root)?;
+                super::network::listen(&root.listeners)?;
+                &root.allowed
             }
             Isolation::Landlock(allowed) => {
                 // Orphans stay its descendants, so that they are counted.
                 check("prctl", libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))?;
                 // Version 3 of the header, for this process; then two empty sets of capabilities.
-                let (header, none) = ([0x2008_0522u32, 0], [0u32; 6]);
+                let (header, none) = ([CAPABILITIES_VERSION, 0], [0u32; 6]);
                 check("capset", libc::syscall(libc::SYS_capset, &header, &none))?;
                 allowed
             }
@@ -213,11 +225,17 @@ unsafe fn confine(setup: &mut ChildSetup) -> Result<(), Failure> {
             libc::setrlimit(resource as _, &libc::rlimit { rlim_cur: most, rlim_max: most });
         }
         check("prctl", libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))?;
-        landlock(plan.landlock_version, allowed)?;
+        if let Work::ForkServer(_) = plan.work {
+            keep_capabilities()?;
+        } else {
+            let rules = landlock::rule_set(plan.landlock_version, allowed)?;
+            check("Landlock", libc::syscall(libc::SYS_landlock_restrict_self, rules, 0))?;
+            libc::close(rules);
+        }
         let filter = libc::sock_fprog { len: plan.filter.len() as u16, filter: plan.filter.as_ptr().cast_mut().cast() };
         check("seccomp", libc::prctl(libc::PR_SET_SECCOMP, libc::SECCOMP_MODE_FILTER, &raw const filter))?;
         match &plan.work {
-            Work::Run(_) => {
+            Work::Run(_) | Work::ForkServer(_) => {
                 setup.failure = None;
                 let status = libc::execve(setup.command[0], setup.command.as_ptr(), setup.environment.as_ptr());
                 check("starting Python", status).map(drop)
@@ -227,18 +245,33 @@ unsafe fn confine(setup: &mut ChildSetup) -> Result<(), Failure> {
     }
 }
 
-unsafe fn enter_root(plan: &Plan, root: &Root) -> Result<(), Failure> {
+pub(super) unsafe fn enter_root(plan: &Plan, root: &Root) -> Result<(), Failure> {
     // SAFETY: as in `confine`.
     unsafe {
-        for (path, text) in &plan.id_maps {
-            write_file("user namespaces", path, 0, 0, text.as_bytes())?;
-        }
         check("mount namespaces", libc::mount(null(), c"/".as_ptr(), null(), libc::MS_REC | libc::MS_PRIVATE, null()))?;
         root.steps.iter().try_for_each(|step| take(step))?;
         check("chdir", libc::chdir(plan.stage.as_ptr()))?;
         check("pivot_root", libc::syscall(libc::SYS_pivot_root, c".".as_ptr(), c".".as_ptr()))?;
         check("umount", libc::umount2(c".".as_ptr(), libc::MNT_DETACH)).map(drop)
     }
+}
+
+/// Lets those that a fork server needs outlast `execve`.
+unsafe fn keep_capabilities() -> Result<(), Failure> {
+    let mask = FORKING_CAPABILITIES.iter().map(|bit| 1 << bit).sum();
+    // The effective, permitted and inheritable sets.
+    let (header, sets): (_, [u32; 6]) = ([CAPABILITIES_VERSION, 0], [mask, mask, mask, 0, 0, 0]);
+    // SAFETY: as in `confine`.
+    unsafe {
+        check("capset", libc::syscall(libc::SYS_capset, &header, &sets))?;
+        for capability in FORKING_CAPABILITIES {
+            check(
+                "prctl",
+                libc::syscall(libc::SYS_prctl, libc::PR_CAP_AMBIENT, libc::PR_CAP_AMBIENT_RAISE, capability, 0, 0),
+            )?;
+        }
+    }
+    Ok(())
 }
 
 /// Some kernels and emulators accept the rules and enforce nothing.
@@ -326,43 +359,11 @@ unsafe fn write_file(
 ) -> Result<(), Failure> {
     // SAFETY: as in `confine`.
     unsafe {
-        let file = check(what, libc::open(path.as_ptr(), libc::O_WRONLY | flags, mode))?;
+        let file = check(what, libc::open(path.as_ptr(), libc::O_WRONLY | libc::O_CLOEXEC | flags, mode))?;
         while !bytes.is_empty() {
             bytes = &bytes[check(what, libc::write(file, bytes.as_ptr().cast(), bytes.len()) as c_long)? as usize..];
         }
         libc::close(file);
-    }
-    Ok(())
-}
-
-unsafe fn landlock(version: c_long, allowed: &[(CString, Rights)]) -> Result<(), Failure> {
-    // Version 1 knows thirteen rights, 2 adds moving between folders, and 3 truncating.
-    let handled: u64 = (1 << (12 + version.min(3))) - 1;
-    // Rights to files, rights to the network (which seccomp takes away), and scopes. An older kernel accepts zeros.
-    let ruleset: [u64; 3] = [handled, 0, if version >= SCOPES_VERSION { 0b11 } else { 0 }];
-    // SAFETY: as in `confine`.
-    unsafe {
-        let rules =
-            check("Landlock", libc::syscall(libc::SYS_landlock_create_ruleset, &ruleset, size_of_val(&ruleset), 0))?;
-        for (path, rights) in allowed {
-            let place = libc::open(path.as_ptr(), libc::O_PATH);
-            // It has gone since it was listed.
-            if place < 0 {
-                continue;
-            }
-            let rights = match rights {
-                Rights::List => LIST_RIGHT,
-                Rights::Read => READ_RIGHTS,
-                Rights::Write => handled,
-            };
-            let add = |rights| libc::syscall(libc::SYS_landlock_add_rule, rules, 1, &PathBeneath(rights, place), 0);
-            if add(rights) < 0 {
-                check("Landlock", add(rights & FILE_RIGHTS))?;
-            }
-            libc::close(place);
-        }
-        check("Landlock", libc::syscall(libc::SYS_landlock_restrict_self, rules, 0))?;
-        libc::close(rules);
     }
     Ok(())
 }

@@ -89,6 +89,8 @@ const SIGNALLING: [c_long; 6] =
 const SYS_FCHMODAT2: c_long = 452;
 const SYS_SETXATTRAT: c_long = 463;
 const SYS_REMOVEXATTRAT: c_long = 466;
+/// From `open_tree_attr` on, with room for those to come.
+const NEWER_CALLS: std::ops::Range<c_long> = 467..512;
 const F_SETOWN_EX: c_int = 15;
 
 type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
@@ -101,6 +103,25 @@ fn when(argument: u8, comparison: SeccompCmpOp, value: c_int) -> Result<Vec<Secc
 /// With `has_listeners` it may open IPv4 sockets, which reach nothing else in its namespace.
 pub(super) fn in_namespaces(has_listeners: bool) -> Result<BpfProgram, BackendError> {
     program(if has_listeners { Rules::from([(SYS_socket, when(0, SeccompCmpOp::Ne, AF_INET)?)]) } else { no_sockets() })
+}
+
+/// A fork server has capabilities within its own user namespace. It may use them only to make a child's namespaces for
+/// processes and for shared memory, and to enter the mounts that the host made.
+pub(super) fn for_fork_server() -> Result<BpfProgram, BackendError> {
+    let none_of = |argument, allowed: [c_int; 2]| {
+        let differs =
+            allowed.map(|flag| SeccompCondition::new(argument, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, flag as u64));
+        Ok::<_, BackendError>(vec![SeccompRule::new(differs.into_iter().collect::<Result<_, _>>()?)?])
+    };
+    let mut rules = no_sockets();
+    rules.insert(SYS_unshare, none_of(0, [CLONE_NEWPID, CLONE_NEWIPC])?);
+    rules.insert(SYS_setns, none_of(1, [CLONE_NEWPID, CLONE_NEWNS])?);
+    let namespaces = [CLONE_NEWUSER, CLONE_NEWNS, CLONE_NEWNET, CLONE_NEWUTS, CLONE_NEWCGROUP, CLONE_NEWPID];
+    let flags = namespaces.map(|flag| when(0, SeccompCmpOp::MaskedEq(flag as u64), flag));
+    rules.insert(SYS_clone, flags.into_iter().collect::<Result<Vec<_>, _>>()?.concat());
+    let privileged = [SYS_fsconfig, SYS_fsmount, SYS_fspick, SYS_pidfd_getfd, SYS_fanotify_init, SYS_quotactl];
+    rules.extend(privileged.into_iter().chain(NEWER_CALLS).map(|call| (call, Vec::new())));
+    program(rules)
 }
 
 /// One in a granted folder would lead out.
@@ -126,8 +147,10 @@ pub(super) fn without_namespaces(signals_are_scoped: bool) -> Result<BpfProgram,
 }
 
 fn program(mut rules: Rules) -> Result<BpfProgram, BackendError> {
-    rules.extend(REFUSED.map(|call| (call, Vec::new())));
-    rules.insert(SYS_clone, when(0, SeccompCmpOp::MaskedEq(CLONE_NEWUSER as u64), CLONE_NEWUSER)?);
+    for call in REFUSED {
+        rules.entry(call).or_default();
+    }
+    rules.entry(SYS_clone).or_insert(when(0, SeccompCmpOp::MaskedEq(CLONE_NEWUSER as u64), CLONE_NEWUSER)?);
     rules.insert(SYS_prctl, when(0, SeccompCmpOp::Eq, PR_SET_PDEATHSIG)?);
     // A datagram pair can send to any socket by its path.
     rules.insert(SYS_socketpair, when(1, SeccompCmpOp::MaskedEq(2), SOCK_DGRAM)?);

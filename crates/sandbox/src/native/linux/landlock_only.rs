@@ -8,7 +8,7 @@ use std::ffi::CString;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::child::Rights;
+use super::landlock::Rights;
 use super::root::{DEVICES, SYSTEM, c_path};
 use crate::native::grants::{Closed, RealGrant};
 use crate::native::plain::Layout;

@@ -5,17 +5,14 @@ use std::net::{Ipv4Addr, SocketAddrV4};
 use std::sync::Arc;
 
 use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open};
-use tokio::net::TcpListener;
-use tokio::task::JoinSet;
 use toolcrib_format::HostRule;
 
-use crate::capabilities::streams;
+use super::Relays;
 use crate::host::Host;
 
 /// The process has its listeners open under these numbers, from which the host takes them.
 pub(super) const FIRST_DESCRIPTOR: i32 = 900;
 const MOST: usize = 64;
-const MOST_CONNECTIONS: usize = 128;
 
 pub(super) struct Listener {
     name: String,
@@ -52,36 +49,13 @@ impl std::fmt::Display for Listener {
     }
 }
 
-/// Serves the listeners of the process `id`, until the answer is dropped.
-pub(super) fn serve(host: &Arc<Host>, id: i32, listeners: Vec<Listener>) -> io::Result<JoinSet<()>> {
-    let mut tasks = JoinSet::new();
+/// Takes the listeners from the process `id`, and serves them until the answer is dropped.
+pub(super) fn serve(host: &Arc<Host>, id: i32, listeners: Vec<Listener>) -> io::Result<Relays> {
+    let mut relays = Relays::default();
     for (descriptor, listener) in (FIRST_DESCRIPTOR..).zip(listeners) {
         let process = pidfd_open(Pid::from_raw(id).ok_or(io::ErrorKind::NotFound)?, PidfdFlags::empty())?;
-        let socket = std::net::TcpListener::from(pidfd_getfd(process, descriptor, PidfdGetfdFlags::empty())?);
-        socket.set_nonblocking(true)?;
-        tasks.spawn(accept(host.clone(), TcpListener::from_std(socket)?, Arc::new(listener)));
+        let socket = pidfd_getfd(process, descriptor, PidfdGetfdFlags::empty())?;
+        relays.start(host, socket.into(), listener.name, listener.address.port())?;
     }
-    Ok(tasks)
-}
-
-async fn accept(host: Arc<Host>, socket: TcpListener, listener: Arc<Listener>) {
-    let mut connections = JoinSet::new();
-    while let Ok((mut inside, _)) = socket.accept().await {
-        while connections.try_join_next().is_some() {}
-        if connections.len() >= MOST_CONNECTIONS {
-            continue;
-        }
-        let (host, listener) = (host.clone(), listener.clone());
-        connections.spawn(async move {
-            match streams::connect(&host, &listener.name, listener.address.port()).await {
-                Ok(mut outside) => {
-                    // Either side sees the other close, whatever the cause.
-                    let _ = inside.set_nodelay(true);
-                    let _ = tokio::io::copy_bidirectional(&mut inside, &mut outside).await;
-                }
-                // The process sees only that its connection was closed.
-                Err(error) => host.journal.warn(&error.message),
-            }
-        });
-    }
+    Ok(relays)
 }

@@ -4,11 +4,16 @@
 
 mod child;
 mod filter;
+mod fork_server;
+mod fork_servers;
+mod forked_root;
 mod git_config;
+mod landlock;
 mod landlock_only;
 mod listeners;
 mod network;
 mod overlays;
+mod relays;
 mod root;
 mod tree;
 
@@ -19,7 +24,10 @@ use std::sync::Arc;
 use toolcrib_format::{Permissions, Places};
 
 use child::{Isolation, Plan, Work};
+pub(super) use fork_server::ForkServer;
+pub(crate) use fork_servers::ForkServers;
 pub(super) use overlays::Overlays;
+pub(super) use relays::Relays;
 use root::{DEVICES, Root, SYSTEM, c_path};
 use serde_json::{Value, json};
 use tokio::net::unix::pipe;
@@ -101,6 +109,26 @@ pub(super) async fn start_in_namespaces(
     cache: &Cache,
     host: &Arc<Host>,
     needed: &ProcessFiles<'_>,
+    mut staged: Option<&mut Overlays>,
+) -> io::Result<Started> {
+    if let Some((servers, server)) = &needed.fork_server {
+        match start_from(Some(server.clone()), cache, host, needed, staged.as_deref_mut()).await {
+            Ok(started) => return Ok(started),
+            Err(error) => {
+                tracing::debug!("a call could not be forked: {error}");
+                servers.discard(server);
+            }
+        }
+    }
+    start_from(None, cache, host, needed, staged).await
+}
+
+/// With no `server`, starts a new interpreter.
+async fn start_from(
+    server: Option<Arc<ForkServer>>,
+    cache: &Cache,
+    host: &Arc<Host>,
+    needed: &ProcessFiles<'_>,
     staged: Option<&mut Overlays>,
 ) -> io::Result<Started> {
     let mut root = Root::new(cache.folder("root")?, host.job.limits.memory_bytes())?;
@@ -114,7 +142,10 @@ pub(super) async fn start_in_namespaces(
     job["ungoverned"] = json!(root.ungoverned);
     job["direct_tcp"] = listeners.iter().map(ToString::to_string).collect();
     let work = Work::python(needed.python, Path::new("/runner"))?;
-    let (id, started) = start(Plan::new(Isolation::Namespaces(root), work, host.job.limits)?, job, None).await?;
+    // A forked child puts Landlock on itself, after packages' code has run in it.
+    let server = server.filter(|_| !root.needs_landlock);
+    let (id, started) =
+        start(Plan::new(Isolation::Namespaces(root), work, host.job.limits)?, server, job, None).await?;
     Ok(Started { relays: listeners::serve(host, id, listeners)?, ..started })
 }
 
@@ -125,15 +156,24 @@ pub(super) async fn start_under_landlock(cache: &Cache, host: &Host, needed: &Pr
     let system = SYSTEM.iter().chain(&DEVICES).chain(&["/proc", "/sys", "/dev"]).map(Path::new);
     job["ungoverned"] = json!(system.chain(layout.readable.iter().map(AsRef::as_ref)).collect::<Vec<_>>());
     let work = Work::python(needed.python, &needed.python.runner)?;
-    Ok(start(Plan::new(Isolation::Landlock(allowed), work, host.job.limits)?, job, Some(layout.files)).await?.1)
+    Ok(start(Plan::new(Isolation::Landlock(allowed), work, host.job.limits)?, None, job, Some(layout.files)).await?.1)
 }
 
 /// Also answers with the id of the process.
-async fn start(plan: Plan, job: Value, files: Option<tempfile::TempDir>) -> io::Result<(i32, Started)> {
+async fn start(
+    plan: Plan,
+    server: Option<Arc<ForkServer>>,
+    job: Value,
+    files: Option<tempfile::TempDir>,
+) -> io::Result<(i32, Started)> {
     let (their_stdin, stdin) = io::pipe()?;
     let (stdout, their_stdout) = io::pipe()?;
     let (stderr, their_stderr) = io::pipe()?;
-    let tree = tree::Tree::start(plan, [their_stdin.into(), their_stdout.into(), their_stderr.into()]).await?;
+    let streams = [their_stdin.into(), their_stdout.into(), their_stderr.into()];
+    let tree = match server {
+        Some(server) => tokio::task::spawn_blocking(move || server.spawn(&plan, &streams)).await??,
+        None => tree::Tree::start(plan, streams).await?,
+    };
     Ok((
         tree.first,
         Started {

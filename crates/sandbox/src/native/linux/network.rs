@@ -42,7 +42,7 @@ pub(super) fn listen(addresses: &[SocketAddrV4]) -> Result<(), Failure> {
         // SAFETY: the address outlives the call that reads it.
         unsafe {
             check("bind", libc::bind(socket, &raw(*address), size_of::<libc::sockaddr>() as _))?;
-            check("listen", libc::listen(socket, 128))?;
+            check("listen", libc::listen(socket, libc::SOMAXCONN))?;
             check("dup2", libc::dup2(socket, FIRST_DESCRIPTOR + i32::from(number)))?;
             libc::close(socket);
         }

@@ -10,7 +10,7 @@ use toolcrib_staging::Overlay;
 use bytes::Bytes;
 use toolcrib_format::credentials::{is_credential, is_guarded_folder};
 
-use super::child::Rights;
+use super::landlock::Rights;
 use super::{Overlays, git_config};
 use crate::World;
 use crate::disk::SCRATCH;
@@ -79,6 +79,8 @@ pub(super) struct Root {
     pub ungoverned: Vec<PathBuf>,
     /// Where it listens in its own network.
     pub listeners: Vec<std::net::SocketAddrV4>,
+    /// Whether Landlock alone keeps a real folder from being written.
+    pub needs_landlock: bool,
     folders: BTreeSet<PathBuf>,
 }
 
@@ -113,10 +115,18 @@ impl Root {
             options: CString::new(format!("size={bytes},nr_inodes=100000,mode=755"))?,
         }];
         let ungoverned = ["/proc", "/sys", "/dev"].map(PathBuf::from).to_vec();
-        Ok(Self { stage, steps, allowed: Vec::new(), ungoverned, listeners: Vec::new(), folders: BTreeSet::new() })
+        Ok(Self {
+            stage,
+            steps,
+            allowed: Vec::new(),
+            ungoverned,
+            listeners: Vec::new(),
+            needs_landlock: false,
+            folders: BTreeSet::new(),
+        })
     }
 
-    pub fn populate(&mut self, host: &Host, needed: &ProcessFiles, staged: Option<&mut Overlays>) -> io::Result<()> {
+    fn add_system(&mut self) -> io::Result<()> {
         for path in SYSTEM.map(Path::new) {
             match path.read_link() {
                 Ok(target) if path.parent() == Some(Path::new("/")) => {
@@ -127,7 +137,18 @@ impl Root {
             }
             self.ungoverned.push(path.to_owned());
         }
-        DEVICES.map(Path::new).into_iter().try_for_each(|device| self.bind(device, device, true))?;
+        DEVICES.map(Path::new).into_iter().try_for_each(|device| self.bind(device, device, true))
+    }
+
+    /// For a fork server: Python and the packages, and nothing of the tool.
+    pub fn populate_bare(&mut self, host: &Host, needed: &ProcessFiles) -> io::Result<()> {
+        self.add_system()?;
+        self.folder(Path::new(&host.places.project))?;
+        self.add_python(needed)
+    }
+
+    pub fn populate(&mut self, host: &Host, needed: &ProcessFiles, staged: Option<&mut Overlays>) -> io::Result<()> {
+        self.add_system()?;
         self.open_folder(Path::new("/proc"), false)?;
         self.steps.push(Step::Processes(self.staged(Path::new("/proc"))?));
         for (path, bytes) in host.job.program.sources().files() {
@@ -151,6 +172,10 @@ impl Root {
                 }
             },
         }
+        self.add_python(needed)
+    }
+
+    fn add_python(&mut self, needed: &ProcessFiles) -> io::Result<()> {
         let python = needed.python;
         let own = [
             (Some(&python.prefix), python.prefix.as_path()),
@@ -242,6 +267,7 @@ impl Root {
             // The host writes staged changes through an overlay. Landlock still keeps the process from doing so.
             let writable =
                 grant.writable || overlays.mounts.iter().any(|mount| source.starts_with(&mount.overlay.mount_point));
+            self.needs_landlock |= writable && !grant.writable;
             self.steps.push(Step::Bind { from: c_path(source)?, at: self.staged(&grant.path)?, writable });
             self.allowed.push((c_path(&grant.path)?, rights(grant.writable)));
             if !overlays.is_hidden(grant, source) {

@@ -1,9 +1,10 @@
 //! A confined process and its descendants. They end with it: as the first of their namespace, or as its process group.
 #![expect(unsafe_code, reason = "the standard library signals only children that it started")]
 
+use super::fork_server::ForkServer;
 use std::io;
-use std::os::fd::OwnedFd;
-use std::sync::mpsc;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::sync::{Arc, mpsc};
 
 use libc::pid_t;
 
@@ -12,7 +13,35 @@ use crate::native::{MAX_PROCESSES, ProcessTree};
 
 pub(super) struct Tree {
     pub first: pid_t,
-    _release: mpsc::Sender<()>,
+    owner: Owner,
+}
+
+enum Owner {
+    /// The thread that started the process, which ends it when this is dropped.
+    Thread { _release: mpsc::Sender<()> },
+    /// The process is a child of this server, which reaps it. Its descriptor tells whether its number is still its own.
+    ForkServer { process: OwnedFd, _server: Arc<ForkServer> },
+}
+
+/// False once the process has gone.
+fn signal(process: &OwnedFd, signal: i32) -> bool {
+    // SAFETY: no memory is passed.
+    unsafe { libc::syscall(libc::SYS_pidfd_send_signal, process.as_raw_fd(), signal, std::ptr::null::<u8>(), 0) == 0 }
+}
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        if let Self::ForkServer { process, .. } = self {
+            signal(process, libc::SIGKILL);
+        }
+    }
+}
+
+/// A field of a file in `/proc`.
+fn field(path: String, name: &str) -> io::Result<String> {
+    let text = std::fs::read_to_string(path)?;
+    let value = text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'));
+    Ok(value.ok_or(io::ErrorKind::InvalidData)?.trim().to_owned())
 }
 
 /// A child that is not yet reaped, so that its number cannot pass to another process.
@@ -40,10 +69,24 @@ impl Tree {
             let _ = started.send(spawned);
             let _ = released.recv();
         })?;
-        Ok(Self { first: id.await.map_err(io::Error::other)??, _release: release })
+        Ok(Self { first: id.await.map_err(io::Error::other)??, owner: Owner::Thread { _release: release } })
+    }
+
+    /// Refuses a process that is not a child of `parent`, and the first of a namespace of its own.
+    pub fn forked(process: OwnedFd, parent: &Self, server: Arc<ForkServer>) -> io::Result<Self> {
+        let first: pid_t =
+            field(format!("/proc/self/fdinfo/{}", process.as_raw_fd()), "Pid")?.parse().map_err(io::Error::other)?;
+        let status = |name| field(format!("/proc/{first}/status"), name);
+        if status("PPid")? != parent.first.to_string() || status("NSpid")?.split_whitespace().next_back() != Some("1") {
+            return Err(io::Error::other("the process is not the fork server's child"));
+        }
+        Ok(Self { first, owner: Owner::ForkServer { process, _server: server } })
     }
 
     fn processes(&self) -> Vec<pid_t> {
+        if matches!(&self.owner, Owner::ForkServer { process, .. } if !signal(process, 0)) {
+            return Vec::new();
+        }
         let (mut all, mut next) = (vec![self.first], 0);
         while let Some(id) = all.get(next).filter(|_| all.len() <= MAX_PROCESSES) {
             let threads = std::fs::read_dir(format!("/proc/{id}/task")).into_iter().flatten().flatten();

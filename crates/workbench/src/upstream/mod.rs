@@ -1,21 +1,22 @@
 //! Other MCP servers. Each is a skill whose files pin its tools' definitions, so review, versions and the audit apply as they are.
 
-use std::collections::BTreeMap;
+pub(crate) mod credentials;
+
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use tokio::sync::oneshot;
 use toolcrib_format::{
     CallError, Limits, Origin, Proposal, ProposalId, Runtime, Skill, SkillName, Source, Upstream, UpstreamServer, codes,
 };
-use toolcrib_library::{Actor, Authority, Error, ErrorCode, ItemOutcome, Library, Result};
+use toolcrib_library::{Actor, Authority, Error, ErrorCode, ItemOutcome, Library, Result, SignInState};
 use toolcrib_review::{Reviews, Submission, open_row, row};
 use toolcrib_runner::Runner;
-use toolcrib_upstream::Connection;
-use ts_rs::TS;
 
-/// A header with one of these in its name holds a credential.
-const KEY_WORDS: [&str; 6] = ["auth", "key", "token", "secret", "password", "cookie"];
+use ts_rs::TS;
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[ts(optional_fields)]
@@ -41,10 +42,8 @@ pub struct UpstreamView {
     pub tools: Vec<String>,
     /// A change that waits for review.
     pub proposal: Option<ProposalId>,
-}
-
-fn unavailable(error: CallError) -> Error {
-    Error { hint: error.suggestion, ..Error::new(ErrorCode::Unavailable, error.message) }
+    /// Null unless it is reached with an OAuth sign-in.
+    pub sign_in: Option<SignInState>,
 }
 
 /// Proposes, refreshes and calls other MCP servers.
@@ -52,7 +51,12 @@ fn unavailable(error: CallError) -> Error {
 pub struct Upstreams {
     pub(crate) reviews: Reviews,
     pub(crate) connections: Arc<toolcrib_upstream::Connections>,
+    pub(crate) pending: Arc<PendingAdditions>,
 }
+
+/// The servers that are being asked for their tools. Dropping a sender ends that wait.
+#[derive(Default)]
+pub(crate) struct PendingAdditions(Mutex<HashMap<SkillName, oneshot::Sender<()>>>);
 
 impl Upstreams {
     fn library(&self) -> &Library {
@@ -61,18 +65,6 @@ impl Upstreams {
 
     fn runner(&self) -> &Runner {
         self.reviews.runner()
-    }
-
-    async fn connection(&self, server: &UpstreamServer, limits: Limits) -> Result<Arc<Connection>> {
-        let secrets = server
-            .secrets
-            .iter()
-            .map(|name| Ok((name.clone(), self.library().named_secret(name)?.unwrap_or_default())))
-            .collect::<Result<_>>()?;
-        let masks = self.library().secret_values()?;
-        // The rest of the time is for starting it anew, and for the call.
-        let timeout = std::time::Duration::try_from_secs_f64(limits.timeout_s / 6.0).unwrap_or_default();
-        self.connections.to(server, secrets, timeout).await.map_err(|error| unavailable(masks.masked(error)))
     }
 
     async fn propose_listed(
@@ -107,50 +99,18 @@ impl Upstreams {
         self.propose_listed(name, upstream.server, listed, limits).await.map(|proposal| proposal.id)
     }
 
-    /// A skill's files are shown to agents and shared with a team, so a header that holds a key gets it from a secret.
-    /// Answers with the secrets that it made.
-    fn move_keys_to_secrets(
-        &self,
-        person: &Authority,
-        name: &SkillName,
-        server: &mut UpstreamServer,
-    ) -> Result<Vec<String>> {
-        let (stored, mut made) = (self.library().secret_values()?, Vec::new());
-        for (header, value) in server.headers.iter_mut().filter(|_| server.url.is_some()) {
-            let is_key = KEY_WORDS.iter().any(|word| header.to_lowercase().contains(word));
-            if is_key && !value.contains("${") {
-                let plain = format!("MCP_{name}_{header}")
-                    .to_uppercase()
-                    .replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
-                let (scheme, key) = value.split_at(
-                    value
-                        .find(' ')
-                        .filter(|_| header.eq_ignore_ascii_case("authorization"))
-                        .map_or(0, |space| space + 1),
-                );
-                // The live version keeps its own key.
-                let (mut secret, mut number) = (plain.clone(), 1);
-                while stored.value(&secret)?.is_some_and(|other| other != key.trim()) {
-                    number += 1;
-                    secret = format!("{plain}_{number}");
-                }
-                if stored.value(&secret)?.is_none() {
-                    self.library().set_secret(person, &secret, key)?;
-                    made.push(secret.clone());
-                }
-                *value = format!("{scheme}${{{secret}}}");
-            }
-            for (named, _) in value.split("${").skip(1).filter_map(|rest| rest.split_once('}')) {
-                if !server.secrets.iter().any(|known| known == named) {
-                    server.secrets.push(named.to_owned());
-                }
-            }
-        }
-        Ok(made)
-    }
-
     /// Starts the server to ask for its tools, and proposes them.
     pub async fn add_upstream(&self, person: &Authority, new: NewUpstream) -> Result<Proposal> {
+        let (name, mut server, limits) = self.described(new)?;
+        let made = self.move_keys_to_secrets(person, &name, &mut server)?;
+        let proposed = self.propose_server(&name, server, limits).await;
+        for secret in made.iter().filter(|_| proposed.is_err()) {
+            self.library().remove_secret(person, secret)?;
+        }
+        proposed
+    }
+
+    pub(crate) fn described(&self, new: NewUpstream) -> Result<(SkillName, UpstreamServer, Limits)> {
         let name = SkillName::parse(&new.name)?;
         if self.library().catalog()?.get(&name).is_some_and(|entry| entry.card.runtime != Some(Runtime::Upstream)) {
             return Err(Error::new(ErrorCode::Refused, format!("the library has a skill named {name}"))
@@ -160,7 +120,7 @@ impl Upstreams {
         let folder = (!command.is_empty())
             .then(|| std::env::current_dir().map(|here| here.display().to_string()))
             .transpose()?;
-        let mut server = UpstreamServer {
+        let server = UpstreamServer {
             command,
             headers: new.headers.unwrap_or_default(),
             folder,
@@ -168,18 +128,27 @@ impl Upstreams {
             env: new.env.unwrap_or_default(),
             secrets: new.secrets.unwrap_or_default(),
         };
-        let made = self.move_keys_to_secrets(person, &name, &mut server)?;
-        let proposing = async {
-            server.permissions()?;
-            let limits = Limits { timeout_s: new.timeout_s.unwrap_or(60.0), ..Limits::default() };
-            let listed = self.connection(&server, limits).await?.tools(false).await.map_err(unavailable)?;
-            self.propose_listed(&name, server, &listed, limits).await
+        Ok((name, server, Limits { timeout_s: new.timeout_s.unwrap_or(60.0), ..Limits::default() }))
+    }
+
+    async fn propose_server(&self, name: &SkillName, mut server: UpstreamServer, limits: Limits) -> Result<Proposal> {
+        self.use_sign_in(name, &mut server)?;
+        server.permissions()?;
+        let (keep_waiting, cancelled) = oneshot::channel();
+        self.pending.0.lock().retain(|_, waiting| !waiting.is_closed());
+        self.pending.0.lock().insert(name.clone(), keep_waiting);
+        let listed = tokio::select! {
+            listed = self.list_tools(name, &server, limits, false) => listed?,
+            _ = cancelled => return Err(Error::new(ErrorCode::WrongState, "adding the server was cancelled")),
         };
-        let proposed = proposing.await;
-        for secret in made.iter().filter(|_| proposed.is_err()) {
-            self.library().remove_secret(person, secret)?;
+        self.propose_listed(name, server, &listed, limits).await
+    }
+
+    /// Ends an addition of this name that still waits for its server, so that it files nothing.
+    pub fn cancel_add(&self, name: &str) {
+        for name in SkillName::parse(name).ok().into_iter().chain(SkillName::lenient(name)) {
+            self.pending.0.lock().remove(&name);
         }
-        proposed
     }
 
     pub(crate) fn upstream_of(&self, name: &SkillName) -> Result<(Upstream, Limits)> {
@@ -190,9 +159,11 @@ impl Upstreams {
     pub fn list(&self) -> Result<Vec<UpstreamView>> {
         let catalog = self.library().catalog()?;
         let servers = catalog.values().filter(|entry| entry.card.runtime == Some(Runtime::Upstream)).map(|entry| {
+            let server = self.upstream_of(&entry.card.skill)?.0.server;
             Ok(UpstreamView {
                 name: entry.card.skill.to_string(),
-                server: self.upstream_of(&entry.card.skill)?.0.server.shown(),
+                server: server.shown(),
+                sign_in: self.sign_in_state(&entry.card.skill, &server),
                 enabled: entry.tool.enabled,
                 tools: entry.card.functions.iter().map(|function| function.served_as.clone()).collect(),
                 proposal: self.library().read(|db| Ok(db.open_proposal(&entry.card.skill)?))?,
@@ -204,7 +175,7 @@ impl Upstreams {
     async fn refresh_upstream(&self, name: &str) -> Result<String> {
         let name = SkillName::parse(name)?;
         let (upstream, limits) = self.upstream_of(&name)?;
-        let listed = self.connection(&upstream.server, limits).await?.tools(false).await.map_err(unavailable)?;
+        let listed = self.list_tools(&name, &upstream.server, limits, false).await?;
         let now = Upstream::of(
             &Upstream::bundle(
                 &name,
@@ -263,8 +234,8 @@ impl Upstreams {
             .get(function)
             .ok_or_else(|| CallError::new(codes::UNKNOWN_TOOL, format!("upstream.json has no tool {function}")))?;
         let limits = self.upstream_of(name)?.1;
-        let connection = self.connection(&upstream.server, limits).await?;
-        let (listed, secrets) = (connection.tools(true).await?, self.library().secret_values()?);
+        let listed = self.list_tools(name, &upstream.server, limits, true).await?;
+        let secrets = self.library().secret_values()?;
         let same_name: Vec<_> = listed.iter().filter(|tool| tool["name"] == pinned["name"]).collect();
         if same_name.is_empty()
             || same_name.iter().any(|tool| !Upstream::mean_the_same(&secrets.masked(Upstream::pinned(tool)), pinned))
@@ -278,6 +249,8 @@ impl Upstreams {
             )
             .suggest(format!("A person has to review the change, which is proposal {proposal}.")));
         }
-        connection.call(pinned["name"].as_str().unwrap_or_default(), args.clone()).await
+        let tool = pinned["name"].as_str().unwrap_or_default();
+        self.ask(name, &upstream.server, limits, |connection| async move { connection.call(tool, args.clone()).await })
+            .await?
     }
 }
