@@ -1,92 +1,102 @@
-// Measures the window on a large library, in headless Chromium over `toolcrib ui`, and prints the figures.
+// Measures the window on a large library, and prints the figures. Name `chromium` or `desktop` to measure only that.
 
 import { execFileSync } from 'node:child_process';
 import { cpus, loadavg } from 'node:os';
 import { join } from 'node:path';
-import type { Browser, Page } from 'playwright-core';
-import { launchChromium } from '../tests/rig/chromium';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
 import { Core, ROOT } from '../tests/rig/core';
 import { multiplier } from '../tests/rig/specs';
+import { chromium } from './bench/chromium';
+import { desktop } from './bench/desktop';
+import { PROPOSAL, VERDICT, waitFor, type Driver, type Engine } from './bench/driver';
 
-const TOOLS = 10_000;
-const PROPOSALS = 500;
+const ENGINES: Record<string, (core: Core) => Promise<Engine>> = { chromium, desktop };
+
+const { values, positionals } = parseArgs({ options: { quick: { type: 'boolean' } }, allowPositionals: true });
+const scaled = (full: number) => (values.quick ? Math.ceil(full / 10) : full);
+
+const TOOLS = scaled(10_000);
+const PROPOSALS = scaled(500);
 const DIFF_LINES = 5000;
-const LOADS = 7;
-const MOVES = 60;
-const FRAMES = 400;
+const LOADS = scaled(7);
+const MOVES = scaled(60);
+const READING_MS = 500;
+const BETWEEN_KEYS_MS = 120;
+const FRAMES = scaled(400);
 const PIXELS_A_FRAME = 60;
 
-const PROPOSAL = '[aria-label=Proposal]';
 const TOOL_ROW = '[aria-label=Tools] a';
 
 function print(what: string, times: number[]) {
   const sorted = times.toSorted((a, b) => a - b);
   const at = (share: number) => `${sorted[Math.ceil(share * sorted.length) - 1]?.toFixed(0)} ms`;
-  console.log(`| ${what} | ${times.length} | ${at(0.5)} | ${at(0.95)} | ${at(1)} |`);
+  console.log(`| ${what} | ${times.length} | ${at(0.5)} | ${at(0.95)} | ${at(1)} | ${loadavg()[0]?.toFixed(1)} |`);
 }
 
-async function newPage(browser: Browser) {
-  const page = await browser.newPage({ viewport: { width: 1600, height: 1000 } });
-  // tsx wraps each named function in this call, also those that are sent to the page.
-  await page.addInitScript('window.__name = (value) => value');
-  return page;
+/** A median hides stalls, so the row also names the rate over the whole scroll. */
+function printFrames(what: string, gaps: number[]) {
+  const seconds = gaps.reduce((sum, gap) => sum + gap) / 1000;
+  print(`${what} (${(gaps.length / seconds).toFixed(0)} a second)`, gaps);
 }
 
-/** From the start of the navigation, with an empty cache, to the frame that has a proposal ready to approve. */
-async function firstScreen(browser: Browser, address: string) {
-  const page = await newPage(browser);
-  await page.goto(address, { waitUntil: 'commit' });
-  const ready = await page.waitForFunction(
-    (proposal) => document.querySelector(`${proposal} [aria-label=Verdict]`) && performance.now(),
-    PROPOSAL,
-  );
-  const time = Number(await ready.jsonValue());
-  await page.close();
-  return time;
-}
+type Timed = typeof globalThis & { keyTime: Promise<number> };
 
 /** From a key's own timestamp to the end of the first frame in which `watched` has other text, if one is given. */
-async function timeKey(page: Page, keys: string[], watched?: string) {
-  const timer = await page.evaluateHandle(
-    ([last, watched]) => {
+async function timeKey(page: Driver, keys: string[], watched?: string) {
+  await page.evaluate(
+    ({ last, watched }) => {
       const read = () => watched && document.querySelector(watched)?.textContent;
       const before = read();
-      const time = new Promise<number>((resolve) => {
+      (globalThis as Timed).keyTime = new Promise((resolve) => {
         const onkeydown = ({ key, timeStamp }: KeyboardEvent) => {
           if (key !== last) return;
           removeEventListener('keydown', onkeydown, true);
+          // WebKitGTK converts the stamp from the display's clock, and can put it a little in the future.
+          const pressed = Math.min(timeStamp, performance.now());
           const look = () => {
             if (watched && read() === before) requestAnimationFrame(look);
-            else setTimeout(() => resolve(performance.now() - timeStamp));
+            else setTimeout(() => resolve(performance.now() - pressed));
           };
           requestAnimationFrame(look);
         };
         addEventListener('keydown', onkeydown, true);
       });
-      return { time };
     },
-    [keys.at(-1), watched],
+    { last: keys.at(-1), watched },
   );
-  for (const key of keys) await page.keyboard.press(key);
-  const time = await timer.evaluate(({ time }) => time);
-  await page.waitForTimeout(120);
+  for (const key of keys) await page.press(key);
+  const time = await page.evaluate(() => (globalThis as Timed).keyTime, null);
+  await sleep(BETWEEN_KEYS_MS);
   return time;
 }
 
-async function typing(page: Page, words: string[]) {
-  await page.keyboard.press('/');
+async function moving(page: Driver, pause: number) {
+  const times = [];
+  while (times.length < MOVES) {
+    await sleep(pause);
+    times.push(await timeKey(page, ['j'], `${PROPOSAL} h2`));
+  }
+  return times;
+}
+
+async function typing(page: Driver, words: string[]) {
+  await timeKey(page, ['/']);
   const times = [];
   for (const word of words) {
     for (const key of [...word, ...Array<string>(word.length).fill('Backspace')])
       times.push(await timeKey(page, [key]));
   }
-  await page.keyboard.press('Escape');
+  await timeKey(page, ['Escape']);
   return times;
 }
 
-function scrolling(page: Page) {
-  return page.locator(`${PROPOSAL} .scroller`).evaluate(
-    async (scroller, { frames, step }) => {
+/** The gaps between frames. */
+function scrolling(page: Driver, selector: string) {
+  return page.evaluate(
+    async ({ selector, frames, step }) => {
+      const scroller = document.querySelector(selector);
+      if (!scroller) throw new Error(`The page has no ${selector}`);
       const gaps = [];
       for (let last = await new Promise(requestAnimationFrame); gaps.length < frames;) {
         scroller.scrollTop += step;
@@ -94,9 +104,24 @@ function scrolling(page: Page) {
         gaps.push(now - last);
         last = now;
       }
+      if (scroller.scrollTop < (frames * step) / 2) throw new Error(`${selector} did not scroll`);
       return gaps;
     },
-    { frames: FRAMES, step: PIXELS_A_FRAME },
+    { selector, frames: FRAMES, step: PIXELS_A_FRAME },
+  );
+}
+
+/** Puts plain text in the diff's place, with no script behind it. How that scrolls is the most that the engine can do. */
+function showPlainText(page: Driver) {
+  return page.evaluate(
+    ({ selector, text }) => {
+      const scroller = document.querySelector(selector);
+      const plain = scroller?.cloneNode();
+      if (!plain) throw new Error(`The page has no ${selector}`);
+      plain.appendChild(document.createElement('pre')).textContent = text;
+      scroller?.replaceWith(plain);
+    },
+    { selector: `${PROPOSAL} .scroller`, text: longTool(1).code + longTool(2).code },
   );
 }
 
@@ -107,44 +132,64 @@ function longTool(factor: number) {
   return { ...spec, code: lines.join('') + spec.code, priority: 'low' };
 }
 
-const core = new Core();
-const browser = await launchChromium();
-try {
-  const fill = [join(ROOT, 'benchmarks/fill_home.py'), core.home, '--tools', `${TOOLS}`, '--proposals', `${PROPOSALS}`];
-  execFileSync('python3', fill, {
+/** Answers with the id of the proposal that has the long diff. */
+async function fill(core: Core) {
+  // With a model in the cache, the first search would start to index the library, beside all that is timed after it.
+  await core.cli(['config', 'set', 'search_model', 'none']);
+  const args = [join(ROOT, 'benchmarks/fill_home.py'), core.home, '--tools', `${TOOLS}`, '--proposals', `${PROPOSALS}`];
+  execFileSync('python3', args, {
     env: { ...process.env, ...core.env, HOME: process.env.HOME },
     stdio: ['ignore', 2, 2],
   });
   await core.install(longTool(1));
-  const long = await core.propose(longTool(2));
-  const address = await core.serve();
+  const { id } = await core.propose(longTool(2));
+  // This finishes the mutation run, which each start of the window would otherwise take up.
+  await core.proposal(id);
+  return id;
+}
 
-  console.log(
-    `${TOOLS} tools, ${PROPOSALS} proposals; ${cpus().length} × ${cpus()[0]?.model}; Chromium ${browser.version()}\n`,
-  );
-  console.log('| What | Samples | Median | p95 | Slowest |\n|---|---|---|---|---|');
+async function measure(engine: Engine, longDiff: number) {
+  console.log(`\nIn ${engine.name}:\n`);
+  console.log('| What | Samples | Median | p95 | Slowest | Load average |\n|---|---|---|---|---|---|');
+  for (const [how, times] of Object.entries(await engine.firstScreens(LOADS))) print(`First screen, ${how}`, times);
 
-  print('First screen, core and browser just started', [await firstScreen(browser, address)]);
-  const loads = [];
-  while (loads.length < LOADS) loads.push(await firstScreen(browser, address));
-  print('First screen, core running', loads);
-
-  const page = await newPage(browser);
-  await page.goto(address);
-  await page.getByRole('group', { name: 'Verdict' }).waitFor();
-  const moves = [];
-  while (moves.length < MOVES) moves.push(await timeKey(page, ['j'], `${PROPOSAL} h2`));
-  print('Next proposal', moves);
+  const page = await engine.open();
+  await waitFor(page, VERDICT);
+  print('Next proposal, after half a second on the last', await moving(page, READING_MS));
+  print('Next proposal, while skimming', await moving(page, 0));
   print('A key in the queue’s search', await typing(page, ['parse', 'logs 1']));
 
   print('Opening the library', [await timeKey(page, ['g', 'l'], TOOL_ROW)]);
   print('A key in the library’s search', await typing(page, ['invoices', 'sort tags', 'e 9']));
 
-  await page.goto(new URL(`#/review/${long.id}`, address).href);
-  await page.locator('.line.removed .syntax-comment').first().waitFor();
-  print(`A frame while a ${DIFF_LINES}-line diff scrolls`, await scrolling(page));
-  console.log(`\nLoad average over the last minute: ${loadavg()[0]?.toFixed(1)}`);
+  await page.evaluate((id) => void (location.hash = `#/review/${id}`), longDiff);
+  await waitFor(page, `${PROPOSAL} .line.removed .syntax-comment`);
+  printFrames(`A frame while a ${DIFF_LINES}-line diff scrolls`, await scrolling(page, `${PROPOSAL} .scroller`));
+  await showPlainText(page);
+  await sleep(READING_MS);
+  printFrames('A frame while plain text scrolls in its place', await scrolling(page, `${PROPOSAL} .scroller`));
+}
+
+const everyEngine = process.platform === 'linux' ? Object.keys(ENGINES) : ['chromium'];
+const starters = (positionals.length ? positionals : everyEngine).map((name) => {
+  const start = ENGINES[name];
+  if (!start) throw new Error(`There is no engine ${name}. Choose from ${Object.keys(ENGINES).join(', ')}.`);
+  return start;
+});
+
+const core = new Core();
+try {
+  const longDiff = await fill(core);
+  console.log(`${TOOLS} tools, ${PROPOSALS} proposals; ${cpus().length} × ${cpus()[0]?.model}`);
+  for (const start of starters) {
+    const engine = await start(core);
+    try {
+      await measure(engine, longDiff);
+    } finally {
+      await engine.close();
+      await core.stopServing();
+    }
+  }
 } finally {
-  await browser.close();
   await core.close();
 }

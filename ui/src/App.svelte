@@ -20,6 +20,7 @@
   import PacksDialog from './library/PacksDialog.svelte';
   import { connection, followChanges } from './live/changes.svelte';
   import { liveQuery } from './live/query.svelte';
+  import NoticesFoot from './notices/NoticesFoot.svelte';
   import SearchProgress from './search/SearchProgress.svelte';
   import Banners from './shell/Banners.svelte';
   import { handleKey, offer, runById } from './shell/commands.svelte';
@@ -40,6 +41,7 @@
   import Sidebar from './shell/Sidebar.svelte';
   import Toasts from './shell/Toasts.svelte';
   import Welcome from './shell/Welcome.svelte';
+  import { followWelcome } from './shell/welcoming.svelte';
 
   const DIALOGS = {
     palette: Palette,
@@ -57,16 +59,9 @@
   const held = followHeldCalls();
   const heldCalls = $derived(held.value ?? []);
   const waiting = $derived((queue ?? 0) + heldCalls.length);
-  const firstRun = $derived(!!overview.value?.first_run);
   const compiling = $derived(!!overview.value?.compiling);
 
-  // Installing a pack ends the first run, but the welcome has a second step.
-  let welcoming = $state(false);
-  // A proposal takes the welcome's place, but a pack's own pass through the queue must not.
-  let installed = $state(false);
-  $effect(() => {
-    if (firstRun) welcoming = true;
-  });
+  const welcome = followWelcome(() => overview.value);
 
   // Compiling writes nothing to the library, so no change tells of its end.
   $effect(() => {
@@ -82,6 +77,7 @@
   onMount(followChanges);
   onMount(passOnNotices);
   onMount(() => backend.desktop?.onMenu(runById));
+  onMount(() => backend.desktop?.onOpen((address) => router.go(address)));
   notifyWhenQueueGrows(() => queue);
   notifyOfHeldCalls(() => held.value);
 
@@ -123,13 +119,14 @@
         <Empty icon={KeyRound} title="This page needs its token">
           Open the whole address that <code>toolcrib ui</code> printed. Each start makes a new one.
         </Empty>
-      {:else if welcoming && (!queue || installed) && router.route.screen === 'review' && router.route.id === null}
-        <Welcome oninstall={() => (installed = true)} ondone={() => (welcoming = false)} />
+      {:else if welcome.shown}
+        <Welcome waiting={queue ?? 0} oninstall={welcome.install} ondone={welcome.dismiss} />
       {:else}
         <Screen />
       {/if}
     </div>
     <SearchProgress />
+    <NoticesFoot />
     <HeldFoot calls={router.route.screen === 'held' ? [] : heldCalls} />
   </main>
 </div>

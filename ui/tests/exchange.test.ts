@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { createServer, type IncomingHttpHeaders } from 'node:http';
+import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -23,6 +23,7 @@ import {
   open,
   page,
   press,
+  question,
   section,
   tab,
   textOf,
@@ -59,7 +60,8 @@ test('a tree is imported past its bad item, and a client’s skills are offered'
   const tree = join(core.project, 'tree');
   writeSkill(tree, 'letters');
   write(join(tree, 'broken/SKILL.md'), '');
-  writeSkill(join(core.scratch, '.claude/skills'), 'notes');
+  write(join(tree, 'wrong.json'), JSON.stringify(multiplier('wrong', 2, { code: 'def wrong(:' })));
+  writeSkill(join(core.scratch, '.claude/skills'), 'notes', 'See [the script](scripts/greet.py).');
   write(join(core.scratch, '.claude/skills/notes/scripts/greet.py'), 'print("hello")\n');
 
   await open('library');
@@ -67,9 +69,14 @@ test('a tree is imported past its bad item, and a client’s skills are offered'
   await dialog().getByRole('textbox').fill(`${tree}-missing`);
   await press('Enter');
   await textOf(dialog().getByRole('alert')).toContain('tree-missing');
+  await press('Escape');
+  await button('Import').click();
+  await button('Import notes').waitFor();
+  expect(await dialog().getByRole('alert').count()).toBe(0);
   await dialog().getByRole('textbox').fill(tree);
   await press('Enter');
   await textOf(group('1 imported')).toContain('letters Waiting');
+  await textOf(group('1 failed the checks')).toContain('wrong Failed');
   await textOf(group('1 left out')).toContain('broken');
   await expectAccessible();
 
@@ -81,9 +88,15 @@ test('a tree is imported past its bad item, and a client’s skills are offered'
 
   await link('notes').click();
   await textOf(title()).toBe('notes');
+  await link('the script').click();
+  await textOf(group('The file')).toMatch(/scripts\/greet.py.*print\("hello"\)/);
+  await expectAccessible();
+  await press('Escape');
   await button('More actions').click();
   await page.getByRole('menuitem', { name: 'Make a tool of a script' }).click();
   await dialog().getByLabel('Folders to read').fill('$PROJECT/tree');
+  await press('Escape');
+  await textOf(dialog()).toContain('again to discard what you typed');
   await expectAccessible();
   await button('Propose').click();
   await textOf(main()).toMatch(/greet.*Imported.*Read from \$PROJECT\/tree/);
@@ -101,7 +114,9 @@ test('a repository is added as a pack, installed from, updated and removed', asy
   await dialog().getByLabel('Git URL').fill(pathToFileURL(repository).href);
   await press('Enter');
   await button('Install memos').click();
-  await textOf(group('Office pack')).toContain('waits for review');
+  await link('Waiting: memos').waitFor();
+  await textOf(group('Office pack')).toContain('1 tool waits for review');
+  expect(await button(/install/i, group('Office pack')).count()).toBe(0);
   await expectAccessible();
 
   writeSkill(repository, 'minutes');
@@ -110,6 +125,7 @@ test('a repository is added as a pack, installed from, updated and removed', asy
   await button('Update the packs').click();
   await textOf(group('Office pack')).toContain('minutes');
   await button('Remove', group('Office pack')).click();
+  await button('Remove', question('Remove the office pack?')).click();
   await group('Office pack').waitFor({ state: 'detached' });
 });
 
@@ -146,11 +162,14 @@ test('another MCP server is added, reviewed and asked for changes', () =>
     await expectAccessible();
   }));
 
-test('a server at an address is sent the headers that were typed', async () => {
+test('a server at an address is sent the headers that were typed, and Cancel stops waiting for it', async () => {
   const sent: IncomingHttpHeaders[] = [];
+  const unanswered: ServerResponse[] = [];
+  let answers = true;
   const server = createServer((request, response) => {
     sent.push(request.headers);
-    response.writeHead(403).end();
+    if (answers) response.writeHead(403).end();
+    else unanswered.push(response);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
@@ -166,6 +185,15 @@ test('a server at an address is sent the headers that were typed', async () => {
   await button('Ask for its tools').click();
   await textOf(dialog()).toContain('403');
   expect(sent[0]).toMatchObject({ 'x-region': 'north', 'x-api-key': 'a-made-up-key' });
+
+  answers = false;
+  const adding = page.waitForResponse('**/api/add_upstream');
+  await button('Ask for its tools').click();
+  await expect.poll(() => unanswered.length).toBeGreaterThan(0);
+  await button('Cancel').click();
+  expect((await (await adding).json()).error.message).toContain('cancelled');
+  expect(JSON.stringify(await core.cli(['proposals']))).not.toContain('depot');
+  await textOf(title()).toBe('Settings');
 });
 
 test('a trusted teammate’s approval goes live with a sync', () =>
@@ -202,5 +230,6 @@ test('skills are kept in a client’s folder, and the library is backed up', asy
   await textOf(section('Backup')).toContain(join(backups, readdirSync(backups)[0] ?? 'nothing'));
   await expectAccessible();
   await button(/Take them out/).click();
+  await button('Take them out', dialog()).click();
   await expect.poll(() => readdirSync(mirror)).toEqual([]);
 });

@@ -36,6 +36,7 @@ test('a queue of twelve is cleared by keyboard alone', async () => {
   await press('a');
   await at('b');
   await press('u');
+  await answer();
   for (const letter of 'abcd') {
     await at(letter);
     await press('a');

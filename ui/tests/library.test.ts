@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { CallResult } from '../src/backend/types';
+import type { CallResult, VersionSummary } from '../src/backend/types';
 import { multiplier } from './rig/specs';
 import {
   answer,
@@ -12,6 +12,7 @@ import {
   expectAccessible,
   group,
   heading,
+  link,
   main,
   messages,
   open,
@@ -112,6 +113,26 @@ test('a disabled tool says so in place of its form, which keeps what was typed',
   await textOf(group('Result')).toBe('21');
 });
 
+test('a form keeps every digit, the keys that it has no field for, and its answer', async () => {
+  await open('tool/double/functions');
+  await tab('JSON').click();
+  await page.getByLabel('Arguments', { exact: true }).fill('{"n": 1, "offset": 9007199254740993, "colour": "red"}');
+  await tab('Form').click();
+  await textOf(main()).toContain('Also sent: colour: "red"');
+  await expectAccessible();
+  await tab('JSON').click();
+  expect(await page.getByLabel('Arguments', { exact: true }).inputValue()).toMatch(/9007199254740993,\s+"colour"/);
+  await tab('Form').click();
+  await button('Leave out').click();
+  await button('Call').click();
+  await textOf(group('Result')).toBe('9007199254740995');
+
+  await link('Open the run').click();
+  await textOf(group('Arguments')).toContain('9007199254740993');
+  await page.goBack();
+  await textOf(group('Result')).toBe('9007199254740995');
+});
+
 test('usage and failures follow calls from another process', async () => {
   await open('tool/online');
   await textOf(main()).toContain('No calls in the last thirty days');
@@ -155,6 +176,21 @@ test('two versions are compared, and the older made live', async () => {
   await button('Make 1.0.0 live').click();
   await answer();
   expect((await call('scale', 5)).result).toBe(10);
+});
+
+test('either of two old versions can be made live, and a disabled tool is said to stay so', async () => {
+  await core.install(multiplier('online', 3));
+  await core.install(multiplier('online', 4));
+  await core.cli(['disable', 'online']);
+  const [, second, first] = await core.cli<VersionSummary[]>(['history', 'online']);
+  await open(`versions/online?from=${first?.version}&to=${second?.version}`);
+  await button(`Make ${first?.version} live`).waitFor();
+  await button(`Make ${second?.version} live`).click();
+  await textOf(dialog()).toContain('online is disabled, and stays so');
+  await answer();
+  await textOf(messages()).toContain('but it is disabled');
+  await button('Enable', messages()).click();
+  await expect.poll(async () => (await call('online', 5)).result).toBe(15);
 });
 
 test('a tool is exported, a spec proposed by its path, and a new tool started', async () => {

@@ -56,6 +56,9 @@ test('rules are written by hand, and a bad one is refused with the others kept',
   await button('Save and check').click();
   await dialog().getByRole('alert').waitFor();
   await expectAccessible();
+  await rules.last().fill('POST 127.0.0.1:9/tickets');
+  await button('Save and check').click();
+  await textOf(dialog().getByRole('alert')).toContain('does not ask for');
   await rules.last().fill(`POST ${tracker.host}/tick*`);
   await button('Save and check').click();
   await dialog().waitFor({ state: 'detached' });

@@ -14,6 +14,7 @@ import {
   group,
   heading,
   main,
+  messages,
   open,
   page,
   press,
@@ -118,7 +119,7 @@ test('a version whose approval was undone is marked, and cannot be made live', a
   const { id, version } = await core.propose(multiplier('regretted', 3));
   await open(`review/${id}`);
   await button('Approve').click();
-  await button('Undo').first().click();
+  await button('Undo', messages()).click();
   await heading('regretted').waitFor();
   await button('Reject').click();
   await answer('Wrong factor.');

@@ -48,6 +48,7 @@ test('changed answers and removed tests are on the smallest screen without scrol
 
   await tab('Checks').click();
   await textOf(group('Tests')).toContain('own code');
+  expect((await page.getByRole('tabpanel').boundingBox())?.y).toBeLessThan(350);
   await expectAccessible();
 });
 
@@ -58,7 +59,9 @@ test.each([4, 200])(
     const report = (last: string) => ({ a: text(last) + text(''), b: last, c: last, d: last, e: last });
     await page.route('**/api/review', async (route) => {
       const review: Review = await (await route.fetch()).json();
-      review.changes.behaviour = Array.from({ length: calls }, () => ({
+      const listed = Math.min(calls, 25);
+      review.changes.behaviour_unlisted = calls - listed;
+      review.changes.behaviour = Array.from({ length: listed }, () => ({
         function: 'parse_duration',
         args: { text: text('asked') },
         before: report('older'),
@@ -124,6 +127,11 @@ test('a finding is marked at its line, and waived with a reason', async () => {
   await answer('The formulas come from our own price list.');
   await textOf(page.getByRole('tabpanel')).toContain('The formulas come from our own price list.');
   expect((await core.proposal(id)).waived).toMatchObject([{ reason: 'The formulas come from our own price list.' }]);
+
+  await press('u');
+  await answer();
+  await textOf(messages()).toContain('The finding stands again');
+  expect((await core.proposal(id)).waived).toEqual([]);
 });
 
 test('a line comment reaches the author, and the next revision is compared with the last one seen', async () => {
@@ -249,6 +257,11 @@ test('an idea with no code is accepted, and leaves the queue', async () => {
   await tab('Returned').click();
   await textOf(rows('Proposals').filter({ hasText: 'wished' })).toContain('Idea accepted');
   expect((await core.proposal(id)).feedback.at(-1)).toMatchObject({ kind: 'idea_accepted', message: 'English only.' });
+
+  await press('u');
+  await textOf(dialog()).toContain('Undo accepting the idea of wished?');
+  await answer();
+  await button('Accept idea').waitFor();
 });
 
 test('a trial reaches a real folder only when it is ticked, and only once', async () => {
@@ -357,11 +370,11 @@ test('a slow undo shows progress, and does not take the reviewer from what they 
   await open(`review/${id}`);
   await button('Approve').click();
   await button('Undo', messages()).click();
-  await page.getByText('Taking back the decision').waitFor();
+  await page.getByText('Undoing the approval of regretted').waitFor();
 
   await open('audit');
   release();
-  await textOf(messages()).toContain('Took back the decision on regretted');
+  await textOf(messages()).toContain('Undid the approval of regretted');
   expect(page.url()).toContain('#/audit');
   await button('Show it', messages()).click();
   await heading('regretted').waitFor();

@@ -35,12 +35,14 @@ const NOSY = `import toolcrib
 def nosy(n, offset=0):
     if n == 777 and offset == 777:
         toolcrib.call("patient", {"n": 1})
+    if n == 778 and offset == 778:
+        return "long" * 100_000
     return n * 2 + offset
 `;
 
 useWindow(async () => {
   await core.install(multiplier('patient', 2, { code: PATIENT, limits: { timeout_s: 600 } }));
-  await core.install(multiplier('nosy', 2, { code: NOSY }));
+  await core.install(multiplier('nosy', 2, { code: NOSY, returns: undefined }));
 });
 
 const provoke = (name: string) => core.cli<CallResult>(['call', name, '--args', '{"n": 777, "offset": 777}']);
@@ -66,12 +68,29 @@ test('a call from another process is watched, paused, resumed and stopped', asyn
   expect((await call).error?.code).toBe('CANCELLED');
 });
 
+test('a slow call is stopped from its form', async () => {
+  await open('tool/patient/functions');
+  await page.getByLabel('n', { exact: true }).fill('777');
+  await page.getByLabel('offset').fill('777');
+  await press('Enter');
+  await button('Stop').click();
+  await textOf(group('Answer')).toMatch(/^Stopped/);
+});
+
+test('a result that was too large to keep is said to be so', async () => {
+  await core.cli(['call', 'nosy', '--args', '{"n": 778, "offset": 778}']);
+  await open('runs?tool=nosy');
+  await textOf(main()).toContain('Its result was too large to keep.');
+});
+
 test('a tool’s tests are started from its page, and run again', async () => {
+  await core.propose(multiplier('nosy', 2, { code: 'def nosy(:' }));
   await open('tool/nosy');
+  await textOf(main()).toContain('A new version failed its checks.');
   await button('Run tests').click();
   await heading('Tests of nosy').waitFor();
   await state().toBe('Succeeded');
-  await textOf(main()).toContain('1 of 1 passed');
+  await textOf(main()).toMatch(/1 of 1 passed.*approved version, 1\.0\.0\. A newer edit failed its checks/);
   const first = page.url();
   await button('Run again').click();
   await expect.poll(() => page.url()).not.toBe(first);
@@ -86,6 +105,7 @@ test('checks that hang are watched from the queue, and stopped', async () => {
   await textOf(group('Timeline')).toContain('Structure');
   await button('Stop').click();
   await state().toBe('Stopped');
+  await textOf(main()).toContain('passed before it was stopped');
   expect((await proposing).state).not.toBe('pending');
 });
 

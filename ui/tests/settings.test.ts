@@ -79,6 +79,7 @@ test('a variable reaches a tool, and a bad name is refused', async () => {
   await expectAccessible();
   expect(await core.cli(['call', 'region'])).toMatchObject({ result: 'north' });
   await button('Remove REGION').click();
+  await button('Remove', dialog()).click();
   await textOf(section('Variables')).not.toContain('REGION');
 });
 
@@ -110,6 +111,22 @@ test('a profile keeps what an edit does not touch, and its token is shown once',
   await button('Remove laptop').click();
   await answer();
   await textOf(section('Tokens')).toContain('There is none');
+});
+
+test('a rule that denies nothing is pointed out, on every screen, until it is mended', async () => {
+  await core.cli(['profile', 'set', 'strict', '--deny', 'purge']);
+  await open('settings/access');
+  await textOf(section('Profiles')).toContain('No tool is named purge.');
+  await open('library');
+  await button(/Show \d+ notices?/).click();
+  await textOf(dialog()).toContain('strict No tool is named purge.');
+  await expectAccessible();
+  await core.cli(['profile', 'remove', 'strict']);
+  await textOf(dialog()).not.toContain('purge');
+
+  // The starter pack has a tool whose secret is not set.
+  await link('Open settings', dialog()).click();
+  await expect.poll(async () => (await section('Secrets').boundingBox())?.y).toBeLessThan(200);
 });
 
 test('the policy takes effect, and follows the command line', async () => {

@@ -199,6 +199,24 @@ test('a revision that has only just been shown is neither approved nor ticked un
   expect(made).toEqual([]);
 });
 
+test('the next proposal is laid out ahead and kept current, and is neither seen nor decidable until it is shown', async () => {
+  const seen: number[] = [];
+  page.on('request', (request) => request.url().endsWith('/mark_seen') && seen.push(request.postDataJSON().id));
+  await queueOf(multiplier('being_read'), multiplier('prepared', 2));
+  const made = decisions();
+  const unseen = () => page.locator('.unseen').textContent();
+  await expect.poll(unseen).toContain('n * 2');
+  const { id } = await core.propose(multiplier('prepared', 9));
+  await expect.poll(unseen).toMatch(/Approve.*n \* 9/s);
+  expect(seen).not.toContain(id);
+
+  await page.route('**/api/review', (route) => route.abort());
+  await press('j', 'a');
+  await textOf(messages()).toContain('only just appeared');
+  await textOf(section('Proposal')).toMatch(/^prepared.*n \* 9/);
+  expect(made).toEqual([]);
+});
+
 test('a second click on Reopen does not reach the Approve that takes its place', async () => {
   const id = await queueOf(multiplier('reopened'));
   await press('r');

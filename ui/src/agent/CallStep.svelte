@@ -3,11 +3,10 @@
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import type { Message, ToolUse } from '../backend/types';
-  import { parseJson } from '../call/fields';
   import Status from '../design/Status.svelte';
   import { to } from '../shell/route';
   import Block from '../text/Block.svelte';
-  import { argumentList, isObject, pretty } from '../text/json';
+  import { argumentList, isObject, parseJson, pretty } from '../text/json';
   import Text from '../text/Text.svelte';
 
   let { call, result, active }: { call: ToolUse; result: Message | undefined; active: boolean } = $props();

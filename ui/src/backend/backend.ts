@@ -24,5 +24,7 @@ export interface Desktop {
   pickFolder(): Promise<string | null>;
   openFolder(path: string): Promise<void>;
   onMenu(handle: (id: string) => void): () => void;
+  /** A notification was clicked. */
+  onOpen(handle: (address: string) => void): () => void;
   onDrag(hover: (over: boolean) => void, drop: (paths: string[]) => void): () => void;
 }

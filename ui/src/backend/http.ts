@@ -2,6 +2,7 @@
 
 import type { Backend, Listener } from './backend';
 import { Failure } from './failure';
+import { readJson, writeJson } from './json';
 import { jsonLines } from './ndjson';
 import type { Api, Change } from './types';
 
@@ -45,15 +46,15 @@ async function follow(listener: Listener, signal: AbortSignal) {
   }
 }
 
-async function post(method: keyof Api, params: unknown) {
+async function post<M extends keyof Api>(method: M, params: Api[M]['params']): Promise<Api[M]['result']> {
   const response = await fetch(`/api/${method}`, {
     method: 'POST',
     headers: { ...authorization(), 'Content-Type': 'application/json' },
-    body: JSON.stringify(params),
+    body: writeJson(params),
   }).catch(() => {
     throw new Failure('UNREACHABLE', 'Toolcrib did not answer.', 'Check that `toolcrib ui` is still running.');
   });
-  if (response.ok) return response.json();
+  if (response.ok) return readJson(await response.text()) as Api[M]['result'];
   const body = await response.json().catch(() => null);
   throw Failure.from(body?.error ?? `Toolcrib answered with status ${response.status}.`);
 }

@@ -32,6 +32,14 @@ export type AuditVerdict = { ok: boolean, entries: number,
  */
 head: string, first_broken: number | null, reason: string | null, };
 
+export type Backup = { path: string, warnings: Array<string>, };
+
+export type BegunSignIn = { id: number, 
+/**
+ * What a person is to open. Null with client credentials.
+ */
+url: string | null, };
+
 /**
  * Seconds, but for `memory`, the most bytes that a call used.
  */
@@ -153,6 +161,14 @@ export type Changes = {
  */
 behaviour: Array<ChangedCall>, 
 /**
+ * How many more there are, all of made-up inputs.
+ */
+behaviour_unlisted: number, 
+/**
+ * How many of those are `private`.
+ */
+behaviour_unlisted_private: number, 
+/**
  * Calls whose effects changed. Of those that were made up, only a few are listed.
  */
 effects: Array<ChangedEffects>, 
@@ -200,6 +216,10 @@ export type ClientStatus = { id: string, name: string, settings_file: string,
  * Its settings file or folder is on this machine.
  */
 detected: boolean, connected: boolean, 
+/**
+ * It reaches a Toolcrib by its URL, which may be this library's or another's.
+ */
+by_url: boolean, 
 /**
  * Why its settings cannot be read.
  */
@@ -380,7 +400,7 @@ freed_bytes: number,
  */
 copies: Array<string>, };
 
-export type ErrorCode = "NOT_FOUND" | "INVALID_INPUT" | "WRONG_STATE" | "DIGEST_MISMATCH" | "STALE" | "RATE_LIMITED" | "REFUSED" | "NEEDS_CONFIRMATION" | "UNAVAILABLE" | "STORAGE" | "IO";
+export type ErrorCode = "NOT_FOUND" | "INVALID_INPUT" | "WRONG_STATE" | "DIGEST_MISMATCH" | "STALE" | "RATE_LIMITED" | "REFUSED" | "NEEDS_CONFIRMATION" | "NEEDS_SIGN_IN" | "UNAVAILABLE" | "STORAGE" | "IO";
 
 export type Example = { args: JsonValue, result?: JsonValue, 
 /**
@@ -453,6 +473,32 @@ export type FlagKind = "permissions" | "granted" | "changed_answers" | "changed_
 
 export type FolderRule = string;
 
+export type FoundServer = { name: string, 
+/**
+ * The client's name.
+ */
+client: string, path: string, 
+/**
+ * Its command or its address, less any key.
+ */
+server: string, 
+/**
+ * What its program is given, as `NAME=value`; a key by its name alone.
+ */
+variables: Array<string>, 
+/**
+ * Of the entry, since an agent may be able to edit its file.
+ */
+digest: Digest, 
+/**
+ * The library has a tool or a proposal of that name.
+ */
+known: boolean, 
+/**
+ * Why it cannot be added.
+ */
+problem: string | null, };
+
 export type FoundSkill = { name: string, description: string, path: string, 
 /**
  * The library has a skill or an open proposal of this name.
@@ -496,7 +542,11 @@ report: GapReport, dismissed: boolean, proposal: ProposalId | null,
  */
 live_at: number | null, reloaded: boolean | null, };
 
-export type GapReport = { gap_detected: boolean, 
+export type GapReport = { verdict: GapVerdict, 
+/**
+ * The likelier answer, even where the verdict is unsure.
+ */
+gap_detected: boolean, 
 /**
  * The chance that `gap_detected` is right, from 0.5 to 1.
  */
@@ -522,6 +572,8 @@ note: string | null, };
  * What kind of thing is missing, which picks the remedy.
  */
 export type GapType = "domain" | "integration" | "complexity" | "format" | "workflow";
+
+export type GapVerdict = "exists" | "missing" | "unsure";
 
 export type HeldCall = { id: number, 
 /**
@@ -564,7 +616,11 @@ once?: boolean, };
 
 export type ImportReport = { imported: Array<Imported>, refused: Array<Refused>, };
 
-export type Imported = { name: string, warnings: Array<string>, path: string, proposal: ProposalId, state: ProposalState, };
+export type Imported = { name: string, warnings: Array<string>, path: string, proposal: ProposalId, state: ProposalState, 
+/**
+ * The library had these very files before, so nothing was filed.
+ */
+repeated: boolean, };
 
 export type InputSource = "example" | "recorded" | "generated";
 
@@ -672,6 +728,14 @@ headers?: { [key in string]: string },
  * Names of secrets: variables for a program, the bearer token for a URL.
  */
 secrets?: Array<string>, timeout_s?: number, };
+
+export type Notice = { kind: NoticeKind, 
+/**
+ * The path, address or name that it is about.
+ */
+subject: string, message: string, };
+
+export type NoticeKind = "folder" | "context" | "mirror" | "sync" | "secret" | "profile" | "setting" | "task";
 
 /**
  * What the host saw the tool reach for while it was checked.
@@ -786,6 +850,10 @@ export type ProfileView = { name: string, folder: string,
  * Why its file cannot be read. Until that is mended, it can call nothing.
  */
 problem: string | null, 
+/**
+ * The names in it that no tool has. The workbench fills these in, since it knows the built-in tools.
+ */
+warnings: Array<string>, 
 /**
  * The live skills that are its own, by their names in the library.
  */
@@ -945,7 +1013,11 @@ export type Review = { runtime: Runtime | null, limits: Limits,
 /**
  * What the tool could reach once approved: the declared permissions after this library's grants and revocations.
  */
-effective_permissions: Permissions, granted: Array<Permission>, revoked: Array<Permission>, 
+effective_permissions: Permissions, 
+/**
+ * What it asked for before any reviewer's edit.
+ */
+requested_permissions: Permissions, granted: Array<Permission>, revoked: Array<Permission>, 
 /**
  * Whether those let it change anything, so that asking first is of use.
  */
@@ -1079,7 +1151,7 @@ recorded: boolean,
  */
 effect_count: number | null, };
 
-export type RunEvent = { "type": "phase", name: string, } | { "type": "check", check: Check, } | { "type": "test", test: TestReport, } | { "type": "output", text: string, } | { "type": "partial", text: string, } | { "type": "progress", fraction: number | null, message: string, } | { "type": "warning", message: string, } | { "type": "access", access: Access, } | { "type": "effect", effect: Effect, } | { "type": "memory", bytes: number, } | { "type": "held", id: number, run: RunId, };
+export type RunEvent = { "type": "phase", name: string, } | { "type": "check", check: Check, } | { "type": "test", test: TestReport, } | { "type": "output", text: string, } | { "type": "partial", text: string, } | { "type": "progress", fraction: number | null, message: string, } | { "type": "warning", message: string, } | { "type": "access", access: Access, } | { "type": "effect", effect: Effect, } | { "type": "memory", bytes: number, } | { "type": "omitted", accesses: number, events: number, } | { "type": "held", id: number, run: RunId, };
 
 export type RunId = number;
 
@@ -1167,7 +1239,11 @@ kept_in: SecretPlace | null, used_by: Array<string>,
 /**
  * Why its value cannot be read just now, such as a locked keyring.
  */
-problem: string | null, };
+problem: string | null, 
+/**
+ * Null unless its value comes of an OAuth sign-in.
+ */
+sign_in: SignInState | null, };
 
 /**
  * A proposal as it was on the screen.
@@ -1256,11 +1332,62 @@ team_remote: string,
  */
 team_needs_second_person: boolean, 
 /**
+ * New versions are sent as branches, for review in pull requests, and taken from the branch that the merge job signs.
+ */
+team_pull_requests: boolean, 
+/**
  * How often the window and servers sync by themselves; 0 is never.
  */
 team_sync_minutes: number, };
 
 export type Severity = "info" | "warning" | "error";
+
+/**
+ * How to sign in. A server's provider is found from the server.
+ */
+export type SignInOptions = { issuer?: string, 
+/**
+ * With `token_url`, for a provider that publishes no metadata.
+ */
+authorize_url?: string, token_url?: string, scopes?: Array<string>, 
+/**
+ * With none, Toolcrib registers itself.
+ */
+client_id?: string, 
+/**
+ * The name of a secret.
+ */
+client_secret?: string, 
+/**
+ * The name of a secret that holds a key in PEM.
+ */
+private_key?: string, client_metadata_url?: string, 
+/**
+ * Of the redirect address, `http://127.0.0.1:PORT/callback`.
+ */
+port?: number, 
+/**
+ * Signs in as the client itself, with no person.
+ */
+client_credentials?: boolean, 
+/**
+ * Further parameters of the authorization request.
+ */
+parameters?: { [key in string]: string }, };
+
+export type SignInState = "active" | "ended";
+
+export type SignInTarget = { "server": NewUpstream } | { "found": { path: string, name: string, digest: Digest, } } | { "secret": string };
+
+export type SignedIn = { 
+/**
+ * The secret that holds the token.
+ */
+secret: string, 
+/**
+ * Of a server that is not live with this sign-in yet.
+ */
+proposal: Proposal | null, warnings: Array<string>, };
 
 export type SimilarTool = { name: string, description: string, 
 /**
@@ -1418,7 +1545,11 @@ server: string, enabled: boolean, tools: Array<string>,
 /**
  * A change that waits for review.
  */
-proposal: ProposalId | null, };
+proposal: ProposalId | null, 
+/**
+ * Null unless it is reached with an OAuth sign-in.
+ */
+sign_in: SignInState | null, };
 
 export type Usage = { calls: number, 
 /**
@@ -1450,6 +1581,8 @@ fingerprint: string, };
 
 export interface Api {
   overview: { params: Record<string, never>, result: Overview };
+  /** What went wrong unattended, or is set wrongly, and is still so. */
+  notices: { params: Record<string, never>, result: Array<Notice> };
   dismiss_welcome: { params: Record<string, never>, result: null };
   /** Most urgent first. With no `states`, every open proposal. */
   proposals: { params: { states?: Array<ProposalState> | null }, result: Array<ProposalSummary> };
@@ -1464,10 +1597,13 @@ export interface Api {
   request_changes: { params: { id: ProposalId, message: string, comments: Array<LineComment> }, result: Proposal };
   reopen: { params: { id: ProposalId }, result: Proposal };
   accept_idea: { params: { id: ProposalId, message: string }, result: Proposal };
-  /** Takes back the last approval, rejection or request for changes. */
+  /** Takes back the last approval, rejection, request for changes or acceptance of an idea. */
   undo: { params: { id: ProposalId }, result: Proposal };
+  /** Takes back these approvals, and leaves any that has since been replaced. */
+  undo_approvals: { params: { items: Array<Seen> }, result: Array<ItemOutcome> };
   /** With no `fingerprint`, waives each finding of the rule. */
   waive: { params: { id: ProposalId, rule: string, fingerprint?: string | null, reason: string }, result: Proposal };
+  undo_waiver: { params: { id: ProposalId, fingerprint: string }, result: Proposal };
   /** Files the reviewer's edits as a revision and waits for its checks. Approving it is a second step. */
   revise: { params: { id: ProposalId, digest: Digest, files: { [key in string]: string }, permissions?: Permissions | null }, result: Proposal };
   recheck: { params: { id: ProposalId }, result: Proposal };
@@ -1487,6 +1623,9 @@ export interface Api {
   write_catalogue: { params: { folder: string }, result: string };
   /** Neither met nor dismissed, most frequent first. */
   gaps: { params: Record<string, never>, result: Array<Gap> };
+  dismissed_gaps: { params: Record<string, never>, result: Array<Gap> };
+  /** The one that a request counts towards, dismissed or not. */
+  gap_of: { params: { request: string }, result: Gap | null };
   /** Also records it, if it is one. */
   detect_gap: { params: { request: string }, result: GapReport };
   dismiss_gap: { params: { id: number, dismissed: boolean }, result: null };
@@ -1495,6 +1634,7 @@ export interface Api {
   creation_log: { params: Record<string, never>, result: CreationLog };
   collections: { params: Record<string, never>, result: Array<Collection> };
   knowledge_entries: { params: { collection: string }, result: Array<KnowledgeEntry> };
+  knowledge_text: { params: { collection: string, entry: string }, result: string };
   /** `limit` is from 1 to 50. Refuses with `STALE` a collection that has to be reindexed. */
   search_knowledge: { params: { collection: string, query: string, filter?: KnowledgeFilter | null, limit: number }, result: Array<KnowledgeHit> };
   /** Makes the collection if it is not there, and answers with the entry's id. */
@@ -1569,7 +1709,7 @@ export interface Api {
   control_run: { params: { id: RunId, control: RunControl }, result: null };
   /** Starts it again, and answers at once with the new run. A trial cannot be repeated. */
   rerun: { params: { id: RunId }, result: RunId };
-  /** Newest first. `text` is looked for in the actor, the subject and the detail. */
+  /** Newest first. Each word of `text` is looked for in the actor, the action, the subject and the detail. */
   audit: { params: { text?: string | null, actions?: Array<string> | null, before?: number | null, limit: number }, result: Array<AuditEntry> };
   verify_audit: { params: Record<string, never>, result: AuditVerdict };
   /** The whole chain as JSON Lines. */
@@ -1577,6 +1717,17 @@ export interface Api {
   upstreams: { params: Record<string, never>, result: Array<UpstreamView> };
   /** Starts the server to ask for its tools. */
   add_upstream: { params: { server: NewUpstream }, result: Proposal };
+  /** The servers that the clients' settings name. */
+  found_servers: { params: Record<string, never>, result: Array<FoundServer> };
+  /** Refuses with `DIGEST_MISMATCH` an entry that has changed since it was listed. */
+  add_found_server: { params: { path: string, name: string, digest: Digest }, result: Proposal };
+  /** With no `options`, those of the last sign-in. The face opens the address, and then calls `finish_sign_in`. */
+  begin_sign_in: { params: { target: SignInTarget, options?: SignInOptions | null, confirmed?: boolean | null }, result: BegunSignIn };
+  /** Waits for the browser. Refuses with `WRONG_STATE` once it is cancelled. */
+  finish_sign_in: { params: { id: number }, result: SignedIn };
+  cancel_sign_in: { params: { id: number }, result: null };
+  /** Ends an `add_upstream` or `add_found_server` of this name that still waits for the server, so that it files nothing. */
+  cancel_add_upstream: { params: { name: string }, result: null };
   refresh_upstreams: { params: Record<string, never>, result: Array<ItemOutcome> };
   profiles: { params: Record<string, never>, result: Array<ProfileView> };
   save_profile: { params: { name: string, profile: Profile }, result: null };
@@ -1589,7 +1740,7 @@ export interface Api {
   trust: { params: { name: string, key?: string | null, confirmed?: boolean | null }, result: null };
   sync: { params: { remote?: string | null }, result: Array<ItemOutcome> };
   /** `target` is a new file, or a folder to make one in. */
-  backup: { params: { target: string }, result: string };
+  backup: { params: { target: string }, result: Backup };
   /** Newest first. */
   conversations: { params: Record<string, never>, result: Array<Conversation> };
   /** With the messages from the id `from` on. */

@@ -24,6 +24,7 @@
   // Derived on their own, so that a chart is drawn again only when one of these two changes.
   const schema = $derived(returns);
   const { result: value, error } = $derived(result);
+  const cancelled = $derived(error?.code === 'CANCELLED');
   const plots = $derived(plotsIn(schema, value));
   const title = $derived(stopped ? 'The dry run stopped early' : dry ? 'The dry run returned' : 'Returned');
   // Where it stopped is shown whole, with its effects.
@@ -42,9 +43,9 @@
 
 <div class="stack" style:--gap="8px">
   <div class="row">
-    <Status of={error ? 'failed' : result.warnings.length ? 'warned' : 'succeeded'} />
+    <Status of={cancelled ? 'stopped' : error ? 'failed' : result.warnings.length ? 'warned' : 'succeeded'} />
     <b class="grow wrap">
-      {#if error}<code><Text of={error.code} /></code>{:else}{title}{/if}
+      {#if cancelled}Stopped{:else if error}<code><Text of={error.code} /></code>{:else}{title}{/if}
     </b>
     <span class="dotted muted small figure">
       <span>{duration(result.execution_time)}</span>

@@ -3,7 +3,9 @@
   import Eye from '@lucide/svelte/icons/eye';
   import Play from '@lucide/svelte/icons/play';
   import { untrack, type Snippet } from 'svelte';
+  import { backend } from '../backend';
   import { Failure } from '../backend/failure';
+  import { writeJson } from '../backend/json';
   import type { CallOutcome, Function, JsonValue } from '../backend/types';
   import Button from '../design/Button.svelte';
   import FailureNotice from '../design/FailureNotice.svelte';
@@ -14,13 +16,15 @@
   import Keys from '../shell/Keys.svelte';
   import { sharedOverview } from '../shell/overview';
   import { to } from '../shell/route';
+  import Clipped from '../text/Clipped.svelte';
   import { spellOut } from '../text/invisible';
-  import { argumentList, isObject } from '../text/json';
+  import { argumentList, isObject, parseJson } from '../text/json';
   import Answer from './Answer.svelte';
   import { enteredIn, type Answered } from './entered.svelte';
   import FieldInput from './FieldInput.svelte';
-  import { argumentsOf, asTyped, fieldsOf, parseJson } from './fields';
+  import { argumentsOf, fieldsOf, splitArguments } from './fields';
   import OutcomeEffects from './OutcomeEffects.svelte';
+  import StopButton from './StopButton.svelte';
 
   interface Props {
     fn: Function;
@@ -66,22 +70,31 @@
 
   function fill(args: JsonValue | undefined) {
     if (!isObject(args)) return;
-    entered.json = JSON.stringify(args, null, 2);
+    entered.json = writeJson(args, 2);
     problems = undefined;
     typed.clear();
-    for (const field of fields) {
-      if (Object.hasOwn(args, field.name)) typed.set(field.name, asTyped(field, args[field.name]));
-    }
+    const split = splitArguments(fields, args);
+    for (const [name, text] of split.typed) typed.set(name, text);
+    entered.others = split.others;
   }
   if (fresh) untrack(() => fill(initial));
+
+  function type(name: string, text: string | undefined) {
+    if (text === undefined) typed.delete(name);
+    else typed.set(name, text);
+    entered.others = Object.fromEntries(Object.entries(entered.others).filter(([other]) => other !== name));
+  }
 
   /** Undefined if they cannot be read, and then the form says why. */
   function readArguments() {
     const read =
-      entered.mode === 'form' ? argumentsOf(fields, typed) : { args: parseJson(entered.json), problems: undefined };
+      entered.mode === 'form'
+        ? argumentsOf(fields, typed, entered.others)
+        : { args: parseJson(entered.json), problems: undefined };
     problems = read.problems;
-    task.failure = read.args === undefined ? new Failure('INVALID_INPUT', 'The arguments are not JSON.') : null;
-    return problems?.size ? undefined : read.args;
+    const wanted = read.args === undefined ? 'JSON' : 'an object';
+    task.failure = isObject(read.args) ? null : new Failure('INVALID_INPUT', `The arguments are not ${wanted}.`);
+    return problems?.size || task.failure ? undefined : read.args;
   }
 
   function switchTo(wanted: typeof entered.mode) {
@@ -93,10 +106,11 @@
   }
 
   async function send(make: typeof call, dry: boolean) {
-    const args = readArguments();
     entered.last = undefined;
+    const args = readArguments();
     if (args === undefined) return;
-    entered.sent = { action, dry, heldBefore: held.value?.map(({ id }) => id) ?? [] };
+    const [newest] = await backend.call('runs', { limit: 1 });
+    entered.sent = { action, dry, heldBefore: held.value?.map(({ id }) => id) ?? [], runBefore: newest?.id ?? 0 };
     try {
       entered.last = { onFixtures, dry, args, outcome: await make(args) };
     } finally {
@@ -148,19 +162,25 @@
             {field}
             text={typed.get(field.name)}
             problem={problems?.get(field.name)}
-            onchange={(text) => (text === undefined ? typed.delete(field.name) : typed.set(field.name, text))}
+            onchange={(text) => type(field.name, text)}
           />
         {:else}
           <p class="muted">It takes no arguments.</p>
         {/each}
       </div>
+      {#if Object.keys(entered.others).length}
+        <p class="row top small">
+          <span class="grow soft wrap">Also sent: <code><Clipped of={argumentList(entered.others)} /></code></span>
+          <button type="button" class="link" onclick={() => (entered.others = {})}>Leave out</button>
+        </p>
+      {/if}
     {/if}
   </div>
   <div class="outcome stack">
     {@render options?.()}
     <div class="row">
       <Button kind="primary" type="submit" icon={Play} busy={sent?.dry === false}>{sent?.action ?? action}</Button>
-      <Keys of="mod+Enter" />
+      {#if sent}<StopButton caller={person} name={fn.name} after={sent.runBefore} />{:else}<Keys of="mod+Enter" />{/if}
       {#if dryRun}
         <span class="grow"></span>
         <Button

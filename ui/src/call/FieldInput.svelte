@@ -13,6 +13,7 @@
   }
 
   let { field, text, problem, onchange }: Props = $props();
+  const HOW = { text: ', as text or JSON', lines: ', one a line or as JSON', json: ', as JSON' };
   const id = $props.id();
   const fallback = $derived(field.default === undefined ? '' : spellOut(asTyped(field, field.default)));
   const shared = $derived({
@@ -29,7 +30,9 @@
   <div class="row">
     <label for={id}><b class="mono"><Text of={field.name} /></b></label>
     <span class="grow truncate muted small">
-      {#if field.control !== 'choice'}<Text of={field.type} />{field.control === 'json' ? ', as JSON' : ''}{/if}
+      {#if field.control !== 'choice'}<Text of={field.type} />{field.control === 'json'
+          ? HOW[field.bare ?? 'json']
+          : ''}{/if}
     </span>
     {#if field.required}
       <span class="muted small">required</span>

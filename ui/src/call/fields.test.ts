@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { argumentsOf, fieldsOf } from './fields';
+import { inline, parseJson, type JsonObject } from '../text/json';
+import { argumentsOf, fieldsOf, splitArguments } from './fields';
 
 const fields = fieldsOf({
   type: 'object',
@@ -11,6 +12,7 @@ const fields = fieldsOf({
     exact: { type: 'boolean' },
     mode: { enum: ['a', 2] },
     tags: { type: 'array', items: { type: 'string' } },
+    data: { type: ['string', 'object'] },
   },
 });
 const read = (typed: Record<string, string>) => argumentsOf(fields, new Map(Object.entries(typed)));
@@ -23,6 +25,7 @@ test('each parameter gets the control for its type, the required first', () => {
     'exact: choice, boolean',
     'mode: choice, "a" | 2',
     'tags: json, list of string',
+    'data: json, string or object',
   ]);
 });
 
@@ -33,4 +36,33 @@ test('untouched and blank fields are left out, but false, zero and empty text ar
 
 test('what cannot be read is a problem of its field', () => {
   expect([...read({ limit: 'ten', tags: '[a]', mode: '"a"' }).problems.keys()]).toEqual(['limit', 'tags']);
+});
+
+test.each([
+  ['limit', '.5', '0.5'],
+  ['limit', ' -.5e1', '-5'],
+  ['limit', '+007.', '7'],
+  ['limit', '+9007199254740993', '9007199254740993'],
+  ['data', '~/prices/2024.csv', '"~/prices/2024.csv"'],
+  ['data', '"12"', '"12"'],
+  ['data', '{"a": 1}', '{"a": 1}'],
+  ['tags', 'a.txt\n b c.txt\n', '["a.txt", "b c.txt"]'],
+])('%s takes %j as %s', (name, text, value) => {
+  expect(inline(read({ [name]: text }).args[name])).toBe(value);
+});
+
+test.each([
+  ['limit', '.'],
+  ['limit', '-e5'],
+  ['limit', '1,5'],
+  ['data', '{"a": 1'],
+])('%s refuses %j', (name, text) => {
+  expect([...read({ [name]: text }).problems.keys()]).toEqual([name]);
+});
+
+test('arguments come back from the fields as they were, also those that no field can show', () => {
+  const args = parseJson('{"text": 5, "note": null, "mode": "b", "limit": 9007199254740993, "data": "7", "more": []}');
+  const { typed, others } = splitArguments(fields, args as JsonObject);
+  expect(Object.keys(others)).toEqual(['text', 'note', 'mode', 'more']);
+  expect(argumentsOf(fields, typed, others).args).toEqual(args);
 });

@@ -41,3 +41,9 @@ test.each<JsonValue>([
 ])('the hint %j draws nothing', (hint) => {
   expect(plotsIn(hinted(hint), { ...DAYS, short: [1] })).toEqual([]);
 });
+
+test('charts that would share a title are told apart by where they are', () => {
+  const schema = { additionalProperties: { properties: { heat: hinted({ lines: ['low'] }) } } };
+  const plots = plotsIn(schema, { oslo: { heat: DAYS }, new_york: { heat: DAYS } });
+  expect(plots.map(({ title }) => title)).toEqual(['Heat: oslo', 'Heat: new york']);
+});

@@ -1,7 +1,7 @@
 // Finds the series in a result that its schema marks with `x-chart`. A hint that does not fit the result is passed over.
 
 import type { JsonValue } from '../backend/types';
-import { isObject, type JsonObject } from '../text/json';
+import { inline, isObject, type JsonObject } from '../text/json';
 import { words } from '../text/units';
 
 export interface Series {
@@ -27,13 +27,14 @@ const MOST_PLOTS = 12;
 const MOST_LINES = 8;
 const DEEPEST = 16;
 
+const isNumber = (value: unknown) => typeof value === 'number' || typeof value === 'bigint';
 const listOf = (value: JsonValue | undefined) => (Array.isArray(value) ? value : []);
 const own = (object: JsonValue | undefined, key: JsonValue | undefined) =>
   isObject(object) && typeof key === 'string' && Object.hasOwn(object, key) ? object[key] : undefined;
 
 function plotOf(hint: JsonObject, value: JsonObject, path: string[]): Plot | null {
   function series(name: JsonValue): Series[] {
-    const values = listOf(own(value, name)).map((point) => (typeof point === 'number' ? point : null));
+    const values = listOf(own(value, name)).map((point) => (isNumber(point) ? Number(point) : null));
     return values.some((point) => point !== null) ? [{ name: String(name), values }] : [];
   }
 
@@ -45,12 +46,12 @@ function plotOf(hint: JsonObject, value: JsonObject, path: string[]): Plot | nul
   const fits = ({ values }: Series) => values.length === x.length;
   const [lines, [lower, upper]] = [named.filter(fits), edges.filter(fits)];
   if (!lines.length && !upper) return null;
-  const rises = x.every((point, at) => typeof point === 'number' && (at === 0 || point > Number(x[at - 1])));
+  const rises = x.every((point, at) => isNumber(point) && (at === 0 || Number(point) > Number(x[at - 1])));
   return {
     title: typeof hint.title === 'string' ? hint.title : words(path.at(-1) ?? 'result'),
     path: path.join('.'),
     across: typeof hint.x === 'string' ? hint.x : 'point',
-    labels: x.map((point) => (typeof point === 'string' ? point : JSON.stringify(point))),
+    labels: x.map((point) => (typeof point === 'string' ? point : inline(point))),
     positions: rises ? x.map(Number) : null,
     lines,
     band: lower && upper ? [lower, upper] : null,
@@ -65,6 +66,15 @@ function withParts(schemas: (JsonValue | undefined)[], root: JsonValue): JsonObj
     for (const part of [target, ...[allOf, anyOf, oneOf].flatMap(listOf)]) if (isObject(part)) all.add(part);
   }
   return [...all];
+}
+
+/** Adds to a title that several share the parts of each one's path that tell them apart. */
+function withOwnTitles(plots: Plot[]): Plot[] {
+  return plots.map((plot) => {
+    const paths = plots.filter(({ title }) => title === plot.title).map(({ path }) => path.split('.'));
+    const telling = plot.path.split('.').filter((part, at) => paths.some((path) => path[at] !== part));
+    return telling.length ? { ...plot, title: `${plot.title}: ${telling.join(', ').replaceAll('_', ' ')}` } : plot;
+  });
 }
 
 export function plotsIn(root: JsonValue, result: JsonValue): Plot[] {
@@ -85,5 +95,5 @@ export function plotsIn(root: JsonValue, result: JsonValue): Plot[] {
   }
 
   visit([root], result, []);
-  return plots;
+  return withOwnTitles(plots);
 }

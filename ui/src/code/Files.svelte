@@ -12,7 +12,7 @@
   import { count } from '../text/units';
   import { colour, type Colours } from './colours';
   import Line from './Line.svelte';
-  import { rowsOf, type Note, type Row } from './rows';
+  import { holdsLine, LINES_A_ROW, rowsOf, type Note, type Row } from './rows';
 
   interface Props {
     files: FileDiff[];
@@ -65,8 +65,7 @@
   });
 
   export async function show(file: string, line: number) {
-    const newer = (row: Row<N>) => (row.kind === 'line' ? row.line.new : row.kind === 'pair' ? row.right?.new : null);
-    const find = () => rows.findIndex((row) => row.file.path === file && newer(row) === line);
+    const find = () => rows.findIndex((row) => row.file.path === file && holdsLine(row, line));
     opened.set(file, true);
     if (find() < 0) unfolded.add(file);
     target = { file, line };
@@ -93,7 +92,7 @@
   {/if}
 {/snippet}
 
-<InlineList bind:this={list} items={rows} key={(row) => row.key} rowHeight={20} {keepMounted}>
+<InlineList bind:this={list} items={rows} key={(row) => row.key} rowHeight={20 * LINES_A_ROW} {keepMounted}>
   {#snippet row(row)}
     {const { file } = $derived(row)}
     {#if row.kind === 'head'}
@@ -116,12 +115,14 @@
     {:else if row.kind === 'end'}
       <div class={['end', { open: row.open && file.lines.length > 0 }]}></div>
     {:else}
-      <div class={['body', { pair: row.kind === 'pair' }]}>
-        {#if row.kind === 'line'}
-          {@render code(file, row.line, diff ? ['old', 'new'] : ['new'])}
-        {:else if row.kind === 'pair'}
-          {@render code(file, row.left, ['old'])}
-          {@render code(file, row.right, ['new'])}
+      <div class={['body', { pair: row.kind === 'pairs' }]}>
+        {#if row.kind === 'lines'}
+          {#each row.lines as line, index (index)}{@render code(file, line, diff ? ['old', 'new'] : ['new'])}{/each}
+        {:else if row.kind === 'pairs'}
+          {#each row.pairs as [left, right], index (index)}
+            {@render code(file, left, ['old'])}
+            {@render code(file, right, ['new'])}
+          {/each}
         {:else if row.kind === 'fold'}
           <button type="button" class="fold row muted small" onclick={() => unfolded.add(file.path)}>
             <UnfoldVertical />{count(row.count, 'unchanged line')}
@@ -158,7 +159,7 @@
     grid-template-columns: 1fr 1fr;
   }
 
-  .pair > :global(:last-child) {
+  .pair > :global(:nth-child(even)) {
     border-left: 1px solid var(--line);
   }
 

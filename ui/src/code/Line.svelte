@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { DiffLine } from '../backend/types';
   import type { Colours } from './colours';
-  import { spansOf } from './spans';
+  import { spansOf, type Span } from './spans';
 
   interface Props {
     line: DiffLine;
@@ -20,17 +20,26 @@
   const DEEPEST_HANG = 24;
   const change = $derived(!diff ? null : line.old === null ? 'added' : line.new === null ? 'removed' : null);
   const spans = $derived(spansOf(line.text, colours?.(line) ?? [], line.marks));
-  const indent = $derived(Math.min(DEEPEST_HANG, line.text.search(/[^ ]|$/)));
+  const hang = $derived(Math.min(DEEPEST_HANG, line.text.search(/[^ ]|$/)) + 2);
+
+  /** By hand, since a block with its effects for each token is most of what a scroll would cost. */
+  function write(code: HTMLElement) {
+    const nodeOf = ({ text, style }: Span) =>
+      style ? Object.assign(document.createElement('span'), { className: style, textContent: text }) : text;
+    const nodes = document.createDocumentFragment();
+    for (const span of spans) nodes.append(nodeOf(span));
+    code.replaceChildren(nodes);
+  }
 </script>
 
 <div class={['line mono', change, { target }]}>
-  {#each numbers as side (side)}<span class="number">{line[side]}</span>{/each}
+  {#if numbers.includes('old')}<span class="number">{line.old}</span>{/if}
+  {#if numbers.includes('new')}<span class="number">{line.new}</span>{/if}
   <span class={['sign', { missed }]} title={missed ? 'No example or test runs this line' : undefined}>
     {change === 'added' ? '+' : change === 'removed' ? '−' : ''}
   </span>
-  <code style:--hang="{indent + 2}ch">
-    {#each spans as span, index (index)}<span class={span.style}>{span.text}</span>{/each}
-  </code>
+  <!-- What wraps stays right of its line's indentation, so that it cannot pass for a statement of its own. -->
+  <code style:padding-left="{hang}ch" style:text-indent="-{hang}ch" {@attach write}></code>
   {#if missed}<span class="untested">not run</span>{/if}
   {#if oncomment}
     <button type="button" tabindex="-1" aria-label="Comment on line {line.new}" onclick={oncomment}>+</button>
@@ -39,7 +48,6 @@
 
 <style>
   .line {
-    position: relative;
     display: flex;
     min-width: 0;
     min-height: 20px;
@@ -47,12 +55,10 @@
   }
 
   .added {
-    --mark: var(--good-mark);
     background: var(--good-tint);
   }
 
   .removed {
-    --mark: var(--bad-mark);
     background: var(--bad-tint);
   }
 
@@ -75,6 +81,8 @@
     padding-right: 6px;
     font-size: 11px;
     text-align: right;
+    /* The button lies under it. */
+    pointer-events: none;
   }
 
   .sign {
@@ -95,9 +103,7 @@
   code {
     flex: 1;
     min-width: 0;
-    /* What wraps stays right of its line's indentation, so that it cannot pass for a statement of its own. */
-    padding: 0 10px 0 var(--hang);
-    text-indent: calc(-1 * var(--hang));
+    padding-right: 10px;
     white-space: pre-wrap;
     overflow-wrap: anywhere;
     tab-size: 4;
@@ -107,25 +113,34 @@
 
   code :global(.changed) {
     padding-block: 1px;
-    background: var(--mark);
   }
 
+  .added :global(.changed) {
+    background: var(--good-mark);
+  }
+
+  .removed :global(.changed) {
+    background: var(--bad-mark);
+  }
+
+  /* In the flow and with no opacity, so that it costs the browser no layer for each line. */
   button {
-    position: absolute;
-    top: 1px;
-    left: 2px;
+    flex: none;
+    order: -1;
+    align-self: flex-start;
     width: 18px;
+    margin: 1px -20px 0 2px;
     border-radius: 4px;
-    background: var(--accent-fill);
-    color: #fff;
+    color: transparent;
     font: 600 14px/18px var(--sans);
     text-align: center;
-    opacity: 0;
     -webkit-user-select: none;
     user-select: none;
   }
 
   .line:hover button {
-    opacity: 1;
+    position: relative;
+    background: var(--accent-fill);
+    color: #fff;
   }
 </style>

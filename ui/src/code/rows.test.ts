@@ -15,8 +15,9 @@ function laidOut(signs: string, layout: Partial<Layout> = {}, notes: number[] = 
   const noted = notes.map((line) => ({ key: `note ${line}`, file: file.path, line }));
   return rowsOf(file, noted, { open: true, whole: false, split: false, ...layout })
     .map((row) => {
-      if (row.kind === 'line') return row.line.text;
-      if (row.kind === 'pair') return `(${row.left?.text ?? ' '}${row.right?.text ?? ' '})`;
+      if (row.kind === 'lines') return row.lines.map(({ text }) => text).join('');
+      if (row.kind === 'pairs')
+        return row.pairs.map(([left, right]) => `(${left?.text ?? ' '}${right?.text ?? ' '})`).join('');
       return row.kind === 'fold' ? `[${row.count}]` : row.kind === 'note' ? '!' : '';
     })
     .join('');
@@ -31,6 +32,13 @@ test('folds what is far from a change, unless that is only a few lines', () => {
 
 test('never folds a note away', () => {
   expect(laidOut(`+${same(40)}`, {}, [21])).toBe('+====[11]=====!====[16]');
+});
+
+test.each([
+  [false, '+!+++++!+!+'],
+  [true, '( +)!( +)( +)( +)( +)( +)!( +)!( +)'],
+])('puts each note right below its line (side by side: %s)', (split, wanted) => {
+  expect(laidOut('+'.repeat(8), { split }, [1, 6, 7])).toBe(wanted);
 });
 
 test('puts a note about no line at the top', () => {

@@ -11,10 +11,12 @@ export interface Note {
   keepMounted?: boolean;
 }
 
+type Pair = [left: DiffLine | null, right: DiffLine | null];
+
 export type Row<N> = { key: string; file: FileDiff } & (
   | { kind: 'head'; open: boolean; added: number; removed: number }
-  | { kind: 'line'; line: DiffLine }
-  | { kind: 'pair'; left: DiffLine | null; right: DiffLine | null }
+  | { kind: 'lines'; lines: DiffLine[] }
+  | { kind: 'pairs'; pairs: Pair[] }
   | { kind: 'fold'; count: number }
   | { kind: 'note'; note: N }
   | { kind: 'end'; open: boolean }
@@ -29,12 +31,14 @@ export interface Layout {
 
 const CONTEXT = 4;
 const SHORTEST_FOLD = 6;
+/** A virtual list works on each of its rows in every frame of a scroll, so a row holds several lines. */
+export const LINES_A_ROW = 6;
 
 const changed = (line: DiffLine) => line.old === null || line.new === null;
 
 /** Removed lines beside the added ones that follow them. */
-function paired(lines: DiffLine[]): [DiffLine | null, DiffLine | null][] {
-  const pairs: [DiffLine | null, DiffLine | null][] = [];
+function paired(lines: DiffLine[]): Pair[] {
+  const pairs: Pair[] = [];
   let unmatched = 0;
   for (const line of lines) {
     const waiting = pairs[unmatched];
@@ -57,6 +61,24 @@ function stretches(lines: DiffLine[], matters: (line: DiffLine) => boolean): (Di
     from = to;
   }
   return parts;
+}
+
+/** Cuts a list at fixed places, so that a new note changes only one block, and after each item that `ends` one. */
+function blocks<T>(items: T[], ends: (item: T) => boolean): T[][] {
+  const cut: T[][] = [];
+  let from = 0;
+  items.forEach((item, at) => {
+    if (!ends(item) && (at + 1) % LINES_A_ROW !== 0 && at + 1 < items.length) return;
+    cut.push(items.slice(from, at + 1));
+    from = at + 1;
+  });
+  return cut;
+}
+
+/** Whether a row shows this line of the newer side. */
+export function holdsLine(row: Row<unknown>, line: number) {
+  if (row.kind === 'lines') return row.lines.some((own) => own.new === line);
+  return row.kind === 'pairs' && row.pairs.some(([, right]) => right?.new === line);
 }
 
 export function rowsOf<N extends Note>(file: FileDiff, notes: N[], { open, whole, split }: Layout): Row<N>[] {
@@ -82,14 +104,14 @@ export function rowsOf<N extends Note>(file: FileDiff, notes: N[], { open, whole
       if (typeof part === 'number') {
         rows.push({ ...place(`fold ${index}`), kind: 'fold', count: part });
       } else if (split && modified) {
-        for (const [left, right] of paired(part)) {
-          rows.push({ ...place(`${left?.old}|${right?.new}`), kind: 'pair', left, right });
-          addNotes(right?.new ?? null);
+        for (const pairs of blocks(paired(part), ([, right]) => notesAt.has(right?.new ?? null))) {
+          rows.push({ ...place(`${pairs[0]?.[0]?.old}|${pairs[0]?.[1]?.new}`), kind: 'pairs', pairs });
+          addNotes(pairs.at(-1)?.[1]?.new ?? null);
         }
       } else {
-        for (const line of part) {
-          rows.push({ ...place(`${line.old}:${line.new}`), kind: 'line', line });
-          addNotes(line.new);
+        for (const lines of blocks(part, (line) => notesAt.has(line.new))) {
+          rows.push({ ...place(`${lines[0]?.old}:${lines[0]?.new}`), kind: 'lines', lines });
+          addNotes(lines.at(-1)?.new ?? null);
         }
       }
     }

@@ -18,6 +18,8 @@
     confirmation?: boolean;
     /** Its action cannot be taken back, and has no shortcut: that may be the key that sent the form below. */
     destructive?: boolean;
+    /** What is typed in it is lost when it closes, so Esc then has to be pressed twice. */
+    guarded?: boolean;
     submit: () => Promise<unknown>;
     onclose: () => void;
     children: Snippet;
@@ -30,12 +32,20 @@
     ready = true,
     confirmation = false,
     destructive = false,
+    guarded = false,
     submit,
     onclose,
     children,
   }: Props = $props();
   const task = new Task();
   let form: HTMLFormElement;
+
+  let typing = $state<'none' | 'unsaved' | 'warned'>('none');
+
+  function onescape() {
+    if (guarded && typing === 'unsaved') typing = 'warned';
+    else onclose();
+  }
 
   function onsubmit(event: Event) {
     event.preventDefault();
@@ -53,16 +63,17 @@
 
 <svelte:window {onkeydown} />
 
-<Dialog label={title} {width} {onclose}>
-  <form bind:this={form} {onsubmit}>
+<Dialog label={title} {width} onclose={onescape}>
+  <form bind:this={form} {onsubmit} oninput={() => (typing = 'unsaved')}>
     <div class="padded stack">
       <h2 class="wrap"><Text of={title} /></h2>
       {@render children()}
       <FailureNotice failure={task.failure} />
     </div>
     <div class="actions row">
-      <span class="grow muted small">
-        {#if !destructive}<kbd>{MODIFIER}</kbd> <kbd>Enter</kbd>{/if}
+      <span class="grow muted small" aria-live="polite">
+        {#if typing === 'warned'}<span class="warn toned">Press <kbd>Esc</kbd> again to discard what you typed.</span>
+        {:else if !destructive}<kbd>{MODIFIER}</kbd> <kbd>Enter</kbd>{/if}
       </span>
       <Button kind={destructive ? 'plain' : 'quiet'} data-autofocus={confirmation ? '' : undefined} onclick={onclose}>
         Cancel

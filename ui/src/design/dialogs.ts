@@ -5,6 +5,9 @@ let stack: HTMLDialogElement[] = [];
 
 export const anyDialogOpen = () => stack.length > 0;
 
+/** The label of the dialog on top, if any is open. */
+export const topmostLabel = () => stack.at(-1)?.getAttribute('aria-label');
+
 /** Whether no dialog covers the element. */
 export const isTopmost = (element: Element) => stack.at(-1)?.contains(element) ?? true;
 

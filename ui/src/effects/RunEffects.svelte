@@ -24,3 +24,9 @@
     <p class="muted">{underWay ? 'None yet.' : 'It wrote, sent and called nothing.'}</p>
   {/if}
 </div>
+
+<style>
+  .card {
+    container: effects / inline-size;
+  }
+</style>

@@ -26,8 +26,10 @@
   <Card
     tone="warn"
     icon={ArrowLeftRight}
-    title="{count(calls.length, 'answer')} changed"
-    note="of {count(changes.compared, 'call')} run on both versions"
+    title="{count(calls.length + changes.behaviour_unlisted, 'answer')} changed"
+    note="of {count(changes.compared, 'call')} run on both versions{changes.behaviour_unlisted
+      ? `; ${calls.length} are listed`
+      : ''}"
   >
     {#snippet actions()}<PrivateNote {calls} />{/snippet}
     <Few items={calls} {first}>

@@ -4,6 +4,8 @@
   import { Failure } from '../backend/failure';
   import type { GapReport } from '../backend/types';
   import FormDialog from '../design/FormDialog.svelte';
+  import Notice from '../design/Notice.svelte';
+  import { liveOpenProposals } from '../library/proposed';
   import { inBackground } from '../shell/background.svelte';
   import { sharedOverview } from '../shell/overview';
   import { to } from '../shell/route';
@@ -19,11 +21,17 @@
   let name = $state(report.suggested_name ?? '');
   const isLive = $derived(report.close_matches.some((close) => close.name === name.trim()));
 
+  const proposalOf = liveOpenProposals();
+  let sent = $state(false);
+  // Once it is sent, the proposal of this name is its own.
+  const taken = $derived(sent ? undefined : proposalOf(name.trim()));
+
   // The model can take minutes, so the dialog may be closed before the answer comes.
   let closed = false;
   onDestroy(() => (closed = true));
 
   async function submit() {
+    sent = true;
     try {
       const { id, tool } = await inBackground(
         `Creating ${name.trim()}…`,
@@ -33,6 +41,7 @@
       if (closed) toast(`Proposed ${tool}`, { title: 'Review', run: open });
       else open();
     } catch (thrown) {
+      sent = false;
       if (!closed) throw thrown;
       reportFailure(Failure.from(thrown));
     }
@@ -43,7 +52,7 @@
   title="Create the tool"
   action="Create"
   width={520}
-  ready={name.trim() !== ''}
+  ready={name.trim() !== '' && !taken}
   {submit}
   onclose={() => closed || props.onclose()}
 >
@@ -52,7 +61,12 @@
     <span class="label">Name</span>
     <input class="input mono" spellcheck="false" data-autofocus bind:value={name} />
   </label>
-  {#if isLive}<p class="soft">That tool is live, so this proposes its next version.</p>{/if}
+  {#if taken}
+    <Notice tone="warn">
+      <b>Proposal {taken.id} has this name,</b> and is still open. Decide it first, or choose another name.
+      {#snippet actions()}<a class="button compact" href={to.review(taken.id)}>Open it</a>{/snippet}
+    </Notice>
+  {:else if isLive}<p class="soft">That tool is live, so this proposes its next version.</p>{/if}
   <p class="muted small">
     {#if overview.value?.has_model}
       The model writes it, which can take minutes. It is then checked, and comes to Review.

@@ -14,12 +14,16 @@
   import { router } from '../shell/router.svelte';
   import { attempt } from '../shell/toasts.svelte';
   import CreationLog from './CreationLog.svelte';
+  import Dismissed from './Dismissed.svelte';
   import Unmet from './Unmet.svelte';
 
   let props: { id: number | null; log: boolean; ask: string } = $props();
 
   const gaps = liveQuery(() => backend.call('gaps', {}), { on: anyOf('gap', 'proposal'), restMs: 200 });
   const log = liveQuery(() => backend.call('creation_log', {}), { on: anyOf('gap', 'proposal'), restMs: 500 });
+
+  const dismissed = liveQuery(() => backend.call('dismissed_gaps', {}), { on: anyOf('gap'), restMs: 500 });
+  let showsDismissed = $state(false);
 
   // An address only fills the field in: asking records a gap, which Back or a reload must not do again.
   let request = $state(untrack(() => props.ask));
@@ -73,6 +77,9 @@
     selected={props.log ? 'log' : 'unmet'}
     onselect={(id) => router.go(id === 'log' ? to.creationLog() : to.gaps())}
   />
+  {#if dismissed.value?.length}
+    <Button kind="quiet" compact onclick={() => (showsDismissed = true)}>{dismissed.value.length} dismissed</Button>
+  {/if}
   <form class="row" {onsubmit}>
     <input
       class="input"
@@ -93,6 +100,8 @@
 {:else}
   <Pending failure={gaps.failure} retry={gaps.refresh} />
 {/if}
+
+{#if showsDismissed}<Dismissed gaps={dismissed.value ?? []} onclose={() => (showsDismissed = false)} />{/if}
 
 <style>
   h1 {

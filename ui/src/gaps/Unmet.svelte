@@ -1,7 +1,6 @@
 <!-- The gaps beside the one that is chosen, or beside the answer to a question. -->
 <script lang="ts">
   import Puzzle from '@lucide/svelte/icons/puzzle';
-  import Undo2 from '@lucide/svelte/icons/undo-2';
   import { backend } from '../backend';
   import type { Gap, GapReport } from '../backend/types';
   import Button from '../design/Button.svelte';
@@ -10,14 +9,15 @@
   import { step } from '../design/step';
   import VirtualList from '../design/VirtualList.svelte';
   import { listMotions, offer, runById } from '../shell/commands.svelte';
+  import { actionHistory } from '../shell/history.svelte';
   import { to } from '../shell/route';
   import { router } from '../shell/router.svelte';
-  import { toast } from '../shell/toasts.svelte';
   import { matcher } from '../text/matcher';
   import CreateDialog from './CreateDialog.svelte';
   import GapAnswer from './GapAnswer.svelte';
   import GapDetail from './GapDetail.svelte';
   import GapRow from './GapRow.svelte';
+  import { restoreGap } from './restore';
 
   interface Judged {
     request: string;
@@ -28,7 +28,6 @@
 
   let search = $state('');
   let creating = $state.raw<Judged | null>(null);
-  let dismissed = $state.raw<number[]>([]);
 
   const rows = $derived.by(() => {
     const matches = matcher(search);
@@ -45,35 +44,19 @@
     if (id === null) select(gap);
   });
 
-  async function dismiss({ id }: Gap) {
+  async function dismiss({ id, requests }: Gap) {
     const next = rows[index + 1] ?? rows[index - 1];
     await backend.call('dismiss_gap', { id, dismissed: true });
-    dismissed = [...dismissed, id];
     select(next);
-    toast('Dismissed. Requests like it stay off the list', { title: 'Undo', run: () => restore(id) });
+    const action = {
+      name: 'dismissing a gap',
+      preview: () => `“${requests[0]}” returns to the list.`,
+      undo: () => restoreGap(id),
+    };
+    actionHistory.record(action, 'Dismissed. Requests like it stay off the list');
   }
 
-  async function restore(id: number) {
-    await backend.call('dismiss_gap', { id, dismissed: false });
-    dismissed = dismissed.filter((other) => other !== id);
-    router.go(to.gaps(id));
-    toast('The gap is back on the list');
-  }
-
-  offer(() => {
-    const last = dismissed.at(-1);
-    return [
-      ...listMotions(move),
-      last !== undefined && {
-        id: 'undo',
-        title: 'Undo the last dismissal',
-        icon: Undo2,
-        key: 'u',
-        decides: true,
-        run: () => restore(last),
-      },
-    ];
-  });
+  offer(() => listMotions(move));
 </script>
 
 {#if gaps.length || answer}

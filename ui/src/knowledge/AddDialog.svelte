@@ -20,7 +20,7 @@
   import { inBackground } from '../shell/background.svelte';
   import { toast } from '../shell/toasts.svelte';
   import { lines, names } from '../text/lists';
-  import { count } from '../text/units';
+  import { tally } from './outcomes';
 
   interface Props {
     adding: Adding;
@@ -67,7 +67,7 @@
       const why = refused[0] && `${refused[0].name}: ${refused[0].error?.message}`;
       throw new Failure('INVALID_INPUT', 'No file was added.', why ?? 'There is no plain text file there.');
     }
-    toast(`Added ${count(outcomes.length - refused.length, 'file')} to ${collection}`);
+    toast(`Files in ${collection}: ${tally(outcomes)}`);
     onadded(collection, refused);
   }
 </script>
@@ -77,6 +77,7 @@
   action="Add"
   width={600}
   {ready}
+  guarded
   {submit}
   {onclose}
 >
@@ -106,7 +107,8 @@
       bind:value={listed}></textarea>
     <div class="row">
       <p class="grow muted small">
-        A file that was added before is replaced. Hidden and binary files in a folder are passed over.
+        A file that was added before is replaced, and keeps its type and tags unless you give others. Hidden and binary
+        files in a folder are passed over.
       </p>
       {#if backend.desktop}<ActionButton compact icon={FolderOpen} action={pick}>Choose a folder</ActionButton>{/if}
     </div>

@@ -5,11 +5,24 @@
   import Trash2 from '@lucide/svelte/icons/trash-2';
   import type { KnowledgeEntry, KnowledgeHit } from '../backend/types';
   import Button from '../design/Button.svelte';
+  import PanelDialog from '../design/PanelDialog.svelte';
+  import { attempt } from '../shell/toasts.svelte';
+  import Block from '../text/Block.svelte';
   import Clipped from '../text/Clipped.svelte';
   import Text from '../text/Text.svelte';
   import { count } from '../text/units';
 
-  let { chunk, ondelete }: { chunk: KnowledgeEntry | KnowledgeHit; ondelete: () => void } = $props();
+  interface Props {
+    chunk: KnowledgeEntry | KnowledgeHit;
+    /** Reads the whole entry. */
+    read: () => Promise<string>;
+    ondelete: () => void;
+  }
+
+  let { chunk, read, ondelete }: Props = $props();
+  let whole = $state<string>();
+
+  const showWhole = () => attempt(async () => (whole = await read()));
 
   const MOST_TAGS = 4;
   const Icon = $derived(chunk.source_path ? FileText : TextQuote);
@@ -38,9 +51,21 @@
     <Button kind="quiet" compact icon={Trash2} label="Delete {title}" onclick={ondelete} />
   </div>
   <p class="reading soft wrap">
-    <Clipped of={text} at={'score' in chunk ? 1000 : 260} lines={'score' in chunk ? 12 : 3} />
+    <Clipped
+      of={text}
+      at={'score' in chunk ? 1000 : 260}
+      lines={'score' in chunk ? 12 : 3}
+      more={'score' in chunk || chunk.chunks > 1 ? showWhole : undefined}
+    />
   </p>
 </div>
+
+{#if whole !== undefined}
+  <PanelDialog title="The whole entry" onclose={() => (whole = undefined)}>
+    <code class="muted wrap"><Text of={title} /></code>
+    <Block label="Its text" of={whole} />
+  </PanelDialog>
+{/if}
 
 <style>
   .entry {

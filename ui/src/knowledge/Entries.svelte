@@ -1,5 +1,6 @@
 <!-- A collection's entries, or the chunks that a search of it finds. -->
 <script lang="ts">
+  import BookOpen from '@lucide/svelte/icons/book-open';
   import SearchX from '@lucide/svelte/icons/search-x';
   import { backend } from '../backend';
   import type { KnowledgeEntry, KnowledgeHit } from '../backend/types';
@@ -102,9 +103,15 @@
       rowHeight={84}
       aria-label={searching ? 'Found' : 'Entries'}
     >
-      {#snippet row(chunk)}<ChunkRow {chunk} ondelete={() => remove(chunk)} />{/snippet}
+      {#snippet row(chunk)}<ChunkRow
+          {chunk}
+          read={() => backend.call('knowledge_text', { collection, entry: chunk.entry })}
+          ondelete={() => remove(chunk)}
+        />{/snippet}
     </VirtualList>
   {/key}
+{:else if !all.length}
+  <Empty icon={BookOpen} title="This collection is empty">Add a text or some files to it.</Empty>
 {:else}
   <Empty icon={SearchX} title="Nothing matches">
     Try other words or fewer filters.

@@ -57,7 +57,7 @@
     icon: FilePlus,
     title: 'Drop to add to knowledge',
     about: 'Text files, and folders of them.',
-    take: (paths) => (adding ??= { what: 'files', collection: collection?.name ?? '', paths }),
+    take: (paths) => (adding = { what: 'files', collection: collection?.name ?? '', paths }),
   });
   offer(() => [
     ...listMotions(move),

@@ -2,6 +2,7 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
   import { backend } from '../backend';
+  import { writeJson } from '../backend/json';
   import type { Dialect } from '../backend/types';
   import ActionButton from '../design/ActionButton.svelte';
   import CopyButton from '../design/CopyButton.svelte';
@@ -29,7 +30,7 @@
     const written = await backend.call('definitions', { format });
     return typeof written === 'string'
       ? { file: 'toolcrib-prompt.md', text: written }
-      : { file: `toolcrib-${format}.json`, text: `${JSON.stringify(written, null, 2)}\n` };
+      : { file: `toolcrib-${format}.json`, text: `${writeJson(written, 2)}\n` };
   }
 
   const query = liveQuery(load, { on: anyOf('tool', 'settings') });

@@ -1,5 +1,6 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
+  import { onDestroy } from 'svelte';
   import { backend } from '../backend';
   import ActionButton from '../design/ActionButton.svelte';
   import Button from '../design/Button.svelte';
@@ -14,6 +15,8 @@
 
   let source = $state('');
   let approve = $state(false);
+
+  onDestroy(() => importing.forget());
 
   const pick = async () => (source = (await backend.desktop?.pickFolder()) ?? source);
 

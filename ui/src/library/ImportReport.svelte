@@ -9,11 +9,24 @@
   import { digits } from '../text/units';
 
   let { report, onopen }: { report: ImportReport; onopen: () => void } = $props();
+
+  const filed = $derived(report.imported.filter(({ repeated }) => !repeated));
+  const groups = $derived(
+    [
+      { what: 'imported', items: filed.filter(({ state }) => state !== 'failed') },
+      {
+        what: 'failed the checks',
+        tone: 'bad' as const,
+        items: filed.filter(({ state }) => state === 'failed'),
+      },
+      { what: 'already here', items: report.imported.filter(({ repeated }) => repeated) },
+    ].filter(({ items }) => items.length),
+  );
 </script>
 
-{#if report.imported.length}
-  <Card title="{digits(report.imported.length)} imported">
-    <Few items={report.imported} first={6}>
+{#each groups as { what, tone, items } (what)}
+  <Card title="{digits(items.length)} {what}" {tone}>
+    <Few {items} first={6}>
       {#snippet row({ name, proposal, state, warnings })}
         <div class="row">
           <span class="grow truncate"><a class="link" href={to.review(proposal)} onclick={onopen}>{name}</a></span>
@@ -23,7 +36,7 @@
       {/snippet}
     </Few>
   </Card>
-{/if}
+{/each}
 {#if report.refused.length}
   <Card title="{digits(report.refused.length)} left out" tone="warn">
     <Few items={report.refused} first={6}>

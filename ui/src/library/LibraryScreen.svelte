@@ -28,6 +28,7 @@
   import { router } from '../shell/router.svelte';
   import Message from '../text/Message.svelte';
   import { count, digits } from '../text/units';
+  import { setEnabled } from '../tool/actions';
   import { liveCatalog } from './catalog';
   import { choicesOf, NO_FILTERS, ORDERS, passes } from './filters';
   import { exportTool, OPEN_FOLDER, openFolder, writeCatalogue } from './folders';
@@ -93,8 +94,8 @@
     if (tool) router.go(to.tool(tool.name));
   }
 
-  async function setEnabled(name: string, wanted: boolean) {
-    const { enabled } = await backend.call('set_enabled', { name, enabled: wanted });
+  async function switchTool(name: string, wanted: boolean) {
+    const { enabled } = await setEnabled(name, wanted);
     // A large catalog takes a moment to follow.
     catalog.amend((all) => all.map((tool) => (tool.name === name ? { ...tool, enabled } : tool)));
   }
@@ -113,7 +114,7 @@
         id: 'enable',
         title: `${enabled ? 'Disable' : 'Enable'} ${name}`,
         icon: Power,
-        run: () => setEnabled(name, !enabled),
+        run: () => switchTool(name, !enabled),
       },
       { id: 'export', title: `Export ${name}`, icon: FolderOutput, run: () => exportTool(name) },
       {
@@ -214,7 +215,7 @@
           matchedBy={related.includes(tool) ? hits.find(({ name }) => name === tool.name)?.matched_by : undefined}
           current={tool.name === view.current}
           onopen={() => (view.current = tool.name)}
-          onswitch={(enabled) => setEnabled(tool.name, enabled)}
+          onswitch={(enabled) => switchTool(tool.name, enabled)}
         />
       {/snippet}
     </VirtualList>

@@ -36,7 +36,7 @@
     <Button type="submit" busy={task.busy} disabled={!url.trim()}>Add the pack</Button>
   </form>
   <FailureNotice failure={task.failure} />
-  <Packs />
+  <Packs onopen={onclose} />
   <BatchButton
     title="Update the packs"
     icon={RefreshCw}

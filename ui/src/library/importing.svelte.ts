@@ -9,6 +9,11 @@ import { inBackground } from '../shell/background.svelte';
 class Importing extends Task {
   report = $state.raw<ImportReport | null>(null);
 
+  /** For when the outcome has been seen. One that is still to come is kept for the next look. */
+  forget() {
+    if (!this.busy) this.report = this.failure = null;
+  }
+
   /** Of several sources, one that cannot be read stops no other. */
   start(sources: string[], approve: boolean) {
     return this.run(async () => {
@@ -20,7 +25,10 @@ class Importing extends Task {
             `Importing ${source}…`,
             backend.call('import', { source, approve }),
           );
-          all.imported.push(...imported);
+          // Several clients' folders often hold the same skill.
+          all.imported.push(
+            ...imported.filter((item) => all.imported.every(({ proposal }) => proposal !== item.proposal)),
+          );
           all.refused.push(...refused);
         } catch (thrown) {
           if (sources.length === 1) throw thrown;

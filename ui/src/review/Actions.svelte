@@ -16,29 +16,30 @@
   import { untrack } from 'svelte';
   import { backend } from '../backend';
   import { Failure } from '../backend/failure';
-  import type { Ask, LineComment, Permissions, Review } from '../backend/types';
+  import type { Ask, LineComment, Review } from '../backend/types';
   import Menu from '../design/Menu.svelte';
   import { FIRST_CALLS } from '../held/wording';
   import { eraseProposal } from '../library/removing';
-  import { entriesOf } from '../permissions/entries';
   import { inBackground } from '../shell/background.svelte';
   import { offer, present } from '../shell/commands.svelte';
+  import { actionHistory } from '../shell/history.svelte';
   import { sharedOverview } from '../shell/overview';
   import { ask } from '../shell/prompt.svelte';
   import { to } from '../shell/route';
   import { router } from '../shell/router.svelte';
-  import { toast } from '../shell/toasts.svelte';
+  import { count } from '../text/units';
   import ChangesDialog from './ChangesDialog.svelte';
   import DecisionButtons from './DecisionButtons.svelte';
   import { decide, leaveErased } from './decisions';
-  import type { Draft } from './drafts.svelte';
+  import { commentLine, type Draft } from './draft.svelte';
   import EditDialog from './EditDialog.svelte';
   import NarrowDialog from './NarrowDialog.svelte';
-  import { narrowerSet } from './narrowest';
-  import type { Queue } from './queue.svelte';
+  import { narrowerSet, offeredPermissions } from './narrowest';
+  import { reveal, type Queue } from './queue.svelte';
+  import { narrow, saveEdits } from './revising';
   import type { Shown } from './shown.svelte';
   import { ideaAccepted, isOpen, standingOf } from './states';
-  import UnsavedEdit from './UnsavedEdit.svelte';
+  import UnsavedWork from './UnsavedWork.svelte';
   import { graveRisks } from './verdict';
   import { haveWritten, writable, writingOf } from './writing.svelte';
 
@@ -75,7 +76,7 @@
     approving = true;
     const aside = asking && asking !== 'off' ? ', which asks you first' : '';
     const approval = backend.call('approve', { id, digest, ask: asking });
-    await decide(queue, 'Approved', approval, aside).finally(() => (approving = false));
+    await decide(queue, `Approved ${tool}${aside}`, approval, asking && review.ask).finally(() => (approving = false));
   }
 
   /** With no `asking`, the tool asks first if it did before. */
@@ -94,48 +95,52 @@
     ask({
       title: `Accept the idea of ${tool}`,
       body: 'Its author is asked to write it. The code then comes back here for review.',
-      field: { label: 'Advice for the author, if any', multiline: true, optional: true },
+      field: { label: 'Advice for the author, if any', multiline: true, optional: true, ...draft.reason('accept') },
       action: 'Accept idea',
       async submit(message) {
         refuseIfOvertaken();
-        await decide(queue, 'Accepted the idea of', backend.call('accept_idea', { id, message }));
+        await decide(queue, `Accepted the idea of ${tool}`, backend.call('accept_idea', { id, message }));
+        draft.reasonSent('accept');
       },
     });
   }
 
   function reject() {
+    const comments = draft.written.map((comment) => commentLine(comment));
     ask({
       title: idea ? `Refuse the idea of ${tool}` : `Reject ${tool}`,
-      field: { label: 'Reason', placeholder: 'Its author reads this.', multiline: true },
+      body: comments.length ? `Its author also gets ${count(comments.length, 'comment')} of yours:` : undefined,
+      quote: comments.join('\n'),
+      field: { label: 'Reason', placeholder: 'Its author reads this.', multiline: true, ...draft.reason('reject') },
       action: idea ? 'Refuse' : 'Reject',
-      async submit(message) {
+      async submit(reason) {
         refuseIfOvertaken();
-        await decide(queue, idea ? 'Refused the idea of' : 'Rejected', backend.call('reject', { id, message }));
+        const rejection = backend.call('reject', { id, message: [reason, ...comments].join('\n') });
+        await decide(queue, `${idea ? 'Refused the idea of' : 'Rejected'} ${tool}`, rejection);
+        draft.reasonSent('reject');
+        draft.commentsSent();
       },
     });
   }
 
   async function requestChanges(message: string, comments: LineComment[]) {
     refuseIfOvertaken();
-    await decide(queue, 'Asked for changes to', backend.call('request_changes', { id, message, comments }));
-    draft.sent();
-  }
-
-  async function revise(files: Record<string, string>, permissions?: Permissions) {
-    const revised = await backend.call('revise', { id, digest, files, permissions });
-    shown.accept(revised.digest);
-    const outcome = revised.state === 'pending' ? 'Read its evidence, then approve it' : 'It did not pass its checks';
-    toast(`Saved as revision ${revised.revision}. ${outcome}`);
+    await decide(queue, `Asked for changes to ${tool}`, backend.call('request_changes', { id, message, comments }));
+    draft.message = null;
+    draft.commentsSent();
   }
 
   async function useNarrowest() {
     narrowing = true;
-    await inBackground(`Checking ${tool}…`, revise({}, review.observed.narrowest)).finally(() => (narrowing = false));
+    const narrowed = narrow(review, draft, review.observed.narrowest);
+    await inBackground(`Checking ${tool}…`, narrowed).finally(() => (narrowing = false));
   }
 
-  async function check(method: 'recheck' | 'reopen') {
-    const proposal = await inBackground(`Checking ${tool}…`, backend.call(method, { id }));
-    if (method === 'reopen') queue.reveal(proposal);
+  const check = (method: 'recheck' | 'reopen') => inBackground(`Checking ${tool}…`, backend.call(method, { id }));
+
+  async function reopen() {
+    reveal(await check('reopen'));
+    actionHistory.record({ name: `reopening ${tool}` });
   }
 
   async function erase() {
@@ -160,7 +165,7 @@
           title: 'Have the model write it',
           icon: Sparkles,
           key: 'w',
-          run: () => haveWritten(review, shown),
+          run: () => haveWritten(review),
         },
       standing === 'pending' && { id: 'approve', title: 'Approve', icon: Check, key: 'a', run: () => approve() },
       // Not while the model writes: `a` would turn into an approval of unread code at the moment that it finishes.
@@ -171,7 +176,7 @@
         id: 'reopen',
         title: 'Reopen',
         icon: RotateCcw,
-        run: () => check('reopen'),
+        run: reopen,
       },
     ]),
   );
@@ -200,7 +205,7 @@
     present([
       checked && { id: 'edit', title: 'Edit the files', icon: Pencil, key: 'e', run: () => (dialog = 'edit') },
       checked &&
-        entriesOf(review.permissions).length > 0 && {
+        offeredPermissions(review).length > 0 && {
           id: 'narrow',
           title: 'Narrow the permissions',
           icon: Shield,
@@ -254,14 +259,12 @@
   </DecisionButtons>
   <Menu label="More actions" commands={others} />
 </div>
-{#if checked && draft.edits.size && !shown.newer}
-  <UnsavedEdit {draft} approvable={standing === 'pending'} onedit={() => (dialog = 'edit')} />
-{/if}
+{#if checked && !shown.newer}<UnsavedWork {review} {draft} onopen={(wanted) => (dialog = wanted)} />{/if}
 
 {#if dialog === 'changes'}
   <ChangesDialog {review} {draft} send={requestChanges} {onclose} />
 {:else if dialog === 'edit'}
-  <EditDialog {review} {draft} save={revise} {onclose} />
+  <EditDialog {review} {draft} save={() => saveEdits(review, draft)} {onclose} />
 {:else if dialog === 'narrow'}
-  <NarrowDialog {review} save={(permissions) => revise({}, permissions)} {onclose} />
+  <NarrowDialog {review} {draft} save={(permissions) => narrow(review, draft, permissions)} {onclose} />
 {/if}

@@ -3,21 +3,22 @@
   import type { ProposalSummary } from '../backend/types';
   import Few from '../design/Few.svelte';
   import FormDialog from '../design/FormDialog.svelte';
+  import { actionHistory } from '../shell/history.svelte';
   import { to } from '../shell/route';
   import { router } from '../shell/router.svelte';
-  import { report, toast } from '../shell/toasts.svelte';
+  import { report } from '../shell/toasts.svelte';
   import Text from '../text/Text.svelte';
   import { count } from '../text/units';
-  import { remember } from './decisions';
   import { hasUnsentWork } from './drafts.svelte';
   import FlagBadge from './FlagBadge.svelte';
   import { tonedFlags } from './flags';
   import type { Queue } from './queue.svelte';
+  import { batchAction } from './undo';
 
   let { rows, queue, onclose }: { rows: ProposalSummary[]; queue: Queue; onclose: () => void } = $props();
 
   // Whatever is flagged must not be among those left for "Show more".
-  const warnings = (row: ProposalSummary) => row.flags.length + Number(hasUnsentWork(row.id));
+  const warnings = (row: ProposalSummary) => row.flags.length + Number(hasUnsentWork(row));
   const flaggedFirst = $derived([...rows].sort((a, b) => warnings(b) - warnings(a)));
 
   async function submit() {
@@ -25,10 +26,9 @@
     const approved = rows.filter((_, index) => !outcomes[index]?.error);
     for (const { id, updated_at } of approved) {
       queue.settle({ id, state: 'approved', updated_at: updated_at + 1 });
-      remember(id);
     }
     queue.clearTicks();
-    if (approved.length) toast(`Approved ${count(approved.length, 'tool')}`);
+    if (approved.length) actionHistory.record(batchAction(approved), `Approved ${count(approved.length, 'tool')}`);
     for (const { name, error } of outcomes) {
       if (error) report({ message: `${name} was not approved: ${error.message}`, hint: error.hint });
     }
@@ -49,7 +49,7 @@
         {#if warnings(row)}
           <div class="row wrapping warnings">
             {#each tonedFlags(row) as flag, index (index)}<FlagBadge {flag} />{/each}
-            {#if hasUnsentWork(row.id)}<span class="badge warn">Leaves out your unsent comments or edits</span>{/if}
+            {#if hasUnsentWork(row)}<span class="badge warn">Leaves out your unsent comments or edits</span>{/if}
           </div>
         {/if}
       {/snippet}

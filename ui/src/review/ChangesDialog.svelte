@@ -6,7 +6,7 @@
   import Button from '../design/Button.svelte';
   import FormDialog from '../design/FormDialog.svelte';
   import { spellOut } from '../text/invisible';
-  import type { Draft } from './drafts.svelte';
+  import type { Draft } from './draft.svelte';
   import { lineProblem } from './lines';
   import { objections } from './verdict';
 

@@ -8,7 +8,7 @@
   import Text from '../text/Text.svelte';
   import { actorName } from '../text/units';
   import CommentField from './CommentField.svelte';
-  import type { Draft } from './drafts.svelte';
+  import type { Draft } from './draft.svelte';
   import FindingLine from './FindingLine.svelte';
   import { notesOf, type ReviewNote } from './notes';
 
@@ -45,7 +45,7 @@
       <div class="box neutral row top" role="group" aria-label="Unsent comment on line {note.line}">
         <div class="grow">
           <p class="wrap"><Text of={note.comment.text} /></p>
-          <p class="muted small">It is sent when you request changes.</p>
+          <p class="muted small">It is sent when you request changes or reject.</p>
         </div>
         <Button compact kind="quiet" onclick={() => draft.remove(note.key)}>Discard</Button>
         <Button compact onclick={() => draft.edit(note.key)}>Edit</Button>

@@ -6,7 +6,7 @@
   import { anyDialogOpen } from '../design/dialogs';
   import { runById } from '../shell/commands.svelte';
   import { belongsToFocus, isCharacter } from '../shell/keys';
-  import type { Draft, DraftComment } from './drafts.svelte';
+  import type { Draft, DraftComment } from './draft.svelte';
 
   let props: { draft: Draft; comment: DraftComment } = $props();
 

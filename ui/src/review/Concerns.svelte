@@ -68,7 +68,12 @@
 <BehaviourDiff changes={review.changes} named={review.functions.length > 1} />
 <Losses changes={review.changes} />
 {#if repeats}
-  <Card tone="warn" icon={Copy} title="It nearly repeats a live tool" note="that one, or its next version, may do">
+  <Card
+    tone="warn"
+    icon={Copy}
+    title="It nearly repeats a live tool"
+    note="that tool, or a new version of it, may be enough"
+  >
     <SimilarTools tools={review.similar} measure="similar" />
   </Card>
 {/if}

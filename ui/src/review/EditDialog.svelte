@@ -1,21 +1,22 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import type { Review } from '../backend/types';
   import Editor from '../code/Editor.svelte';
   import Button from '../design/Button.svelte';
   import FormDialog from '../design/FormDialog.svelte';
   import Tabs from '../design/Tabs.svelte';
   import { spellOut } from '../text/invisible';
-  import type { Draft } from './drafts.svelte';
+  import type { Draft } from './draft.svelte';
 
   interface Props {
     review: Review;
     draft: Draft;
-    save: (files: Record<string, string>) => Promise<void>;
+    save: () => Promise<void>;
     onclose: () => void;
   }
 
   let { review, draft, save, onclose }: Props = $props();
-  let chosen = $state<string>();
+  let chosen = $state(untrack(() => [...draft.edits.keys()].at(-1)));
 
   const files = $derived(review.files.flatMap(({ path, text }) => (text === null ? [] : [{ path, text }])));
   const file = $derived(files.find(({ path }) => path === chosen) ?? files[0]);
@@ -40,7 +41,7 @@
   action="Save and check"
   width={1000}
   ready={draft.edits.size > 0}
-  submit={() => save(Object.fromEntries(draft.edits))}
+  submit={save}
   {onclose}
 >
   {#if file}

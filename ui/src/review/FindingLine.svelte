@@ -4,12 +4,15 @@
   import Button from '../design/Button.svelte';
   import Status from '../design/Status.svelte';
   import Place from '../evidence/Place.svelte';
+  import { actionHistory } from '../shell/history.svelte';
   import { ask } from '../shell/prompt.svelte';
+  import { toast } from '../shell/toasts.svelte';
   import Clipped from '../text/Clipped.svelte';
   import Message from '../text/Message.svelte';
   import Text from '../text/Text.svelte';
   import { actorName } from '../text/units';
-  import { isOpen } from './states';
+  import { sharedDraft } from './context';
+  import { canWaive } from './states';
 
   interface Props {
     review: Review;
@@ -20,15 +23,23 @@
 
   let { review, finding, onshow }: Props = $props();
 
+  const draft = sharedDraft();
+
   function waive() {
-    const [{ id }, { rule, fingerprint, message }] = [review, finding];
+    const [{ id, tool }, { rule, fingerprint, message }] = [review, finding];
     ask({
       title: `Waive this ${rule} finding`,
       body: 'The waiver holds for this code only, and goes into the audit.',
       quote: message,
-      field: { label: 'Why it is harmless here' },
+      field: { label: 'Why it is harmless here', ...draft.reason(`waive ${fingerprint}`) },
       action: 'Waive',
-      submit: (reason) => backend.call('waive', { id, rule, fingerprint, reason }),
+      async submit(reason) {
+        await backend.call('waive', { id, rule, fingerprint, reason });
+        draft.reasonSent(`waive ${fingerprint}`);
+        const undo = () =>
+          backend.call('undo_waiver', { id, fingerprint }).then(() => toast('The finding stands again'));
+        actionHistory.record({ name: `waiving a finding of ${tool}`, undo }, 'Waived the finding');
+      },
     });
   }
 </script>
@@ -47,5 +58,5 @@
       <code>{finding.rule}</code>
     </p>
   </div>
-  {#if !('reason' in finding) && isOpen(review.state)}<Button compact onclick={waive}>Waive</Button>{/if}
+  {#if !('reason' in finding) && canWaive(review.state)}<Button compact onclick={waive}>Waive</Button>{/if}
 </div>

@@ -17,7 +17,7 @@
     {/snippet}
   </Few>
 </Card>
-<Card title="Scaffold" note="a start, which fails the checks until its body is written">
+<Card title="Scaffold" note="starter code, which fails the checks until its body is written">
   {#snippet actions()}<CopyButton what="scaffold" text={scaffold.code} />{/snippet}
   <pre class="card-body"><Clipped of={scaffold.code.trimEnd()} at={1200} lines={12} /></pre>
 </Card>

@@ -8,14 +8,17 @@
   import Entry from '../permissions/Entry.svelte';
   import OverrideBadge from '../permissions/OverrideBadge.svelte';
   import RuleHelp from '../permissions/RuleHelp.svelte';
+  import type { Draft, PermissionRow } from './draft.svelte';
+  import { offeredPermissions } from './narrowest';
 
   interface Props {
     review: Review;
+    draft: Draft;
     save: (permissions: Permissions) => Promise<void>;
     onclose: () => void;
   }
 
-  let { review, save, onclose }: Props = $props();
+  let { review, draft, save, onclose }: Props = $props();
 
   /** What the right to write in a folder can be narrowed to. */
   const WITHIN_WRITE: PermissionKind[] = ['write', 'create', 'read'];
@@ -23,21 +26,32 @@
   const declared = entriesOf(permissions);
   const narrowest = entriesOf(observed.narrowest);
 
-  const rowOf = (entry: Permission, kept = true) => ({ ...entry, kept, writes: entry.kind === 'write' });
-  let rows = $state(declared.map((entry) => rowOf(entry)));
-  const kept = $derived(rows.filter((row) => row.kept).map(({ kind, value }) => ({ kind, value: value.trim() })));
+  const offered = untrack(() => offeredPermissions(review));
 
-  function useNarrowest() {
-    const dropped = declared.filter((entry) => !includes(narrowest, entry));
-    rows = [...narrowest.map((entry) => rowOf(entry)), ...dropped.map((entry) => rowOf(entry, false))];
-  }
+  const rowOf = (entry: Permission, kept = true): PermissionRow => ({ ...entry, kept, writes: entry.kind === 'write' });
+  /** What is on offer and not among the rows can be ticked again. */
+  const withOthers = (rows: PermissionRow[]) => [
+    ...rows,
+    ...offered.filter((entry) => !includes(rows, entry)).map((entry) => rowOf(entry, false)),
+  ];
+  const rowsFor = (wanted: Permission[]) => withOthers(wanted.map((entry) => rowOf(entry)));
+
+  const unsaved = untrack(() => $state.snapshot(draft.narrowing));
+  let rows = $state(unsaved ? withOthers(unsaved) : rowsFor(declared));
+  const kept = $derived(rows.filter((row) => row.kept).map(({ kind, value }) => ({ kind, value: value.trim() })));
+  const changed = $derived(!sameEntries(kept, declared));
+
+  $effect(() => {
+    const narrowing = changed ? $state.snapshot(rows) : null;
+    untrack(() => (draft.narrowing = narrowing));
+  });
 </script>
 
 <FormDialog
   title="Narrow the permissions of {review.tool}"
   action="Save and check"
   width={680}
-  ready={!sameEntries(kept, declared)}
+  ready={changed}
   submit={() => save(setOf(kept))}
   {onclose}
 >
@@ -79,7 +93,7 @@
       </div>
     {/each}
   </div>
-  {#if permissions.net.length}<RuleHelp kind="net" />{/if}
+  {#if rows.some(({ kind }) => kind === 'net')}<RuleHelp kind="net" />{/if}
   {#if kept.some(({ kind }) => kind === 'create')}<RuleHelp kind="create" />{/if}
   {#if review.granted.length}
     <p class="soft">It also keeps what this library granted, until you revoke that on the tool’s page.</p>
@@ -87,8 +101,8 @@
       {#each review.granted as entry (written(entry))}<div class="card-row"><Entry of={entry} /></div>{/each}
     </div>
   {/if}
-  {#if !sameEntries(narrowest, declared)}
-    <div><Button onclick={useNarrowest}>Keep only what its examples and tests used</Button></div>
+  {#if review.state !== 'failed' && !sameEntries(narrowest, declared)}
+    <div><Button onclick={() => (rows = rowsFor(narrowest))}>Keep only what its examples and tests used</Button></div>
   {/if}
 </FormDialog>
 

@@ -8,6 +8,8 @@
   import FailureNotice from '../design/FailureNotice.svelte';
   import Notice from '../design/Notice.svelte';
   import { askInWords } from '../held/wording';
+  import { runById } from '../shell/commands.svelte';
+  import { actionHistory } from '../shell/history.svelte';
   import { sharedOverview } from '../shell/overview';
   import { to } from '../shell/route';
   import Clipped from '../text/Clipped.svelte';
@@ -15,12 +17,14 @@
   import Text from '../text/Text.svelte';
   import { actorName } from '../text/units';
   import Checking from './Checking.svelte';
-  import { leaveErased, undo } from './decisions';
+  import { leaveErased } from './decisions';
   import MissingSecrets from './MissingSecrets.svelte';
-  import NoLongerLive from './NoLongerLive.svelte';
+  import LiveStatus from './LiveStatus.svelte';
+  import { offeredPermissions } from './narrowest';
   import type { Queue } from './queue.svelte';
-  import type { Shown } from './shown.svelte';
+  import { acceptRevision, type Shown } from './shown.svelte';
   import { ideaAccepted, isOpen, standingOf } from './states';
+  import { decisionOn } from './undo';
   import { writable, writingOf } from './writing.svelte';
 
   interface Props {
@@ -36,13 +40,20 @@
   // Fixed, because it is needed after an erased proposal has left the screen.
   const { tool } = untrack(() => review);
   const overview = sharedOverview();
+  const narrowable = $derived(offeredPermissions(review).length > 0);
   const writing = $derived(writingOf(review.id));
   const decision = $derived(review.feedback.findLast(({ kind }) => kind === review.state));
 
   async function merge() {
-    shown.accept((await backend.call('recheck', { id: review.id })).digest);
+    acceptRevision((await backend.call('recheck', { id: review.id })).digest);
   }
 </script>
+
+{#snippet undo()}
+  {#if review.can_undo}
+    <ActionButton compact action={() => actionHistory.askToUndo(decisionOn(review))}>Undo</ActionButton>
+  {/if}
+{/snippet}
 
 <FailureNotice failure={shown.failure} retry={shown.refresh} />
 {#if writing && writable(review)}<FailureNotice failure={writing.failure} settings="model" />{/if}
@@ -53,10 +64,20 @@
   </Notice>
 {:else if review.state === 'checking'}
   <Checking run={review.run} />
+{:else if review.state === 'failed' && review.door === 'reviewer' && review.revision > 1}
+  <Notice tone="bad">
+    <b>It failed its checks after a reviewer’s change.</b> Change it again, or leave it to its author.
+    {#snippet actions()}
+      <Button compact key="e" onclick={() => runById('edit')}>Edit</Button>
+      {#if narrowable}<Button compact key="p" onclick={() => runById('narrow')}>Permissions</Button>{/if}
+    {/snippet}
+  </Notice>
 {:else if review.state === 'failed'}
   <Notice tone="bad"><b>It failed its checks,</b> and is back with its author.</Notice>
 {:else if ideaAccepted(review)}
-  <Notice tone="good"><b>The idea is accepted.</b> It comes back to the queue once its author sends the code.</Notice>
+  <Notice tone="good" actions={undo}>
+    <b>The idea is accepted.</b> It comes back to the queue once its author sends the code.
+  </Notice>
 {:else if review.state === 'needs_code'}
   <Notice tone="accent">
     <b>An idea, with no code yet.</b> Accept it to ask its author for the code, or refuse it.
@@ -67,17 +88,14 @@
     {/snippet}
   </Notice>
 {:else if review.state !== 'pending'}
-  <Notice tone={standingOf(review).tone}>
+  <Notice tone={standingOf(review).tone} actions={undo}>
     <b>{standingOf(review).title}</b>
     {#if review.state === 'approved'}as {review.version}{/if}
     {#if decision}by <Text of={actorName(decision.author)} />{/if}
     {#if decision?.message}<p class="soft wrap"><Clipped of={decision.message} /></p>{/if}
-    {#snippet actions()}
-      {#if review.can_undo}<ActionButton compact key="u" action={() => undo(queue, review.id)}>Undo</ActionButton>{/if}
-    {/snippet}
   </Notice>
 {/if}
-{#if review.state === 'approved'}<NoLongerLive
+{#if review.state === 'approved'}<LiveStatus
     {review}
     onerased={() => leaveErased(queue, (row) => row.tool === tool)}
   />{/if}

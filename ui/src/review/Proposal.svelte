@@ -14,6 +14,7 @@
   import ChecksTab from './ChecksTab.svelte';
   import CodeTab from './CodeTab.svelte';
   import Concerns from './Concerns.svelte';
+  import { shareDraft } from './context';
   import { draftOf } from './drafts.svelte';
   import Idea from './Idea.svelte';
   import Notices from './Notices.svelte';
@@ -21,7 +22,7 @@
   import Overtaken from './Overtaken.svelte';
   import Purpose from './Purpose.svelte';
   import type { Queue } from './queue.svelte';
-  import type { Shown } from './shown.svelte';
+  import { acceptRevision, type Shown } from './shown.svelte';
   import { isOpen } from './states';
   import Thread from './Thread.svelte';
   import TryTab from './TryTab.svelte';
@@ -33,16 +34,18 @@
     against: number | null;
     queue: Queue;
     shown: Shown;
-    /** Another proposal is selected and has not loaded yet. */
-    leaving: boolean;
+    /** It is on the screen, and the one that keys are meant for. */
+    active: boolean;
   }
 
-  let { review, against, queue, shown, leaving }: Props = $props();
+  let { review, against, queue, shown, active }: Props = $props();
 
   const SEEN_AFTER_MS = 800;
   const SCROLL_STEP = 160;
+  const LEAST_ROOM = 160;
   const { id, revision, seen_revision: seen, feedback } = untrack(() => review);
   const draft = untrack(() => draftOf(review));
+  shareDraft(draft);
   const lastSeen =
     seen !== null && seen < revision
       ? seen
@@ -72,7 +75,7 @@
   );
 
   $effect(() => {
-    if (seen === revision) return;
+    if (seen === revision || !active) return;
     // Passing over a proposal is not seeing it. If the mark is lost, only the offer to compare is.
     const timer = setTimeout(() => backend.call('mark_seen', { id, revision }).catch(() => {}), SEEN_AFTER_MS);
     return () => clearTimeout(timer);
@@ -83,6 +86,12 @@
     tab = wanted;
     await tick();
     page.scrollTop = top;
+  }
+
+  /** A click leaves the tabs under the pointer, unless their panel would start below the screen. */
+  function select(wanted: typeof tab) {
+    const room = page.scrollTop + page.clientHeight - details.offsetTop;
+    return open(wanted, room < LEAST_ROOM);
   }
 
   async function showLine(file: string, line: number) {
@@ -103,7 +112,7 @@
     void open('code');
   }
 
-  offer(() => [
+  const commands = () => [
     ...tabs.map(({ id, title }, index) => ({
       id: `tab:${id}`,
       title,
@@ -122,11 +131,17 @@
       run: nextFinding,
     },
     hasCode && { id: 'checks', title: 'Show every check and test', icon: FlaskConical, run: () => open('checks') },
-  ]);
+  ];
+
+  offer(() => (active ? commands() : []));
 </script>
 
-<Actions {review} {queue} {shown} {draft} {leaving} />
-{#if shown.newer && !writingOf(id)?.busy}<Overtaken {review} newer={shown.newer} onshow={shown.accept} />{/if}
+<Actions {review} {queue} {shown} {draft} leaving={!active} />
+{#if active && shown.newer && !writingOf(id)?.busy}<Overtaken
+    {review}
+    newer={shown.newer}
+    onshow={acceptRevision}
+  />{/if}
 <div class="scroller" bind:this={page}>
   <div class="summary stack">
     <Notices {review} {shown} {queue} lastSeen={against === null ? lastSeen : null} oncompare={compare} />
@@ -138,7 +153,7 @@
   </div>
   <div class="details" bind:this={details}>
     <div class="tab-strip">
-      <Tabs label="Details" {tabs} selected={tab} onselect={(id) => open(id, false)} />
+      <Tabs label="Details" {tabs} selected={tab} onselect={select} />
       <span class="grow"></span>
       {#if tab === 'code'}
         {#if review.revisions.length > 1}
@@ -163,7 +178,7 @@
       {:else if tab === 'checks'}
         <ChecksTab {review} onshow={showLine} />
       {:else if tab === 'docs'}
-        <Docs html={review.docs_html} />
+        <Docs html={review.docs_html} files={review.files} />
       {:else if tab === 'thread'}
         <Thread {review} oncompare={compare} />
       {:else}
@@ -174,6 +189,11 @@
 </div>
 
 <style>
+  /* Opaque, so that the browser need not blend it with what is behind it in each frame of a scroll. */
+  .scroller {
+    background: var(--surface);
+  }
+
   .summary {
     --gap: 10px;
     padding: 14px 20px 6px;

@@ -21,7 +21,7 @@
   import { nothingToFlag, ORDERS } from './flags';
   import type { Queue } from './queue.svelte';
   import QueueRow from './QueueRow.svelte';
-  import { batchable, type Group } from './states';
+  import { batchable } from './states';
 
   let { queue, id }: { queue: Queue; id: number | null } = $props();
 
@@ -42,11 +42,6 @@
 
   const select = (row: ProposalSummary | undefined) => row && router.replace(to.review(row.id));
   const move = (by: number) => select(step(queue.rows, index, by));
-
-  function showGroup(group: Group) {
-    queue.show(group);
-    router.replace(to.review());
-  }
 
   function tickCurrent() {
     const row = queue.rows[index];
@@ -111,7 +106,13 @@
     <Menu label="Queue options" commands={listed} />
   </div>
   <div class="bar groups">
-    <Tabs label="Proposals" look="pills" tabs={groups} selected={queue.group} onselect={showGroup} />
+    <Tabs
+      label="Proposals"
+      look="pills"
+      tabs={groups}
+      selected={queue.group}
+      onselect={(group) => router.replace(to.queue(group))}
+    />
   </div>
   {#if !queue.loaded}
     <Pending failure={queue.failure} retry={queue.refresh} />

@@ -1,11 +1,13 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
+  import PencilLine from '@lucide/svelte/icons/pencil-line';
   import type { ProposalSummary } from '../backend/types';
   import Spinner from '../design/Spinner.svelte';
   import { to } from '../shell/route';
   import Ago from '../text/Ago.svelte';
   import Text from '../text/Text.svelte';
   import { actorName } from '../text/units';
+  import { hasUnsentWork } from './drafts.svelte';
   import FlagBadge from './FlagBadge.svelte';
   import { nothingToFlag, tonedFlags } from './flags';
   import PriorityMark from './PriorityMark.svelte';
@@ -37,6 +39,7 @@
         <b>{row.tool}</b>
       </a>
       <span class="grow muted small">{row.new_tool ? '' : 'update'}</span>
+      {#if hasUnsentWork(row)}<PencilLine class="muted" role="img" aria-label="Has your draft" />{/if}
       <span class="muted small"><Ago at={row.updated_at} short /></span>
     </div>
     <p class="truncate muted small"><Text of={row.description.slice(0, 120)} /></p>

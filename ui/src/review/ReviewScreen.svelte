@@ -1,63 +1,60 @@
 <script lang="ts">
   import CheckCheck from '@lucide/svelte/icons/check-check';
   import Inbox from '@lucide/svelte/icons/inbox';
-  import Undo2 from '@lucide/svelte/icons/undo-2';
-  import { untrack } from 'svelte';
   import Button from '../design/Button.svelte';
   import Empty from '../design/Empty.svelte';
   import Pending from '../design/Pending.svelte';
-  import { offer } from '../shell/commands.svelte';
   import { to } from '../shell/route';
   import { router } from '../shell/router.svelte';
-  import { lastDecision, undo } from './decisions';
-  import Proposal from './Proposal.svelte';
+  import ProposalPane from './ProposalPane.svelte';
   import { Queue } from './queue.svelte';
   import QueuePane from './QueuePane.svelte';
-  import { liveReview } from './shown.svelte';
+  import type { Group } from './states';
 
-  let { id }: { id: number | null } = $props();
+  let { id, list }: { id: number | null; list: Group } = $props();
+
+  /** Long enough to draw a proposal before the work on the next one starts, and to skip it under a held key. */
+  const PREPARE_AFTER_MS = 80;
 
   const queue = new Queue();
-  const shown = liveReview(() => id);
-  const review = $derived(shown.view?.review);
-  const shownId = $derived(review?.id);
+  let visible = $state<number | null>(null);
+  /** The last move was up the list. */
+  let backwards = $state(false);
+  let prepared = $state<number | null>(null);
+
+  const indexOf = (wanted: number | null) => queue.rows.findIndex((row) => row.id === wanted);
+  const likelyNext = $derived.by(() => {
+    const at = indexOf(visible);
+    const [below, above] = [queue.rows[at + 1], queue.rows[at - 1]];
+    return at < 0 ? null : ((backwards ? (above ?? below) : (below ?? above))?.id ?? null);
+  });
+  const panes = $derived(id === null ? [] : [...new Set([visible ?? id, id, prepared ?? id])]);
+
+  function show(next: number) {
+    backwards = indexOf(next) < indexOf(visible);
+    visible = next;
+  }
 
   $effect.pre(() => {
+    if (id !== null) return;
+    visible = null;
+    queue.onScreen = undefined;
+    queue.show(list);
     const [first] = queue.rows;
-    if (id === null && first) router.replace(to.review(first.id));
+    if (first) router.replace(to.review(first.id));
   });
 
-  $effect.pre(() => {
-    queue.onScreen = review;
-  });
-
-  // A link may lead to a proposal of another group.
   $effect(() => {
-    if (shownId !== id) return;
-    untrack(() => {
-      if (review && !queue.rows.some((row) => row.id === id)) queue.reveal(review);
-    });
-  });
-
-  offer(() => {
-    const last = review?.id === id && review.can_undo ? id : lastDecision();
-    return [
-      last !== undefined && {
-        id: 'undo',
-        title: 'Undo the last decision',
-        icon: Undo2,
-        key: 'u',
-        decides: true,
-        run: () => undo(queue, last),
-      },
-    ];
+    const wanted = likelyNext;
+    const timer = setTimeout(() => (prepared = wanted), PREPARE_AFTER_MS);
+    return () => clearTimeout(timer);
   });
 </script>
 
 <div class="split">
   <QueuePane {queue} {id} />
-  <section class="pane" aria-label="Proposal">
-    <p class="spoken" aria-live="polite">{review?.tool}</p>
+  <div class="pane proposals">
+    <p class="spoken" aria-live="polite">{queue.onScreen?.tool}</p>
     {#if id === null}
       {#if !queue.loaded || queue.rows.length}
         <Pending />
@@ -73,14 +70,17 @@
       {:else}
         <Empty icon={Inbox} title="No proposal to show">Look in another list, or search for something else.</Empty>
       {/if}
-    {:else if shown.failure && (shownId !== id || shown.failure.code === 'NOT_FOUND')}
-      <Pending failure={shown.failure} retry={shown.refresh} />
-    {:else if shown.view}
-      {#key `${shown.view.review.id} ${shown.view.review.digest}`}
-        <Proposal {...shown.view} {queue} {shown} leaving={shownId !== id} />
-      {/key}
-    {:else}
+    {:else if visible === null}
       <Pending />
     {/if}
-  </section>
+    {#each panes as own (own)}
+      <ProposalPane id={own} {queue} visible={own === visible} selected={own === id} onready={() => show(own)} />
+    {/each}
+  </div>
 </div>
+
+<style>
+  .proposals {
+    position: relative;
+  }
+</style>

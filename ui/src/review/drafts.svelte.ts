@@ -1,98 +1,95 @@
-// What a reviewer has written and not yet sent. It outlives moving to another proposal, screen or revision.
+// Keeps each proposal's draft in the browser's storage, so that it outlives the screen, the page and the program.
 
-import { SvelteMap } from 'svelte/reactivity';
-import type { LineComment, ProposalId, Review } from '../backend/types';
-import { spellOut } from '../text/invisible';
-import { count } from '../text/units';
+import { SvelteSet } from 'svelte/reactivity';
+import type { Proposal, Review } from '../backend/types';
+import { keep } from '../shell/toasts.svelte';
+import { Draft, type SavedDraft } from './draft.svelte';
 
-export interface DraftComment extends LineComment {
-  key: string;
+type Identity = Pick<Proposal, 'id' | 'created_at'>;
+
+interface Stored {
+  id: number;
+  tool: string;
+  /** When it was last opened or changed. */
+  at: number;
+  /** Approving the proposal would leave something out. */
+  unsent: boolean;
+  draft: SavedDraft;
 }
 
-/** The revision that a draft was written on. */
-interface Base {
-  revision: number;
-  texts: Record<string, string | null>;
-}
+const PREFIX = 'toolcrib.draft.';
+const KEPT_MS = 90 * 86_400_000;
 
-export class Draft {
-  /** Null until the reviewer has written one. */
-  message = $state<string | null>(null);
-  comments = $state<DraftComment[]>([]);
-  edits = new SvelteMap<string, string>();
-  /** The key of the comment that is being written at its line. */
-  open = $state<string | null>(null);
-  #made = 0;
+/** One browser can meet several libraries, whose proposals have the same numbers. */
+const keyOf = ({ id, created_at }: Identity) => `${PREFIX}${id}.${created_at}`;
 
-  get written(): LineComment[] {
-    return this.comments.flatMap(({ file, line, text }) => (text.trim() ? [{ file, line, text: text.trim() }] : []));
-  }
+const opened: Record<string, { draft: Draft; stop: () => void } | undefined> = {};
+const unsent = new SvelteSet<string>();
 
-  /** What an approval would drop, in sentences. */
-  get leftOutOfApproval(): string[] {
-    const { length: comments } = this.written;
-    return [
-      ...(comments ? [`Approving leaves out ${count(comments, 'comment')} that you have not sent.`] : []),
-      ...(this.message?.trim() ? ['Approving leaves out the request for changes that you began.'] : []),
-      ...(this.edits.size ? ['Approving leaves out your unsaved edit.'] : []),
-    ];
-  }
-
-  write(message: string) {
-    this.message = message;
-  }
-
-  add(file: string, line: number) {
-    const key = `draft ${++this.#made}`;
-    this.comments.push({ key, file, line, text: '' });
-    return key;
-  }
-
-  /** Opens a comment at its line, in place of the one that was open. */
-  edit(key: string) {
-    if (this.open !== null) this.close(this.open);
-    this.open = key;
-  }
-
-  /** Closes a comment if it is the open one, and drops it if it is empty. */
-  close(key: string) {
-    if (this.open !== key) return;
-    this.open = null;
-    this.comments = this.comments.filter((comment) => comment.key !== key || comment.text.trim());
-  }
-
-  remove(key: string) {
-    this.close(key);
-    this.comments = this.comments.filter((comment) => comment.key !== key);
-  }
-
-  /** Line numbers and edits hold only in a file that is still the same. The other comments join the message. */
-  carry(from: Base, to: Base) {
-    const same = (file: string) => from.texts[file] === to.texts[file];
-    const adrift = this.written
-      .filter(({ file }) => !same(file))
-      .map(({ file, line, text }) => `${spellOut(file)}:${line} in revision ${from.revision}: ${text}`);
-    if (adrift.length) this.message = [this.message, ...adrift].filter(Boolean).join('\n');
-    this.comments = this.comments.filter(({ file }) => same(file));
-    for (const file of this.edits.keys()) if (!same(file)) this.edits.delete(file);
-  }
-
-  sent() {
-    this.message = null;
-    this.comments = [];
-    this.open = null;
+function read(key: string): Stored | null {
+  try {
+    return JSON.parse(localStorage.getItem(key) ?? 'null');
+  } catch {
+    return null;
   }
 }
 
-const drafts: Record<ProposalId, { draft: Draft; base: Base }> = {};
+function write(key: string, stored: Stored | null) {
+  if (stored?.unsent) unsent.add(key);
+  else unsent.delete(key);
+  try {
+    if (stored) localStorage.setItem(key, JSON.stringify(stored));
+    else localStorage.removeItem(key);
+  } catch {
+    keep({
+      kind: 'warning',
+      message: `Your draft on ${stored?.tool} could not be stored.`,
+      hint: 'The browser’s storage is full. Send or save the draft before you close this window.',
+    });
+  }
+}
 
-export function draftOf({ id, revision, files }: Review) {
-  const now = { revision, texts: Object.fromEntries(files.map(({ path, text }) => [path, text])) };
-  const { draft, base } = drafts[id] ?? { draft: new Draft(), base: now };
-  if (base.revision !== revision) draft.carry(base, now);
-  drafts[id] = { draft, base: now };
+/** Deletes the drafts of proposals that no longer exist. */
+export function forgetDrafts(erased: (stored: Pick<Stored, 'id' | 'tool' | 'at'>) => boolean) {
+  for (const key of Object.keys(localStorage).filter((key) => key.startsWith(PREFIX))) {
+    const stored = read(key);
+    if (!stored || erased(stored)) {
+      opened[key]?.stop();
+      opened[key] = undefined;
+      write(key, null);
+    } else if (stored.unsent) unsent.add(key);
+  }
+}
+
+forgetDrafts(({ at }) => Date.now() - at > KEPT_MS);
+
+// Another tab has changed a draft, so it is read again when its proposal is next opened.
+addEventListener('storage', ({ key }) => {
+  if (!key?.startsWith(PREFIX)) return;
+  opened[key] = undefined;
+  if (read(key)?.unsent) unsent.add(key);
+  else unsent.delete(key);
+});
+
+function open(key: string, { id, tool }: Proposal) {
+  const draft = new Draft(read(key)?.draft);
+  const stop = $effect.root(() => {
+    $effect(() => {
+      const { saved, leftOutOfApproval } = draft;
+      const stored = saved && { id, tool, at: Date.now(), unsent: leftOutOfApproval.length > 0, draft: saved };
+      write(key, stored);
+    });
+  });
+  return { draft, stop };
+}
+
+/** The proposal's draft, moved to this revision. */
+export function draftOf(review: Review) {
+  const key = keyOf(review);
+  const { draft } = (opened[key] ??= open(key, review));
+  draft.rebase(review);
   return draft;
 }
 
 /** Whether the reviewer has written something on a proposal that approving it would drop. */
-export const hasUnsentWork = (id: ProposalId) => !!drafts[id]?.draft.leftOutOfApproval.length;
+export const hasUnsentWork = (proposal: Identity) => unsent.has(keyOf(proposal));

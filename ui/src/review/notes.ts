@@ -2,7 +2,7 @@
 
 import type { Finding, Review, WaivedFinding } from '../backend/types';
 import type { Note } from '../code/rows';
-import type { Draft, DraftComment } from './drafts.svelte';
+import type { Draft, DraftComment } from './draft.svelte';
 
 export type ReviewNote = Note &
   (

@@ -2,7 +2,7 @@
 
 import { SvelteMap } from 'svelte/reactivity';
 import { backend } from '../backend';
-import type { Proposal, ProposalId, ProposalSummary, Seen } from '../backend/types';
+import type { Proposal, ProposalId, ProposalSummary } from '../backend/types';
 import { anyOf } from '../live/changes.svelte';
 import { liveQuery } from '../live/query.svelte';
 import { matcher } from '../text/matcher';
@@ -11,19 +11,25 @@ import { batchable, groupOf, isOpen, type Group } from './states';
 
 type Settled = Pick<ProposalSummary, 'state' | 'updated_at' | 'idea_accepted' | 'waits_for_reviewer'>;
 
+/** The proposal whose list is to be shown, once the core has said which that is. */
+let revealing = $state.raw<Proposal | null>(null);
+
+/** Has the queue show the list that holds a proposal. */
+export function reveal(proposal: Proposal) {
+  revealing = proposal;
+}
+
 export class Queue {
   group = $state<Group>('waiting');
   search = $state('');
   order = $state<keyof typeof ORDERS>('priority');
   /** The revision that is being read. */
-  onScreen = $state.raw<Seen | undefined>();
+  onScreen = $state.raw<Proposal | undefined>();
 
   /** Each tick holds for the digest that was there when it was made. */
   #ticks = new SvelteMap<ProposalId, string>();
   /** Decisions made here, until the list has caught up with them. */
   #settled = new SvelteMap<ProposalId, Settled>();
-  /** The proposal whose list is to be shown, once the core has said which that is. */
-  #revealing = $state.raw<Proposal | null>(null);
   #wantsDecided = $derived(this.group === 'decided');
   #open = liveQuery(() => backend.call('proposals', {}), { on: anyOf('proposal', 'tool') });
   #decided = liveQuery(
@@ -50,8 +56,9 @@ export class Queue {
 
   constructor() {
     $effect(() => {
-      const wanted = this.#revealing;
+      const wanted = revealing;
       if (!wanted) return;
+      if (!isOpen(wanted.state)) return this.show('decided');
       const row = this.#open.value?.find(({ id }) => id === wanted.id);
       if (row && row.updated_at >= wanted.updated_at) this.show(groupOf(row));
     });
@@ -72,13 +79,7 @@ export class Queue {
 
   show(group: Group) {
     this.group = group;
-    this.#revealing = null;
-  }
-
-  /** Shows the list that holds a proposal. */
-  reveal(proposal: Proposal) {
-    if (isOpen(proposal.state)) this.#revealing = proposal;
-    else this.show('decided');
+    revealing = null;
   }
 
   /** Takes erased proposals out at once, so that none is selected again. */

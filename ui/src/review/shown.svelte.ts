@@ -14,16 +14,21 @@ interface View {
   against: number | null;
 }
 
-export function liveReview(selected: () => ProposalId | null) {
-  const id = $derived(selected());
-  let comparing = $state.raw<{ id: ProposalId | null; revision: number | null } | null>(null);
-  let accepted = $state<Digest | null>(null);
+let accepted = $state<Digest | null>(null);
+
+/** Lets this revision take the place of the one on the screen. */
+export function acceptRevision(digest: Digest) {
+  accepted = digest;
+}
+
+export function liveReview(id: ProposalId, visible: () => boolean) {
+  let comparing = $state<number | null>(null);
   let view = $state.raw<View | null>(null);
 
   const newest = liveQuery(
-    async (): Promise<View | null> => {
-      const against = comparing?.id === id ? comparing.revision : null;
-      return id === null ? null : { against, review: await backend.call('review', { id, against_revision: against }) };
+    async (): Promise<View> => {
+      const against = comparing;
+      return { against, review: await backend.call('review', { id, against_revision: against }) };
     },
     { on: (change) => concerns(change, 'proposal', id) || anyOf('tool', 'settings')(change), restMs: 50 },
   );
@@ -34,14 +39,14 @@ export function liveReview(selected: () => ProposalId | null) {
   $effect.pre(() => {
     const [next, now] = [newest.value, untrack(() => view?.review)];
     if (next === undefined) return;
-    const sameProposal = next !== null && next.review.id === now?.id;
-    const sameRevision = sameProposal && next.review.digest === now.digest;
+    const { digest, state } = next.review;
+    const sameRevision = digest === now?.digest;
     // A revision that failed cannot be decided, but it can be edited, and its editor must not close by itself.
-    const held = offered || anyDialogOpen();
-    if (held && sameProposal && !sameRevision && next.review.digest !== accepted) return;
-    const state = next?.review.state;
+    const held = untrack(visible) && (offered || anyDialogOpen());
+    if (held && now && !sameRevision && digest !== accepted) return;
     offered = state === 'pending' || state === 'needs_code' || (offered && sameRevision && state === 'checking');
     view = next;
+    if (digest === untrack(() => accepted)) accepted = null;
   });
 
   return {
@@ -51,17 +56,14 @@ export function liveReview(selected: () => ProposalId | null) {
     /** The revision that waits. */
     get newer() {
       const next = newest.value?.review;
-      return next && next.id === view?.review.id && next.digest !== view.review.digest ? next : null;
+      return next && view && next.digest !== view.review.digest ? next : null;
     },
     get failure() {
       return newest.failure;
     },
     refresh: newest.refresh,
-    accept(digest: Digest) {
-      accepted = digest;
-    },
     compareWith(revision: number | null) {
-      comparing = { id, revision };
+      comparing = revision;
     },
   };
 }

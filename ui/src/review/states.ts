@@ -2,8 +2,9 @@
 
 import type { Proposal, ProposalState, ProposalSummary } from '../backend/types';
 import type { Tone } from '../design/tone';
+import type { QueueList } from '../shell/route';
 
-export type Group = 'waiting' | 'returned' | 'decided';
+export type Group = QueueList;
 
 /** An idea that was accepted still needs code, but is named apart. */
 type Standing = ProposalState | 'idea_accepted';
@@ -19,8 +20,11 @@ export const STANDINGS: Record<Standing, { title: string; tone: Tone }> = {
   rejected: { title: 'Rejected', tone: 'neutral' },
 };
 
-export const ideaAccepted = ({ state, feedback, revision }: Proposal) =>
-  state === 'needs_code' && feedback.some((entry) => entry.kind === 'idea_accepted' && entry.revision === revision);
+export function ideaAccepted({ state, feedback, revision }: Proposal) {
+  const kinds = feedback.flatMap((entry) => (entry.revision === revision ? entry.kind : []));
+  const accepted = kinds.lastIndexOf('idea_accepted');
+  return state === 'needs_code' && accepted >= 0 && kinds[accepted + 1] !== 'undone';
+}
 
 export function standingOf(proposal: Proposal | ProposalSummary) {
   const accepted = 'feedback' in proposal ? ideaAccepted(proposal) : proposal.idea_accepted;
@@ -28,6 +32,9 @@ export function standingOf(proposal: Proposal | ProposalSummary) {
 }
 
 export const isOpen = (state: ProposalState) => state !== 'approved' && state !== 'rejected';
+
+/** A waiver cannot lift a failure, and running checks would overwrite it. */
+export const canWaive = (state: ProposalState) => isOpen(state) && state !== 'failed' && state !== 'checking';
 
 /** One that is being checked is listed where it will most likely land. */
 export function groupOf({ state, waits_for_reviewer }: Pick<ProposalSummary, 'state' | 'waits_for_reviewer'>): Group {

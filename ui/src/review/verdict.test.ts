@@ -5,6 +5,8 @@ import { graveRisks, objections, verdictOf } from './verdict';
 
 const changes = {
   behaviour: [],
+  behaviour_unlisted: 0,
+  behaviour_unlisted_private: 0,
   effects: [],
   compared: 0,
   compared_private: 0,
@@ -130,4 +132,10 @@ test('changed effects are in the verdict, and in the draft unless they are priva
   const evidence = { ...bare, changes: { ...changes, effects } };
   expect(verdictOf(evidence).Effects).toEqual({ status: 'error', value: 'Deletes more', note: 'On 2 calls' });
   expect(objections(evidence)).toBe('With n: 3, it now also deletes a.tmp.');
+});
+
+test('changed answers that are not listed are counted', () => {
+  const call: ChangedCall = { function: 'f', args: {}, before: 1, after: 2, source: 'generated', private: false };
+  const counted = { ...changes, behaviour: [call], behaviour_unlisted: 40, compared: 70 };
+  expect(verdictOf({ ...bare, changes: counted }).Answers).toMatchObject({ value: '41 changed', note: 'Of 70 calls' });
 });

@@ -73,9 +73,10 @@ const comparedOn = ({ compared, not_comparable: left }: Evidence['changes']) =>
   left.length ? `On ${compared} of ${compared + left.length} calls` : `On ${count(compared, 'call')}`;
 
 function behaviour({ changes, base_version }: Evidence): Answer {
-  const { behaviour, compared } = changes;
-  if (base_version === null) return answer('skipped', 'New tool', 'No earlier answers');
-  if (behaviour.length) return answer('warning', `${behaviour.length} changed`, `Of ${count(compared, 'call')}`);
+  const { behaviour, behaviour_unlisted: unlisted, compared } = changes;
+  if (base_version === null) return answer('skipped', 'New tool', 'First version');
+  if (behaviour.length)
+    return answer('warning', `${behaviour.length + unlisted} changed`, `Of ${count(compared, 'call')}`);
   if (!compared) return answer('skipped', 'Unknown', 'No call compared');
   return answer('passed', 'The same', comparedOn(changes));
 }
@@ -114,13 +115,13 @@ function tests({ tests, checks, changes, coverage, flags }: Evidence): Answer {
   if (failed) return answer('failed', `${failed} failed`, `${passed} passed`);
   if (removed) return answer('warning', `${removed} removed`, `${passed} passed`);
   if (!passed && having(checks, 'failed')) return answer('skipped', 'Not run', 'A check failed first');
-  if (!passed) return answer('warning', 'None', 'Nothing is asserted');
+  if (!passed) return answer('warning', 'None', 'No assertions');
   const untested = flags.find(({ kind }) => kind === 'untested');
   if (untested) return answer('warning', `${passed} passed`, words(untested.text));
   return answer(
     'passed',
     `${passed} passed`,
-    coverage ? `${percent(coverage.percent / 100)} of lines run` : 'Coverage unknown',
+    coverage ? `${percent(coverage.percent / 100)} coverage` : 'Coverage unknown',
   );
 }
 

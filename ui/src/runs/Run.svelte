@@ -28,6 +28,7 @@
   import { returnsOf } from './returns';
   import RevertDialog from './RevertDialog.svelte';
   import RunFigures from './RunFigures.svelte';
+  import TestedVersion from './TestedVersion.svelte';
   import Timeline from './Timeline.svelte';
 
   let { id, tool }: { id: RunId; tool: string } = $props();
@@ -73,6 +74,7 @@
     <div class="scroller">
       <div class="padded stack" style:--gap="16px">
         <RunFigures {run} />
+        {#if run.kind === 'test' && run.version}<TestedVersion tool={run.tool} version={run.version} />{/if}
         <HeldCard calls={held.value?.filter((call) => call.run === run.id) ?? []} />
         {#if run.revert === 'reverted'}
           <Notice tone="neutral"><b>Reverted.</b> The files that it changed were put back.</Notice>
@@ -84,7 +86,7 @@
           </div>
         {:else if !run.recorded}
           <p class="muted">Its arguments, result, output and accesses were not recorded, or have been erased.</p>
-        {:else if (run.kind === 'call' || run.kind === 'dry_run') && !isUnderWay(run)}
+        {:else if run.function !== null && !isUnderWay(run)}
           <p class="muted">Its arguments were too large to keep.</p>
         {/if}
         {#if run.result}
@@ -95,6 +97,12 @@
             stopped={stoppedBefore(run) !== null}
             logs={!run.events.some(({ event }) => event.type === 'output')}
           />
+        {:else if run.recorded && run.function !== null && !isUnderWay(run)}
+          <p class="muted">
+            {run.state === 'stopped'
+              ? 'It was stopped before it answered.'
+              : 'Its result was too large to keep. The caller was given it.'}
+          </p>
         {/if}
         {#if run.kind === 'dry_run' && run.effects && !isUnderWay(run)}
           <DryRunEffects effects={run.effects} stoppedBefore={stoppedBefore(run)} />

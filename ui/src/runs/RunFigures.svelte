@@ -4,7 +4,7 @@
   import Meter from '../design/Meter.svelte';
   import { to } from '../shell/route';
   import Text from '../text/Text.svelte';
-  import { actorName, bytes, moment, percent, words } from '../text/units';
+  import { actorName, bytes, digits, moment, percent, words } from '../text/units';
   import Elapsed from './Elapsed.svelte';
   import { isUnderWay } from './kinds';
 
@@ -16,7 +16,9 @@
   );
   const latest = $derived(events.findLast((event) => event.type === 'progress' || event.type === 'phase'));
   const tests = $derived(events.flatMap((event) => (event.type === 'test' ? [event.test] : [])));
+  const unfinished = $derived(isUnderWay(run) ? ' so far' : run.state === 'stopped' ? ' before it was stopped' : '');
   const accesses = $derived(events.flatMap((event) => (event.type === 'access' ? [event.access] : [])));
+  const unlisted = $derived(events.reduce((sum, event) => sum + (event.type === 'omitted' ? event.accesses : 0), 0));
   const denied = $derived(accesses.filter(({ allowed }) => !allowed).length);
 </script>
 
@@ -52,14 +54,15 @@
       <dt class="caption">Examples and tests</dt>
       <dd class="figure">
         <b>{tests.filter(({ status }) => status === 'passed').length}</b>
-        <span class="muted">of {tests.length} passed</span>
+        <span class="muted">of {tests.length} passed{unfinished}</span>
       </dd>
     </div>
   {/if}
   <div>
     <dt class="caption">Accesses</dt>
     <dd class="figure">
-      {#if run.recorded}<b>{accesses.length}</b>{:else}<b class="muted">Not recorded</b>{/if}
+      {#if run.recorded}<b>{digits(accesses.length + unlisted)}</b>{:else}<b class="muted">Not recorded</b>{/if}
+      {#if unlisted}<span class="muted">({digits(accesses.length)} listed)</span>{/if}
       {#if denied}<span class="bad toned">({denied} denied)</span>{/if}
     </dd>
   </div>

@@ -10,7 +10,7 @@
   import TestLine from '../evidence/TestLine.svelte';
   import AccessLine from '../permissions/AccessLine.svelte';
   import Clipped from '../text/Clipped.svelte';
-  import { duration, percent, words } from '../text/units';
+  import { count, duration, percent, words } from '../text/units';
 
   let { events, underWay }: { events: TimedEvent[]; underWay: boolean } = $props();
 
@@ -20,6 +20,13 @@
     return event.type === 'phase' ? next?.type !== 'check' : event.type !== 'memory' && event.type !== 'effect';
   }
 
+  const omitted = (counts: { accesses: number; events: number }) =>
+    [
+      counts.accesses && count(counts.accesses, 'access', 'accesses'),
+      counts.events && count(counts.events, 'other step'),
+    ]
+      .filter(Boolean)
+      .join(' and ');
   const steps = $derived(events.filter(worthARow));
 </script>
 
@@ -49,6 +56,8 @@
                 <CornerDownRight class="muted" role="img" aria-label="Part of the result" />
                 <pre class="grow"><Clipped of={event.text.trimEnd()} at={2000} lines={20} /></pre>
               </div>
+            {:else if event.type === 'omitted'}
+              <p class="row top soft"><Status of="info" />Past the limit, and not listed: {omitted(event)}.</p>
             {:else if event.type === 'warning'}
               <p class="row top"><Status of="warning" /><span class="wrap"><Clipped of={event.message} /></span></p>
             {:else if event.type === 'progress'}

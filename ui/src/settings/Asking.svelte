@@ -14,7 +14,7 @@
     {settings}
     key="ask_timeout_s"
     label="Wait for an answer for"
-    about="After that, the call ends without doing it."
+    about="After that, the call ends without making the change."
     unit="seconds"
     min={1}
   />

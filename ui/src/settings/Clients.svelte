@@ -13,7 +13,7 @@
   // Connecting makes a client detected, and its row must not jump away from the pointer.
   const early = untrack(() => clients.filter(({ detected }) => detected).map(({ id }) => id));
   const ordered = $derived([...clients].sort((a, b) => Number(early.includes(b.id)) - Number(early.includes(a.id))));
-  const found = $derived(clients.filter(({ detected, connected }) => detected && !connected));
+  const found = $derived(clients.filter(({ detected, connected, by_url }) => detected && !connected && !by_url));
 
   async function connect(wanted: ClientStatus[], method: 'connect' | 'disconnect' = 'connect') {
     const answers = await backend.call(method, { clients: wanted.map(({ id }) => id) });
@@ -44,8 +44,8 @@
           {/if}
         </div>
       </div>
-      {#if client.connected}
-        <span class="badge good">Connected</span>
+      {#if client.connected || client.by_url}
+        <span class="badge good">{client.by_url ? 'Connected by URL' : 'Connected'}</span>
         <ActionButton
           compact
           kind="quiet"

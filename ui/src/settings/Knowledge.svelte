@@ -27,7 +27,7 @@
       {settings}
       key="knowledge_url"
       label="Address"
-      about="With no password in it."
+      about="Leave the password out of it."
       placeholder={kind === 'postgres' ? 'postgres://user@host/database' : 'https://host:6333'}
     />
     <SecretSetting {settings} key="knowledge_secret" label={kind === 'postgres' ? 'Password' : 'API key'} />

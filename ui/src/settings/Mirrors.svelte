@@ -4,8 +4,9 @@
   import { backend } from '../backend';
   import type { ItemOutcome } from '../backend/types';
   import ActionButton from '../design/ActionButton.svelte';
+  import Button from '../design/Button.svelte';
   import Outcomes from '../design/Outcomes.svelte';
-  import { askForFolder } from '../shell/prompt.svelte';
+  import { ask, askForFolder } from '../shell/prompt.svelte';
   import Text from '../text/Text.svelte';
 
   let { folders }: { folders: string[] } = $props();
@@ -23,6 +24,15 @@
       action: 'Keep them there',
       submit: (folder) => keep(folder, true),
     });
+
+  const takeOut = (folder: string) =>
+    ask({
+      title: 'Take the skills out of this folder?',
+      body: 'The copies that Toolcrib wrote there are deleted, so the client no longer finds them. One that you changed stays.',
+      quote: folder,
+      action: 'Take them out',
+      submit: () => keep(folder, false),
+    });
 </script>
 
 <ul class="card">
@@ -30,9 +40,7 @@
     <li class="card-row row">
       <Folder class="muted" />
       <p class="grow mono wrap"><Text of={folder} /></p>
-      <ActionButton compact aria-label="Take them out of {folder}" action={() => keep(folder, false)}>
-        Take them out
-      </ActionButton>
+      <Button compact aria-label="Take them out of {folder}" onclick={() => takeOut(folder)}>Take them out</Button>
     </li>
   {:else}
     <li class="card-row muted">They are kept in no other folder.</li>

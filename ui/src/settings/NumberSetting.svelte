@@ -21,11 +21,14 @@
   const task = new Task();
   const saved = $derived(settings[key]);
 
+  /** The unit is a plural, as in “calls a tool”. */
+  const amount = (value: number) => `${value} ${value === 1 ? unit.replace(/^(\w+)s\b/, '$1') : unit}`;
+
   async function onchange({ currentTarget: field }: { currentTarget: HTMLInputElement }) {
     if (!field.reportValidity()) return;
     const value = field.valueAsNumber;
     if (task.busy) return;
-    if (await task.run(() => save(key, value))) toast(`Saved: ${label.toLowerCase()} ${value} ${unit}`);
+    if (await task.run(() => save(key, value))) toast(`Saved: ${label.toLowerCase()} ${amount(value)}`);
     // A refused number stays, to be corrected. A cancelled one must not look as if it were in force.
     else if (!task.failure) field.valueAsNumber = saved;
   }

@@ -58,6 +58,7 @@
   action="Save"
   width={660}
   ready={!!form.name.trim()}
+  guarded
   {submit}
   {onclose}
 >

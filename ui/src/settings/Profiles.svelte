@@ -52,6 +52,9 @@
               {#each profile.own as skill (skill)}<span><a class="link" href={to.tool(skill)}>{skill}</a></span>{/each}
             </p>
           {/if}
+          {#each profile.warnings as warning, index (index)}<p class="warn toned small wrap">
+              <Text of={warning} />
+            </p>{/each}
           {#if behaviour}<p class="soft small wrap">Rules: <Clipped of={behaviour} /></p>{/if}
         </div>
         <!-- A file that cannot be read shows as an empty profile, and saving that would allow everything. -->

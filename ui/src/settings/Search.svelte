@@ -27,7 +27,7 @@
     {settings}
     key="embeddings_url"
     label="Embeddings server"
-    about="One with OpenAI’s API, in place of a model on this machine."
+    about="A server with OpenAI’s API, used in place of a model on this machine."
     placeholder="None"
   />
   {#if settings.embeddings_url}

@@ -64,7 +64,7 @@
           </Section>
           <Section
             title="Agent"
-            about="A turn runs from your words to its answer. Time spent paused or waiting for review does not count."
+            about="A turn lasts from your message to the agent’s answer. Time spent paused or waiting for review does not count."
           >
             <Agent {settings} />
           </Section>
@@ -85,7 +85,7 @@
         {:else if tab === 'access'}
           <Section
             title="Profiles"
-            about="What an agent may call. A task, a token or a server has one; the default holds for the rest."
+            about="A profile says which tools an agent may call. A task, token or server that names none gets the default."
           >
             <Profiles />
           </Section>
@@ -110,7 +110,7 @@
         {:else if tab === 'sharing'}
           <Section
             title="Team"
-            about="Shares approved tools and open proposals through git. What no trusted key approved lands in your queue."
+            about="Shares approved tools and open proposals through git. A tool that no trusted key approved comes to your queue."
           >
             <Team {settings} />
           </Section>
@@ -140,6 +140,7 @@
           <Section
             title="Secrets"
             about="A tool sees a value only if you approved that. Otherwise Toolcrib puts it into requests to the hosts that you approved, and masks it in what comes back."
+            wanted={section === 'secrets'}
           >
             <Secrets secrets={settings.secrets} />
           </Section>
@@ -175,7 +176,7 @@
                 {settings}
                 key="memory_budget_mb"
                 label="Let all calls share"
-                about="In one process. Past it, calls wait or fail."
+                about="This is for each process. Beyond it, calls wait or fail."
                 unit="MB of memory"
                 min={1}
               />

@@ -21,6 +21,7 @@
   let { settings }: { settings: Settings } = $props();
 
   const RULE = 'The approver is not the author';
+  const PULL_REQUESTS = 'Review in pull requests';
   const query = liveQuery(() => backend.call('team', {}), { on: anyOf('settings') });
   const team = $derived(query.value);
 
@@ -38,16 +39,23 @@
   <NumberSetting
     {settings}
     key="team_sync_minutes"
-    label="Sync by itself every"
-    about="With 0, never."
+    label="Sync automatically every"
+    about="0 turns automatic sync off."
     unit="minutes"
   />
   <div class="card-row row">
     <div class="grow">
       <p>{RULE}</p>
-      <p class="muted small">Turning it on spreads to the team with the next sync.</p>
+      <p class="muted small">Once it is on, the next sync turns it on for the whole team.</p>
     </div>
     <Switch on={settings.team_needs_second_person} label={RULE} change={(on) => save('team_needs_second_person', on)} />
+  </div>
+  <div class="card-row row">
+    <div class="grow">
+      <p>{PULL_REQUESTS}</p>
+      <p class="muted small">Sends each proposal as a branch, for a repository whose main branch is protected.</p>
+    </div>
+    <Switch on={settings.team_pull_requests} label={PULL_REQUESTS} change={(on) => save('team_pull_requests', on)} />
   </div>
 </div>
 <BatchButton
@@ -60,11 +68,11 @@
 <FailureNotice failure={query.failure} retry={query.refresh} />
 {#if team}
   {#if team.synced_at !== null}<p class="muted small">Last synced <Ago at={team.synced_at} />.</p>{/if}
-  <Card title="Your key" note="teammates trust it to take your approvals">
+  <Card title="Your key" note="give it to teammates, so that they can trust your approvals">
     {#snippet actions()}<CopyButton what="key" text={team.key} />{/snippet}
     <p class="card-row mono wrap">{team.key}</p>
   </Card>
-  <Card title="Trusted keys" note="what these approve goes live here without you">
+  <Card title="Trusted keys" note="tools that they approve go live here without your review">
     {#each team.trusted as { name, key } (key)}
       <div class="card-row row">
         <b class="wrap"><Text of={name} /></b>

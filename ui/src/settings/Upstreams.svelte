@@ -9,18 +9,23 @@
   import { anyOf } from '../live/changes.svelte';
   import { liveQuery } from '../live/query.svelte';
   import { to } from '../shell/route';
+  import SignInAgain from '../sign-in/SignInAgain.svelte';
   import Text from '../text/Text.svelte';
   import { count } from '../text/units';
+  import FoundServers from './FoundServers.svelte';
   import UpstreamDialog from './UpstreamDialog.svelte';
 
-  const query = liveQuery(() => backend.call('upstreams', {}), { on: anyOf('tool', 'proposal'), restMs: 300 });
+  const query = liveQuery(() => backend.call('upstreams', {}), {
+    on: anyOf('tool', 'proposal', 'settings'),
+    restMs: 300,
+  });
   let adding = $state(false);
 </script>
 
 <FailureNotice failure={query.failure} retry={query.refresh} />
 {#if query.value}
   <ul class="card">
-    {#each query.value as { name, server, enabled, tools, proposal } (name)}
+    {#each query.value as { name, server, enabled, tools, proposal, sign_in: standing } (name)}
       <li class="card-row row">
         <div class="grow">
           <p class="dotted">
@@ -31,6 +36,7 @@
           <p class="mono muted wrap"><Text of={server} /></p>
         </div>
         {#if proposal !== null}<a class="button compact" href={to.review(proposal)}>Review its change</a>{/if}
+        {#if standing}<SignInAgain {name} target={{ server: { name } }} {standing} />{/if}
         <Switch
           on={enabled}
           label="{name} is enabled"
@@ -51,4 +57,5 @@
 >
   <Button icon={Plus} onclick={() => (adding = true)}>Add a server</Button>
 </BatchButton>
+<FoundServers />
 {#if adding}<UpstreamDialog onclose={() => (adding = false)} />{/if}

@@ -3,16 +3,20 @@
   import FolderInput from '@lucide/svelte/icons/folder-input';
   import { onMount } from 'svelte';
   import { backend } from '../backend';
+  import { anyDialogOpen, topmostLabel } from '../design/dialogs';
   import Empty from '../design/Empty.svelte';
   import { importing } from '../library/importing.svelte';
   import { runById } from './commands.svelte';
   import { drops, type DropTarget } from './drops.svelte';
+  import { explain } from './toasts.svelte';
 
   const IMPORT: DropTarget = {
     icon: FolderInput,
     title: 'Drop to import',
     about: 'Each skill or spec in a folder, file or zip is checked, then waits for review.',
+    dialog: 'Import',
     take(paths) {
+      if (importing.busy) return explain('An import is under way. Drop these again once it has ended.');
       void importing.start(paths, false);
       runById('import');
     },
@@ -20,9 +24,14 @@
 
   let over = $state(false);
   const target = $derived(drops.target ?? IMPORT);
-  const drop = (paths: string[]) => target.take(paths);
+  const covered = () => anyDialogOpen() && topmostLabel() !== target.dialog;
 
-  onMount(() => backend.desktop?.onDrag((hovering) => (over = hovering), drop));
+  function drop(paths: string[]) {
+    if (covered()) explain('Close the dialog first, and then drop these again.');
+    else target.take(paths);
+  }
+
+  onMount(() => backend.desktop?.onDrag((hovering) => (over = hovering && !covered()), drop));
 </script>
 
 {#if over}

@@ -3,11 +3,13 @@
   import Wrench from '@lucide/svelte/icons/wrench';
   import { tick } from 'svelte';
   import { backend } from '../backend';
+  import type { ProposalState, ProposalSummary } from '../backend/types';
   import Dialog from '../design/Dialog.svelte';
   import { liveCatalog } from '../library/catalog';
   import { searchTools } from '../library/search';
   import { anyOf } from '../live/changes.svelte';
   import { liveQuery } from '../live/query.svelte';
+  import { isOpen, standingOf } from '../review/states';
   import { matcher } from '../text/matcher';
   import Text from '../text/Text.svelte';
   import { available, run, type Command } from './commands.svelte';
@@ -20,24 +22,30 @@
   const PER_KIND = 6;
   const commands = available().filter((command) => !command.motion && command.id !== 'palette');
   const catalog = liveCatalog();
-  const proposals = liveQuery(() => backend.call('proposals', {}), { on: anyOf('proposal') });
+  // An approved one is found as its tool.
+  const states: ProposalState[] = ['checking', 'needs_code', 'failed', 'pending', 'changes_requested', 'rejected'];
+  const proposals = liveQuery(() => backend.call('proposals', { states }), { on: anyOf('proposal') });
 
   let text = $state('');
   let cursor = $state(0);
 
+  const proposalCommand = (row: ProposalSummary) => ({
+    id: `proposal:${row.id}`,
+    title: row.tool,
+    note: `Proposal ${row.id} · ${standingOf(row).title}`,
+    icon: Inbox,
+    run: () => router.go(to.review(row.id)),
+  });
+
   const found = $derived.by((): (Command & { note?: string })[] => {
     if (!text.trim()) return commands;
     const matches = matcher(text);
-    const open = (proposals.value ?? []).filter((proposal) => matches(proposal.tool));
+    const named = (proposals.value ?? []).filter(({ id, tool }) => matches(tool) || String(id) === text.trim());
+    const open = named.filter(({ state }) => isOpen(state));
+    const rejected = named.filter(({ state }) => !isOpen(state)).reverse();
     return [
       ...commands.filter((command) => matches(command.title)),
-      ...open.slice(0, PER_KIND).map(({ id, tool }) => ({
-        id: `proposal:${id}`,
-        title: tool,
-        note: `Proposal ${id}`,
-        icon: Inbox,
-        run: () => router.go(to.review(id)),
-      })),
+      ...open.slice(0, PER_KIND).map(proposalCommand),
       ...searchTools(catalog.value ?? [], text)
         .slice(0, PER_KIND)
         .map(({ name, description }) => ({
@@ -47,6 +55,7 @@
           icon: Wrench,
           run: () => router.go(to.tool(name)),
         })),
+      ...rejected.slice(0, PER_KIND).map(proposalCommand),
     ];
   });
 

@@ -1,11 +1,12 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import FormDialog from '../design/FormDialog.svelte';
   import Message from '../text/Message.svelte';
   import Text from '../text/Text.svelte';
   import { prompt, type Question } from './prompt.svelte';
 
   let { question }: { question: Question } = $props();
-  let text = $state('');
+  let text = $state(untrack(() => question.field?.initial) ?? '');
   const { field } = $derived(question);
 </script>
 
@@ -20,7 +21,7 @@
   {#if question.body}<p class="soft wrap"><Message of={question.body} /></p>{/if}
   {#if question.quote}<pre class="well"><Text of={question.quote} /></pre>{/if}
   {#if field}
-    <label class="field">
+    <label class="field" oninput={() => field.oninput?.(text)}>
       <span class="label">{field.label}</span>
       {#if field.multiline}
         <textarea class="input" rows="3" placeholder={field.placeholder} data-autofocus bind:value={text}></textarea>

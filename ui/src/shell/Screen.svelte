@@ -13,7 +13,7 @@
 {#key `${screen} ${toolName}`}
   <svelte:boundary>
     {#if route.screen === 'review'}
-      <ReviewScreen id={route.id} />
+      <ReviewScreen id={route.id} list={route.list} />
     {:else}
       {#await import('./later') then later}
         {#if route.screen === 'library'}

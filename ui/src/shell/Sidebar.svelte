@@ -1,13 +1,16 @@
 <script lang="ts">
   import Keyboard from '@lucide/svelte/icons/keyboard';
   import Search from '@lucide/svelte/icons/search';
+  import Undo2 from '@lucide/svelte/icons/undo-2';
   import type { Overview } from '../backend/types';
   import icon from '../design/icon.svg';
   import { digits } from '../text/units';
-  import { runById } from './commands.svelte';
+  import { offer, run, runById } from './commands.svelte';
+  import { actionHistory } from './history.svelte';
   import Keys from './Keys.svelte';
   import { router } from './router.svelte';
   import { SCREENS, sectionOf } from './screens';
+  import { undoCommand } from './undo';
 
   let { overview, held }: { overview: Overview | undefined; held: number } = $props();
 
@@ -17,6 +20,9 @@
     library: overview?.tools,
     runs: overview?.running,
   });
+  const undo = $derived(actionHistory.last && undoCommand(actionHistory.last));
+
+  offer(() => [undo]);
 </script>
 
 <nav aria-label="Screens">
@@ -35,6 +41,11 @@
     </a>
   {/each}
   <div class="grow"></div>
+  {#if undo && actionHistory.last?.undo}
+    <button class="item row" title={undo.title} aria-label={undo.title} onclick={() => run(undo)}>
+      <Undo2 /><span class="name grow">Undo…</span><span class="keys" aria-hidden="true"><Keys of="u" /></span>
+    </button>
+  {/if}
   <button class="item row" title="Commands" onclick={() => runById('palette')}>
     <Search /><span class="name grow">Commands</span><span class="keys" aria-hidden="true"><Keys of="mod+k" /></span>
   </button>

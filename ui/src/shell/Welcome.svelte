@@ -1,14 +1,21 @@
 <script lang="ts">
-  import { backend } from '../backend';
   import ActionButton from '../design/ActionButton.svelte';
   import icon from '../design/icon.svg';
   import FoundSkills from '../library/FoundSkills.svelte';
   import Packs from '../library/Packs.svelte';
   import Clients from '../settings/Clients.svelte';
   import { liveSettings } from '../settings/settings';
+  import { count } from '../text/units';
   import { runById } from './commands.svelte';
 
-  let { oninstall, ondone }: { oninstall: () => void; ondone: () => void } = $props();
+  interface Props {
+    /** The proposals that wait for a person. */
+    waiting: number;
+    oninstall: () => void;
+    ondone: () => Promise<void>;
+  }
+
+  let { waiting, oninstall, ondone }: Props = $props();
   const settings = liveSettings();
 </script>
 
@@ -39,10 +46,11 @@
     </section>
   </div>
 </div>
-<div class="foot">
-  <ActionButton kind="primary" action={() => backend.call('dismiss_welcome', {}).then(ondone)}>
-    Go to the review queue
-  </ActionButton>
+<div class="foot row">
+  <b class="grow" role="status">
+    {waiting ? `${count(waiting, 'proposal waits', 'proposals wait')} for your review.` : ''}
+  </b>
+  <ActionButton kind="primary" action={ondone}>Go to the review queue</ActionButton>
 </div>
 
 <style>
@@ -69,7 +77,6 @@
   .foot {
     padding: 10px max(20px, 50% - 300px);
     border-top: 1px solid var(--line);
-    text-align: right;
   }
 
   .number {

@@ -48,8 +48,11 @@ export const listMotions = (move: (by: number) => void): Command[] =>
     run: () => move(by),
   }));
 
-/** The latest to be mounted come first. */
-export const available = () => present([...sources].reverse().flatMap((source) => source()));
+/** The latest to be mounted come first, and stand in for earlier ones of the same id. */
+export function available() {
+  const offered = present([...sources].reverse().flatMap((source) => source()));
+  return offered.filter(({ id }, index) => offered.findIndex((other) => other.id === id) === index);
+}
 
 export const run = (command: Command) => void attempt(async () => command.run());
 

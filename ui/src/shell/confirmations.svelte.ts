@@ -19,6 +19,7 @@ export interface Confirmation {
 }
 
 const WORDING: { [M in Confirmable]: (params: Params<M>) => [title: string, action: string] } = {
+  begin_sign_in: ({ target }) => [`Replace ${'secret' in target ? target.secret : 'its token'}?`, 'Replace'],
   bench: ({ name }) => [`Benchmark ${name}, which may use the model?`, 'Run the benchmark'],
   erase_proposal: ({ id }) => [`Erase proposal ${id} for good?`, 'Erase'],
   erase_tool: ({ name }) => [`Erase ${name} for good?`, 'Erase'],

@@ -7,6 +7,8 @@ export interface DropTarget {
   icon: LucideIcon;
   title: string;
   about: string;
+  /** The label of its own dialog, if it still takes drops while that is open. */
+  dialog?: string;
   take: (paths: string[]) => unknown;
 }
 

@@ -7,7 +7,15 @@ export interface Question {
   body?: string;
   /** Shown exactly, in a box. */
   quote?: string;
-  field?: { label: string; placeholder?: string; multiline?: boolean; optional?: boolean };
+  field?: {
+    label: string;
+    placeholder?: string;
+    multiline?: boolean;
+    optional?: boolean;
+    initial?: string;
+    /** For a text that is to outlive the dialog. */
+    oninput?: (text: string) => void;
+  };
   action: string;
   submit: (text: string) => Promise<unknown>;
 }

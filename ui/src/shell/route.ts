@@ -1,7 +1,7 @@
 // The addresses of the screens.
 
 export type Route =
-  | { screen: 'review'; id: number | null }
+  | { screen: 'review'; id: number | null; list: QueueList }
   | { screen: 'held'; id: number | null }
   | { screen: 'library' }
   | { screen: 'tool'; name: string; tab: string; version: string | null }
@@ -13,8 +13,11 @@ export type Route =
   | { screen: 'audit' }
   | { screen: 'settings'; section: string };
 
+const QUEUE_LISTS = ['waiting', 'returned', 'decided'] as const;
+export type QueueList = (typeof QUEUE_LISTS)[number];
+
 /** The tabs of Settings, and the parts that other screens link to. */
-export type SettingsSection = 'general' | 'model' | 'search' | 'knowledge' | 'access' | 'sharing';
+export type SettingsSection = 'general' | 'secrets' | 'model' | 'search' | 'knowledge' | 'access' | 'sharing';
 
 function address(path: (string | number | null | undefined)[], query: Record<string, string | null | undefined> = {}) {
   const parts = path.flatMap((part) => (part ? [encodeURIComponent(part)] : []));
@@ -24,6 +27,7 @@ function address(path: (string | number | null | undefined)[], query: Record<str
 
 export const to = {
   review: (id?: number | null) => address(['review', id]),
+  queue: (list: QueueList) => address(['review', list]),
   held: (id?: number) => address(['held', id]),
   library: () => address(['library']),
   tool: (name: string, tab?: string, version?: string | null) => address(['tool', name, tab], { version }),
@@ -61,5 +65,6 @@ export function parseRoute(hash: string): Route {
   if (screen === 'knowledge') return { screen, collection: name || null };
   if (screen === 'settings') return { screen, section: name };
   if (screen === 'library' || screen === 'audit') return { screen };
-  return { screen: 'review', id: screen === 'review' ? id : null };
+  const list = QUEUE_LISTS.find((list) => list === name) ?? 'waiting';
+  return { screen: 'review', id: screen === 'review' ? id : null, list };
 }

@@ -13,6 +13,8 @@ const EXPLAINED_MS = 3000;
 const MOST_KEPT = 3;
 
 let lastId = 0;
+/** The id of the last message that said that something was done. */
+let lastDone = 0;
 
 export const toasts = $state<{ shown: Toast[] }>({ shown: [] });
 
@@ -21,12 +23,11 @@ export function dismiss(id: number) {
 }
 
 /** Says that something was done. It takes the place of the last such message, so that a fast reviewer sees one. */
-export function toast(message: string, action?: Toast['action']) {
+export function toast(message: string, action?: Toast['action'], kind: Toast['kind'] = 'succeeded') {
+  dismiss(lastDone);
   const id = ++lastId;
-  toasts.shown = [
-    ...toasts.shown.filter((toast) => toast.kind !== 'succeeded'),
-    { id, kind: 'succeeded', message, action },
-  ];
+  lastDone = id;
+  toasts.shown = [...toasts.shown, { id, kind, message, action }];
   setTimeout(() => dismiss(id), SHOWN_MS);
 }
 

@@ -9,9 +9,11 @@
     lines?: number;
     /** The core wrote it. */
     message?: boolean;
+    /** Shows the whole, where `of` is only a part of it. */
+    more?: () => void;
   }
 
-  let { of, at = 240, lines = 3, message = false }: Props = $props();
+  let { of, at = 240, lines = 3, message = false, more }: Props = $props();
   const Shown = $derived(message ? Message : Text);
   let whole = $state(false);
   const start = $derived(
@@ -24,7 +26,11 @@
   const cut = $derived(!whole && start.length < of.trimEnd().length);
 </script>
 
-<Shown of={cut ? `${start}… ` : of} />{#if cut}<button type="button" class="link" onclick={() => (whole = true)}>
+<Shown of={cut ? `${start}… ` : more ? `${of.trimEnd()} ` : of} />{#if cut || more}<button
+    type="button"
+    class="link"
+    onclick={more ?? (() => (whole = true))}
+  >
     Show all
   </button>{/if}
 

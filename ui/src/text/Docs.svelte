@@ -1,15 +1,28 @@
 <!-- A skill's Markdown, as HTML that the core has sanitized. Its links lead nowhere until their address was shown. -->
 <script lang="ts">
   import { backend } from '../backend';
+  import type { FileDiff } from '../backend/types';
+  import Files from '../code/Files.svelte';
+  import PanelDialog from '../design/PanelDialog.svelte';
   import { ask } from '../shell/prompt.svelte';
-  import { toast } from '../shell/toasts.svelte';
+  import { explain } from '../shell/toasts.svelte';
   import { spellOut } from './invisible';
+  import { linkedPath } from './links';
 
-  let { html }: { html: string } = $props();
+  let { html, files }: { html: string; files: FileDiff[] } = $props();
+  let opened = $state.raw<FileDiff>();
+
+  function follow(written: string) {
+    const path = linkedPath(written);
+    if (path === null) return confirmLink(written);
+    const file = files.find((file) => file.path === path && file.status !== 'removed');
+    if (!file) return explain(`That link leads to ${written}, which is not a file of this skill`);
+    opened = { ...file, lines: file.lines.filter((line) => line.new !== null) };
+  }
 
   function confirmLink(written: string) {
     if (!/^(https?|mailto):/i.test(written) || !URL.canParse(written)) {
-      return toast(`That link leads to ${written}, which is not a web address`);
+      return explain(`That link leads to ${written}, which is not a web address`);
     }
     // The parsed form shows a look-alike host as its punycode.
     const { href } = new URL(written);
@@ -28,11 +41,11 @@
       link.tabIndex = 0;
       link.title = spellOut(address);
       link.setAttribute('role', 'link');
-      link.onclick = () => confirmLink(address);
+      link.onclick = () => follow(address);
       link.onkeydown = (event) => {
         if (event.key !== 'Enter') return;
         event.preventDefault();
-        confirmLink(address);
+        follow(address);
       };
     }
   }
@@ -46,7 +59,21 @@
   {/if}
 {/key}
 
+{#if opened}
+  <PanelDialog title="A file of this skill" onclose={() => (opened = undefined)}>
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+    <div class="scroller file" tabindex="0" role="group" aria-label="The file">
+      <Files files={[opened]} diff={false} />
+    </div>
+  </PanelDialog>
+{/if}
+
 <style>
+  .file {
+    flex: none;
+    height: 60vh;
+  }
+
   .docs {
     max-width: 760px;
     font-size: 13.5px;

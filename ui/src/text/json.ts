@@ -1,5 +1,6 @@
 // JSON values as people read them.
 
+import { readJson, writeJson } from '../backend/json';
 import type { JsonValue } from '../backend/types';
 
 export type JsonObject = Record<string, JsonValue>;
@@ -7,10 +8,19 @@ export type JsonObject = Record<string, JsonValue>;
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): JsonValue | undefined {
+  try {
+    return readJson(text) as JsonValue;
+  } catch {
+    return undefined;
+  }
+}
+
 /** On one line, with a space after each comma and colon. */
 export function inline(value: JsonValue | undefined): string {
   if (Array.isArray(value)) return `[${value.map(inline).join(', ')}]`;
-  if (!isObject(value)) return JSON.stringify(value ?? null);
+  if (!isObject(value)) return writeJson(value);
   const members = Object.entries(value).map(([key, member]) => `${JSON.stringify(key)}: ${inline(member)}`);
   return `{${members.join(', ')}}`;
 }
@@ -18,7 +28,7 @@ export function inline(value: JsonValue | undefined): string {
 /** On one line if that is short, else indented. */
 export function pretty(value: JsonValue | undefined): string {
   const line = inline(value);
-  return line.length <= 60 ? line : JSON.stringify(value, null, 2);
+  return line.length <= 60 ? line : writeJson(value, 2);
 }
 
 /** A call's arguments as `text: "1h", exact: true`. */

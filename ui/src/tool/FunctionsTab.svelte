@@ -1,7 +1,15 @@
+<script lang="ts" module>
+  import { SvelteMap } from 'svelte/reactivity';
+
+  /** By a version's digest, so that Back finds the form that was left. */
+  const chosen = new SvelteMap<string, number>();
+</script>
+
 <script lang="ts">
   import BookmarkPlus from '@lucide/svelte/icons/bookmark-plus';
   import Gauge from '@lucide/svelte/icons/gauge';
   import { backend } from '../backend';
+  import { writeJson } from '../backend/json';
   import type { Benchmark, JsonValue, RunId, ToolDetail } from '../backend/types';
   import CallForm from '../call/CallForm.svelte';
   import { typeInWords } from '../call/fields';
@@ -34,7 +42,7 @@
     ['Fastest', 'min'],
     ['Slowest', 'max'],
   ] as const;
-  let index = $state(0);
+  const index = $derived(chosen.get(tool.digest) ?? 0);
   let keeping = $state<RunId | null>(null);
   let measured = $state.raw<{ name: string; figures: Benchmark }>();
 
@@ -46,14 +54,14 @@
   }
 </script>
 
-<FunctionPicker functions={tool.manifest_functions} bind:index />
+<FunctionPicker functions={tool.manifest_functions} bind:index={() => index, (at) => chosen.set(tool.digest, at)} />
 {#if fn}
   <div class="row top">
     <div class="grow">
       <h2 class="mono">{name}<span class="muted">&nbsp;→ <Text of={typeInWords(fn.returns)} /></span></h2>
       <p class="soft wrap"><Clipped of={fn.description} at={600} lines={6} /></p>
     </div>
-    <CopyButton what="definition" text={JSON.stringify(tool.definitions[index], null, 2)} />
+    <CopyButton what="definition" text={writeJson(tool.definitions[index], 2)} />
   </div>
   {#if tool.version === tool.live_version && !tool.enabled}
     <Notice tone="warn"><b>This tool is disabled.</b> To call it, turn on the switch at the top.</Notice>

@@ -83,7 +83,9 @@
     {#if similar.value?.length}
       <Card title="Similar tools"><SimilarTools tools={similar.value} measure="similar" /></Card>
     {/if}
-    <Card title="Docs" note="SKILL.md"><div class="card-body docs"><Docs html={tool.docs_html} /></div></Card>
+    <Card title="Docs" note="SKILL.md">
+      <div class="card-body docs"><Docs html={tool.docs_html} files={tool.files} /></div>
+    </Card>
   </div>
   <ToolFacts {tool} />
 </div>

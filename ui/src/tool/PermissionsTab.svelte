@@ -1,6 +1,5 @@
 <!-- What a tool may touch in this library: what it declares, and what a person gave or took away. -->
 <script lang="ts">
-  import { backend } from '../backend';
   import type { Permission, ToolDetail } from '../backend/types';
   import ActionButton from '../design/ActionButton.svelte';
   import Button from '../design/Button.svelte';
@@ -13,6 +12,7 @@
   import OverrideBadge from '../permissions/OverrideBadge.svelte';
   import RuleHelp from '../permissions/RuleHelp.svelte';
   import { callWithConfirmation } from '../shell/confirmations.svelte';
+  import { changePermission } from './actions';
 
   let { tool }: { tool: ToolDetail } = $props();
 
@@ -31,8 +31,7 @@
   const { name } = $derived(tool);
   const runsUnconfined = $derived(tool.unconfined && tool.cannot_confine !== null);
   const grantable = (entry: Permission) => GRANTABLE.some((kind) => kind === entry.kind);
-  const change = (method: 'grant' | 'revoke', entry: Permission) =>
-    backend.call(method, { name, permissions: [entry] });
+  const change = (method: 'grant' | 'revoke', entry: Permission) => changePermission(tool, method, entry);
 
   function onsubmit(event: Event) {
     event.preventDefault();

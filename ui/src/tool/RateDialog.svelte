@@ -14,7 +14,7 @@
   const submit = () => backend.call('rate', { name, rating, comment });
 </script>
 
-<FormDialog title="Rate {name}" action="Rate" ready={rating > 0} {submit} {onclose}>
+<FormDialog title="Rate {name}" action="Rate" ready={rating > 0} guarded {submit} {onclose}>
   <p class="soft">Ratings move a tool up or down in searches. A new one replaces your last.</p>
   <div class="card" role="radiogroup" aria-label="Rating">
     {#each [5, 4, 3, 2, 1] as value (value)}

@@ -36,7 +36,7 @@
   }
 </script>
 
-<FormDialog title="Make a tool of a script" action="Propose" width={600} {submit} {onclose}>
+<FormDialog title="Make a tool of a script" action="Propose" width={600} guarded {submit} {onclose}>
   <p class="soft">
     The tool takes the script’s arguments and input, and answers with what it prints. List what it needs, one a line.
   </p>

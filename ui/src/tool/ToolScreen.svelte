@@ -23,6 +23,7 @@
   import { offer, present } from '../shell/commands.svelte';
   import { to } from '../shell/route';
   import { router } from '../shell/router.svelte';
+  import { setEnabled } from './actions';
   import AskSetting from './AskSetting.svelte';
   import Confinement from './Confinement.svelte';
   import Crumbs from './Crumbs.svelte';
@@ -30,6 +31,7 @@
   import { liveTool } from './live';
   import OverviewTab from './OverviewTab.svelte';
   import PermissionsTab from './PermissionsTab.svelte';
+  import Proposed from './Proposed.svelte';
   import ScriptDialog from './ScriptDialog.svelte';
   import VersionsTab from './VersionsTab.svelte';
 
@@ -118,7 +120,7 @@
     {#if tool.can_change || tool.ask !== 'off'}<AskSetting {name} ask={tool.ask} />{/if}
     <label class="row soft enabled">
       {tool.enabled ? 'Enabled' : 'Disabled'}
-      <Switch on={tool.enabled} label="Enabled" change={(enabled) => backend.call('set_enabled', { name, enabled })} />
+      <Switch on={tool.enabled} label="Enabled" change={(enabled) => setEnabled(name, enabled)} />
     </label>
     <ActionButton icon={FlaskConical} key="t" action={test}>Run tests</ActionButton>
     <Menu label="More actions" {commands} />
@@ -139,10 +141,7 @@
             {#snippet actions()}<a class="button compact" href={to.tool(name, tab)}>Show the live one</a>{/snippet}
           </Notice>
         {:else if tool.open_proposal !== null && (tab === 'overview' || tab === 'versions')}
-          <Notice tone="accent">
-            A new version is proposed.
-            {#snippet actions()}<a class="button compact" href={to.review(tool.open_proposal)}>Review it</a>{/snippet}
-          </Notice>
+          <Proposed id={tool.open_proposal} tool={tool.name} />
         {/if}
         {#if tab !== 'source' && tab !== 'versions'}<Confinement {tool} />{/if}
         {#if tab === 'overview'}

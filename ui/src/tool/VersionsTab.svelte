@@ -32,7 +32,7 @@
         {#if entry.withdrawn}<p class="soft small">Its approval was undone. It needs a new one to go live.</p>{/if}
       </div>
       {#if entry.live}
-        <span class="badge good">Live</span>
+        <span class="badge {tool.enabled ? 'good' : 'neutral'}">{tool.enabled ? 'Live' : 'Current, disabled'}</span>
       {:else if entry.withdrawn}
         <span class="badge warn">Withdrawn</span>
       {:else}

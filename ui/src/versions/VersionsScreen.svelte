@@ -25,14 +25,18 @@
 
   const choose = (from?: string, to?: string) => router.replace(address.versions(name, from, to));
   const restorable = $derived(
-    [from, to].find((side) => versions.some(({ version, live, withdrawn }) => version === side && !live && !withdrawn)),
+    [...new Set([from, to])].flatMap((side) =>
+      versions.filter(({ version, live, withdrawn }) => version === side && !live && !withdrawn),
+    ),
   );
 </script>
 
 {#snippet picker(label: string, value: string | undefined, onchange: (version: string) => void)}
   <select class="input figure" aria-label={label} {value} onchange={(event) => onchange(event.currentTarget.value)}>
     {#each versions as { version, live, withdrawn } (version)}
-      <option value={version}>{version}{live ? ' (live)' : withdrawn ? ' (withdrawn)' : ''}</option>
+      <option value={version}>
+        {version}{live ? (tool?.enabled ? ' (live)' : ' (disabled)') : withdrawn ? ' (withdrawn)' : ''}
+      </option>
     {/each}
   </select>
 {/snippet}
@@ -50,11 +54,9 @@
     {@render picker('From version', from, (version) => choose(version, to))}
     <Button kind="quiet" icon={ArrowLeftRight} label="Swap the versions" onclick={() => choose(to, from)} />
     {@render picker('To version', to, (version) => choose(from, version))}
-    {#if restorable}
-      <ActionButton icon={RotateCcw} action={() => askToRollBack(tool, restorable)}>
-        Make {restorable} live
-      </ActionButton>
-    {/if}
+    {#each restorable as { version } (version)}
+      <ActionButton icon={RotateCcw} action={() => askToRollBack(tool, version)}>Make {version} live</ActionButton>
+    {/each}
   {/if}
 </div>
 {#if !tool}

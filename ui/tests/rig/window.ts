@@ -158,7 +158,9 @@ export async function expectAccessible() {
     await page.locator(theme).waitFor();
     if (process.env.SCREENSHOTS)
       await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${colorScheme}.png`) });
-    const axe = new AxeBuilder({ page }).options({ resultTypes: ['violations'] }).setLegacyMode();
+    // Left to itself, the builder sends and parses the whole of axe twice for each run.
+    const axeSource = (await page.evaluate(() => 'axe' in window)) ? ';' : undefined;
+    const axe = new AxeBuilder({ page, axeSource }).options({ resultTypes: ['violations'] }).setLegacyMode();
     // The themes differ in their colours alone, so the other rules need to run only once.
     const { violations } = await (
       colorScheme === 'dark' ? axe.withRules(['color-contrast', 'link-in-text-block']) : axe

@@ -1,4 +1,4 @@
-<!-- An approval stays on record after its version has stopped answering calls. -->
+<!-- Whether an approved version answers calls. Its approval stays on record after it has stopped. -->
 <script lang="ts">
   import { backend } from '../backend';
   import type { Review } from '../backend/types';
@@ -32,5 +32,10 @@
       Calls go to {tool.live_version}.
     {/if}
     {#snippet actions()}<a class="button compact" href={to.tool(name, 'versions')}>Open the tool</a>{/snippet}
+  </Notice>
+{:else if tool}
+  <Notice tone="neutral">
+    <b>{review.version} is live.</b>
+    {#snippet actions()}<a class="button compact" href={to.tool(name)}>Open the tool</a>{/snippet}
   </Notice>
 {/if}
