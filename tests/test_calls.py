@@ -99,6 +99,6 @@ def test_warnings_errors_async_and_sibling_modules(crib):
 def test_an_integer_too_large_for_json_readers_is_never_rounded_silently(crib):
     code = "def digits(number, power=1):\n    return str(number) if power == 1 else number**2"
     crib.install(tool(code, parameters={"number": NUMBER, "power": {"type": "integer"}}))
-    assert "more than 64 bits" in crib.error("digits", {"number": 10**25 + 1})["message"]
+    assert "the limit of 64 bits" in crib.error("digits", {"number": 10**25 + 1})["message"]
     assert crib.answer("digits", {"number": 2**32 - 1, "power": 2}) == (2**32 - 1) ** 2
     assert crib.error("digits", {"number": 2**32, "power": 2})["code"] == "DATA_FORMAT_ERROR"

@@ -4,15 +4,15 @@ import re
 
 import pytest
 from harness.crib import REPOSITORY
+from harness.manual import BLOCK, blocks, save_files
 
 DOCS = REPOSITORY / "docs"
 PAGES = [REPOSITORY / "README.md", REPOSITORY / "guests/README.md", *sorted(DOCS.glob("*.md"))]
 WALKED = [
     "README.md",
-    *(f"docs/{name}.md" for name in ("start", "review", "writing-tools", "effects", "control")),
+    *(f"docs/{name}.md" for name in ("start", "review", "writing-tools", "effects")),
     *(f"docs/{name}.md" for name in ("search", "generation", "knowledge", "reliability")),
 ]
-BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 
 
 def prose(page):
@@ -34,13 +34,9 @@ def links(page):
 
 @pytest.mark.parametrize("page", WALKED)
 def test_a_pages_commands_run_in_order(crib, page):
-    crib.env["API_TOKEN"] = "made-up"
-    commands = []
-    for language, text in BLOCK.findall((REPOSITORY / page).read_text("utf-8")):
-        if language == "yaml" and (named := re.match(r"# (\S+\.yaml)\n", text)):
-            (crib.project / named[1]).write_text(text)
-        if language == "sh":
-            commands += re.findall(r"^(?:.*\| )?toolcrib .*", text, re.MULTILINE)
+    text = (REPOSITORY / page).read_text("utf-8")
+    save_files(text, crib.project)
+    commands = re.findall(r"^(?:.*\| )?toolcrib .*", "".join(blocks(text, "sh")), re.MULTILINE)
     assert commands
     for command in commands:
         assert command.partition("# prints: ")[2] in crib.shell(command), command

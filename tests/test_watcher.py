@@ -111,6 +111,7 @@ def test_an_edit_that_an_approval_overwrites_is_kept_and_pointed_to(crib, source
     assert DIFFERENT in source.read_text()
     assert b"# An afternoon's work.\n" in read_files(crib.home / "displaced").values()
     assert "displaced" in done.stdout + done.stderr
+    assert "never approved" in crib.diagnosis("notices")["detail"]
 
 
 def test_an_edit_joins_an_agents_waiting_revision(crib, source):

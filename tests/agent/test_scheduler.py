@@ -131,6 +131,22 @@ def test_a_daily_task_fires_once_when_the_clocks_change(
     assert finished(crib, 1)["next_at"] == f"2030-{second}:00"
 
 
+def test_a_task_that_cannot_start_is_a_notice_until_it_does(crib, model, clock):
+    clock("2030-05-01 08:00")
+    create(crib, at="2030-05-01T09:00")
+    obstacle = crib.home / "locks/conversation-1"
+    obstacle.mkdir(parents=True)
+    model.will_say(respond("Watered."))
+    clock("2030-05-01 10:00")
+    window = Window(crib)
+    assert [notice["kind"] for notice in until(lambda: window.ask("notices"))] == ["task"]
+
+    obstacle.rmdir()
+    create(crib)  # Wakes it.
+    finished(crib, 1)
+    until(lambda: not window.ask("notices"))
+
+
 def test_each_task_fires_once_with_two_processes_open(crib, model, clock):
     clock("2030-05-01 08:00")
     for _ in range(8):

@@ -27,6 +27,7 @@ REFUSED = """
     ui --port 0; unconfined shout on; undo 1; upstream add other -- absent; waive 2 rule -m No
     allow 1; approve 2 --ask; ask shout on; ask shout off; deny 1 -m No; held; revert 1
     grant shout --create ~/out; try 2 --real; try 2 --real --no-ask
+    secret login KEY; team sign absent.git; upstream login other
 """
 HARMLESS = """
     agent task; audit --verify; bench shout --runs 1; call shout; check absent.json

@@ -6,7 +6,9 @@ import sys
 import pytest
 from generation.scripted_model import ScriptedModel
 from harness.agent import MODES, Agent
-from harness.specs import DIFFERENT, edit, shout, tool
+from harness.crib import PATIENCE
+from harness.desktop import Desktop
+from harness.specs import DIFFERENT, NUMBER, edit, shout, tool
 from harness.webdriver import open_window
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="WebKitWebDriver needs Linux")
@@ -85,13 +87,27 @@ def test_a_held_call_is_allowed_in_the_form_that_made_it(crib, server, tmp_path)
     assert [request.body for request in server.requests] == [b"two crates"]
 
 
+def test_an_integer_keeps_its_digits_on_the_way_to_a_tool_and_back(crib):
+    code = "def following(n):\n    return n + 2\n"
+    crib.install(tool(code, parameters={"n": NUMBER}))
+
+    with open_window(crib) as window:
+        window.shows("Review")
+        window.evaluate("location.hash = '#/tool/following/functions'")
+        window.click("input[inputmode=decimal]")
+        for digit in str(2**53 + 1):
+            window.press(digit)
+        window.click("button[type=submit]")
+        window.shows(str(2**53 + 3), "[aria-label=Result]")
+
+
 def test_the_page_can_reach_nothing_but_its_own_commands(crib, server):
     def invoke(command, arguments="{}"):
         return window.evaluate(f"__TAURI_INTERNALS__.invoke('{command}', {arguments})")
 
     with open_window(crib) as window:
         window.shows("Review")
-        assert invoke("api", "{method: 'overview', params: {}}")["home"] == str(crib.home)
+        assert "no method" in invoke("api", "{method: 'nothing', params: '{}'}")
         for command in ("opener|open_path", "dialog|open", "window|close", "event|emit"):
             assert "not allowed" in invoke(f"plugin:{command}")
         assert "only web and mail" in invoke("open_link", f"{{url: '{crib.home.as_uri()}'}}")
@@ -103,3 +119,12 @@ def test_the_page_can_reach_nothing_but_its_own_commands(crib, server):
         )
         assert window.evaluate("location.protocol") == "tauri:"
     assert server.requests == []
+
+
+def test_quit_in_the_menu_ends_the_program(crib):
+    with Desktop(crib) as desktop:
+        desktop.connect()
+        program = desktop.start(crib.binary.with_name("toolcrib-desktop"))
+        desktop.focus("Toolcrib")
+        desktop.press("ctrl+q")
+        assert program.wait(PATIENCE / 3) == 0

@@ -6,6 +6,7 @@ import subprocess
 from exchange.sources import install_context, live, notes, write_context
 from harness.specs import write_files
 from harness.waiting import until
+from harness.window import Window
 
 
 class Session:
@@ -70,8 +71,12 @@ def test_each_change_is_reviewed_and_then_served_without_a_restart(crib, server)
 
     write_context(crib, [])
     until(lambda: "news" not in session.tools())
+    window = Window(crib)
+    [notice] = until(lambda: window.ask("notices"))
+    assert "no longer has news" in notice["message"]
     write_context(crib, [new])
     until(lambda: "news" in session.tools())
+    until(lambda: not window.ask("notices"))
     assert queue(crib) == {}
 
 

@@ -148,7 +148,13 @@ def line_for(monkeypatch):
     monkeypatch.syspath_prepend(REPOSITORY / "crates/format/templates")
     monkeypatch.setitem(sys.modules, "toolcrib", types.SimpleNamespace(ToolError=ToolError))
     module = importlib.import_module("commands")
-    yield lambda line, x: module.command_line(command(line), module.Values(["x"], {"x": x}, []), {})
+    definition = {"parameters": ["x"], "undeclared": [], "at_call": [], "not_text": []}
+    definition["options"] = {"flexibleArg": None, "blockedProperties": []}
+    for variable in ("PROJECT", "TMPDIR"):
+        monkeypatch.setenv(variable, "/absent")
+    yield lambda line, x: module.command_line(
+        command(line), module.Values(definition, {"x": x}, {}), {}
+    )
     del sys.modules["commands"], sys.modules["placeholders"]
 
 

@@ -13,7 +13,9 @@ def test_what_is_imported_waits_for_review(crib):
     report = crib.run("import", tree)
     assert states(report) == {"letters": "pending", "memos": "pending"}
     assert live(crib) == set()
-    assert crib.run("import", tree) == report
+    assert crib.run("import", tree)["imported"] == [
+        item | {"repeated": True} for item in report["imported"]
+    ]
     assert [proposal["revision"] for proposal in crib.run("proposals")] == [1, 1]
     assert states(crib.run("import", tree / "memos/SKILL.md", "--approve")) == {"memos": "approved"}
     assert live(crib) == {"memos"}

@@ -21,7 +21,7 @@ class CutOff:
 
 def configure(crib, provider, url, name, key=KEY):
     crib.run("secret", "set", "MODEL_KEY", stdin=key)
-    settings = {"url": url, "name": name, "secret": "MODEL_KEY", "provider": provider}
+    settings = {"provider": provider, "url": url, "name": name, "secret": "MODEL_KEY"}
     for setting, value in settings.items():
         crib.run("config", "set", f"model_{setting}", value)
 

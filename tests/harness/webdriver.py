@@ -1,14 +1,11 @@
 """The real window on a virtual display, driven through WebKit's WebDriver."""
 
-import base64
 import contextlib
 import json
-import os
-import signal
-import subprocess
 import urllib.request
 
 from harness.crib import PATIENCE
+from harness.desktop import Desktop
 from harness.loopback import free_port
 from harness.waiting import until
 
@@ -27,8 +24,9 @@ def until_it_answers(probe):
 
 
 class RealWindow:
-    def __init__(self, address):
+    def __init__(self, address, desktop):
         self.address = address
+        self.desktop = desktop
 
     def send(self, path, body=None, method=None):
         data = None if body is None else json.dumps(body).encode()
@@ -61,31 +59,22 @@ class RealWindow:
         self.send("/actions", {"actions": [{"type": "key", "id": "keys", "actions": keys}]})
 
     def screenshot(self, path):
+        """Of the display. Without compositing, WebDriver's own waits for the page to change."""
         self.evaluate(
             "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
         )
-        path.write_bytes(base64.b64decode(self.send("/screenshot")))
+        self.desktop.screenshot(path)
 
 
 @contextlib.contextmanager
 def open_window(crib):
-    port = free_port()
-    # A bus of its own, so that a Toolcrib that the developer has open is not taken for this one.
-    display = ["xvfb-run", "-a", "-s", "-screen 0 1400x1000x24", "dbus-run-session", "--"]
-    env = {
-        **crib.env,
-        "TAURI_WEBVIEW_AUTOMATION": "true",
-        "GDK_BACKEND": "x11",
-        "NO_AT_BRIDGE": "1",
-    }
-    command = [*display, "WebKitWebDriver", f"--port={port}"]
-    with subprocess.Popen(command, env=env, cwd=crib.project, start_new_session=True) as driver:
-        try:
-            window = RealWindow(f"http://127.0.0.1:{port}")
-            until_it_answers(lambda: window.send("/status"))
-            options = {"binary": str(crib.binary.with_name("toolcrib-desktop")), "args": []}
-            wanted = {"capabilities": {"alwaysMatch": {"webkitgtk:browserOptions": options}}}
-            window.address += f"/session/{window.send('/session', wanted)['sessionId']}"
-            yield window
-        finally:
-            os.killpg(driver.pid, signal.SIGTERM)
+    with Desktop(crib.with_env(TAURI_WEBVIEW_AUTOMATION="true")) as desktop:
+        desktop.connect()
+        port = free_port()
+        desktop.start("WebKitWebDriver", f"--port={port}")
+        window = RealWindow(f"http://127.0.0.1:{port}", desktop)
+        until_it_answers(lambda: window.send("/status"))
+        options = {"binary": str(crib.binary.with_name("toolcrib-desktop")), "args": []}
+        wanted = {"capabilities": {"alwaysMatch": {"webkitgtk:browserOptions": options}}}
+        window.address += f"/session/{window.send('/session', wanted)['sessionId']}"
+        yield window

@@ -49,6 +49,31 @@ class Postgres:
         words = ["-q", "-h", "127.0.0.1", "-p", str(self.port), "-U", "crib", "-d", "postgres"]
         return subprocess.run([self.programs / "pg_isready", *words]).returncode == 0
 
+    def sql(self, statement, url=None, **env):
+        """The finished psql. It is libpq, and so shows what an address should do."""
+        return subprocess.run(
+            [self.programs / "psql", "-XAtw", "-d", url or self.url, "-c", statement],
+            env={"HOME": str(self.folder), "PGPASSWORD": PASSWORD, **env},
+            capture_output=True,
+            text=True,
+        )
+
+    def write(self, name, content):
+        """A file of the cluster, which only the server's user may read."""
+        path = self.folder / "data" / name
+        path.write_bytes(content)
+        path.chmod(0o600)
+        os.chown(path, path.parent.stat().st_uid, -1)
+
+    def present(self, certificate):
+        """Starts again with this certificate, or with no TLS for None."""
+        self.stop()
+        self.write("postgresql.auto.conf", b"ssl = on" if certificate else b"")
+        if certificate:
+            self.write("server.crt", certificate.pem)
+            self.write("server.key", certificate.key_pem)
+        self.start()
+
     def stop(self):
         self.process.send_signal(signal.SIGINT)
         self.process.wait()

@@ -3,6 +3,7 @@
 import subprocess
 
 import pytest
+from protocol.provider import running_provider
 
 
 @pytest.fixture
@@ -18,3 +19,16 @@ def start():
     for process in started:
         with process:
             process.kill()
+
+
+@pytest.fixture(scope="session")
+def shared_provider():
+    with running_provider() as provider:
+        yield provider
+
+
+@pytest.fixture
+def provider(shared_provider):
+    """A real authorization server."""
+    shared_provider.reset()
+    return shared_provider

@@ -65,13 +65,22 @@ def test_text_beside_structured_content_is_kept_unless_it_repeats_it(crib, far):
     check_results(crib, far, cases)
 
 
-def test_a_programs_broken_character_costs_only_itself(crib, far):
+@everywhere
+def test_a_broken_character_costs_only_itself(crib, far):
     written = {"high": r"a \ud83d", "low": r"a \ude00", "latin": "a \xe9"}
     cases = {
         name: (f'{{"content": [{{"type": "text", "text": "{each} \\ud83d\\ude00"}}]}}', "a � 😀")
         for name, each in written.items()
     }
     check_results(crib, far, cases)
+
+
+@everywhere
+def test_a_broken_character_in_a_list_costs_no_tool(crib, far):
+    far.offer(tool("echo"), tool("cut", description="Waves \ud83d"))
+    far.install()
+    described = {each["name"]: each for each in crib.run("definitions", "--format", "mcp")}
+    assert described["far__cut"]["description"] == "Waves �"
 
 
 @everywhere

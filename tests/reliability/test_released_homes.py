@@ -1,17 +1,42 @@
 """Each folder in `homes` is what a release wrote, with its database as SQL. Never edit one."""
 
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
+from harness.crib import Crib
 from harness.database import execute
+from harness.specs import read_files
 from reliability.numbered import assert_whole, numbered
 
+HOMES = sorted(Path(__file__).with_name("homes").iterdir())
 
-@pytest.fixture(params=sorted(Path(__file__).with_name("homes").iterdir()), ids=lambda at: at.name)
-def released(request, crib):
-    shutil.copytree(request.param, crib.home, dirs_exist_ok=True)
+
+def set_up_home(crib, folder):
+    shutil.copytree(folder, crib.home, dirs_exist_ok=True)
     execute(crib, (crib.home / "library.sql").read_text("utf-8"))
+
+
+def restore_backup(crib, folder):
+    """Every release's backup is a zip of these parts of its home."""
+    old = Crib(crib.root / "old")
+    set_up_home(old, folder)
+    with zipfile.ZipFile(crib.project / "saved.zip", "w") as backup:
+        for name, content in read_files(old.home).items():
+            if name.split("/")[0] in ("library.db", "config.toml", "skills", "profiles"):
+                backup.writestr(name, content)
+    crib.run("restore", "saved.zip")
+
+
+@pytest.fixture(params=[set_up_home, restore_backup], ids=["home", "backup"])
+def bring(request):
+    return request.param
+
+
+@pytest.fixture(params=HOMES, ids=lambda folder: folder.name)
+def released(request, crib, bring):
+    bring(crib, request.param)
     # Its runs would otherwise expire as the calendar moves on.
     crib.run("config", "set", "retention_days", 36500)
     return crib

@@ -1,7 +1,6 @@
 """Runs the same snippets in the sandboxed shell and in the real one, and compares them."""
 
 import os
-import re
 import shutil
 import subprocess
 import tempfile
@@ -33,7 +32,6 @@ RUNNER = """
 class Snippet:
     script: str
     may_be_refused: bool = False
-    is_known_to_differ: bool = False
 
 
 @dataclass
@@ -62,9 +60,7 @@ def read_snippets(path):
         if line.startswith("> "):
             snippets[-1].script += "\n" + line[2:]
         elif line and not line.startswith("#"):
-            snippets.append(
-                Snippet(re.sub(r"^[?!] ", "", line), line[:2] == "? ", line[:2] == "! ")
-            )
+            snippets.append(Snippet(line.removeprefix("? "), line.startswith("? ")))
     return snippets
 
 
@@ -106,9 +102,7 @@ def new_folder(parent, files):
 def fault(snippet, got, real):
     """What is wrong with the sandbox's outcome, or None."""
     is_same = (got.status, got.stdout) == (real.status, real.stdout)
-    if snippet.is_known_to_differ:
-        is_mended = is_same or got.is_refusal_of(real)
-        return f"mended, so take it out of the manual: {snippet.script}" if is_mended else None
+
     if is_same or (got.is_refusal_of(real) and snippet.may_be_refused):
         return None
     kind = "refused" if got.is_refusal_of(real) else "WRONG"

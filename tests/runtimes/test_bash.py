@@ -97,6 +97,8 @@ def test_what_a_command_cannot_do_right_it_refuses(crib):
     for script, complaint in {
         "sort -o a a": "not UTF-8",
         "cp -u a b": "-u",
+        "cp -b a b 2> /dev/null; echo done": "-b",
+        "find . -links 1 2> /dev/null | wc -l": "-links",
         "mv -b a b": "-b",
         "bc <<< '1 / 0'": "divide by zero",
         "bc <<< '9 ^ 9 ^ 9'": "10000 digits",
@@ -154,7 +156,7 @@ def test_no_program_of_the_host_starts(crib):
     crib.install(spec("bash", '"$text" --version', permissions={"write": ["$PROJECT"]}))
     for command in ("python3", "/usr/bin/env"):
         error = crib.error("subject", {"text": command})
-        assert "status 127" in error["message"]
+        assert command in error["message"]
         assert "native-python" in error["suggestion"]
     crib.error("subject", {"text": str(program)})
     assert not (crib.project / "ran").exists()

@@ -1,8 +1,7 @@
 """Snippets give the same answer in the sandbox as under GNU bash and its tools, or a clear error.
 
 A file in bash_snippets/ has one snippet to a line. `> ` continues the one before, and `? ` marks
-one that the sandbox may refuse. Only those marked `! `, which docs/bash.md lists, may give another
-answer and succeed.
+one that the sandbox may refuse.
 """
 
 import json

@@ -82,7 +82,7 @@ def compare(evaluator, tmp_path):
     return compare
 
 
-@pytest.mark.parametrize("name", ["language", "web", "node", "intl"])
+@pytest.mark.parametrize("name", ["language", "web", "node", "intl", "everyday"])
 def test_written_snippets(compare, name):
     compare(written(name))
 
@@ -94,3 +94,7 @@ def test_local_time(compare, zone):
 
 def test_generated_formats(compare):
     compare(generated.date_formats() + generated.number_formats() + generated.sorts())
+
+
+def test_ties_end_up_where_they_do_in_node(compare):
+    compare(generated.inconsistent_sorts())

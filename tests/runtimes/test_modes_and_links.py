@@ -1,6 +1,7 @@
 """Tools that edit, copy and walk real files keep their modes, and do not wander along links."""
 
 import pytest
+from harness.specs import write_files
 from runtimes.specs import spec
 
 RUNNERS = {
@@ -100,6 +101,33 @@ def test_the_shell_lists_links_and_enters_them_only_by_name(crib, links):
     assert (crib.project / "src/a").exists() and not (crib.project / "cur").exists()
 
 
+def test_copying_a_link_fails_the_call_even_in_silence(crib, links):
+    runner(crib, "bash")
+    (crib.project / "src/alias").symlink_to("a")
+    script = "cp -r src copy 2> /dev/null; echo done"
+    assert "copy links" in crib.error("subject", {"text": script})["message"]
+    assert not (crib.project / "copy").exists()
+
+
 def test_javascript_lists_links_and_does_not_enter_them(crib, links):
     listed = runner(crib, "javascript")("walk")
     assert listed == ["cur@", "gone@", "out@", "private", "run", "self@", "src", "a"]
+
+
+@pytest.mark.parametrize(
+    ("runtime", "code"),
+    [
+        ("python", "def subject(text):\n    return open(text).read()\n"),
+        (
+            "javascript",
+            "import fs from 'node:fs';\n"
+            "export function subject({ text }) { return fs.readFileSync(text, 'utf8'); }",
+        ),
+    ],
+)
+def test_a_step_back_from_a_link_never_reads_another_file(crib, runtime, code):
+    write_files(crib.project, {"a": "outer", "src/a": "inner", "src/deep/b": ""})
+    (crib.project / "link").symlink_to("src/deep")
+    crib.install(spec(runtime, code, permissions={"read": ["$PROJECT"]}))
+    assert crib.answer("subject", {"text": "src/deep/../a"}) == "inner"
+    assert "not supported" in crib.error("subject", {"text": "link/../a"})["message"].lower()

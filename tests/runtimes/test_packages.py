@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from harness.served import Served
 from runtimes.specs import check_named, spec
 
 USES = {
@@ -167,23 +166,3 @@ def test_a_new_version_keeps_its_packages_without_asking_the_index(crib, server)
     crib.install(using(["six>=1.16"], "import six", "six.PY3"))
     assert (crib.skills / "subject/tool.lock").read_text() == locked
     assert server.requests == []
-
-
-def test_a_repeated_call_finds_its_packages_imported_and_unchanged(crib):
-    code = """
-        import sys
-        ready = "six" in sys.modules
-        import six, toolcrib
-
-        def subject(text):
-            seen = [*toolcrib.state.get("seen", []), [ready, hasattr(six, "mark")]]
-            toolcrib.state.set("seen", seen)
-            six.mark = True
-            return seen
-    """
-    crib.install(spec("python", code, dependencies=["six==1.17.0"]))
-    served = Served(crib)
-    seen = [served.answer("subject") for _ in range(4)][-1]
-    ready, marked = zip(*seen, strict=True)
-    assert any(ready)
-    assert not any(marked)

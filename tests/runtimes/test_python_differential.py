@@ -26,6 +26,11 @@ REFUSED = {
     "locale.setlocale(locale.LC_ALL, 'de_DE.UTF-8')": "babel",
     "os.getuid()": "native-python",
     "subprocess.run(['true'])": "hybrid",
+    "socket.gethostname()": "machine's name",
+    "platform.node()": "machine's name",
+    "len(range(10**10))": "32 bits",
+    "itertools.islice([], sys.maxsize)": "32 bits",
+    "zoneinfo.ZoneInfo('ASIA/TOKYO')": "Asia/Tokyo",
     "socket.socket(socket.AF_INET, socket.SOCK_DGRAM)": "UDP",
     "socket.create_server(('127.0.0.1', 0))": "listen",
     "socket.gethostbyname('host.invalid')": "look up",
@@ -103,7 +108,8 @@ def differences(crib, snippets, zone="UTC"):
 @both
 def test_the_same_answers(crib, runtime):
     install(crib, runtime)
-    snippets = [*written("language"), *written("files"), *generated_numbers(random.Random(SEED))]
+    snippets = [*written("language"), *written("files"), *written("everyday")]
+    snippets += generated_numbers(random.Random(SEED))
     found = differences(crib, snippets)
     assert not found, "\n".join(found)
 
@@ -122,3 +128,11 @@ def test_what_cannot_be_done_is_an_error_that_says_so(crib):
     for snippet, words in REFUSED.items():
         error = crib.error("subject", {"snippets": [snippet], "catch": False})
         assert words in f"{error['message']} {error['suggestion']}", snippet
+
+
+@both
+def test_tls_is_at_least_version_1_2_by_default(crib, runtime):
+    """This is CPython's default. Debian's build has another, so the host's cannot be compared."""
+    install(crib, runtime)
+    snippet = "ssl.create_default_context().minimum_version.name"
+    assert crib.answer("subject", {"snippets": [snippet]}) == ["'TLSv1_2'"]

@@ -97,7 +97,7 @@ def test_an_author_who_approves_before_hearing_of_the_rule_still_needs_a_second(
     laptop.write("First.")
     laptop.sync()
     desktop.run("config", "set", "team_needs_second_person", "true")
-    desktop.sync()
+    assert "only its author, laptop," in desktop.sync()["memos"]
     assert desktop.text() is None
     desktop.run("approve", desktop.only()["id"])
     assert desktop.text() == "First."

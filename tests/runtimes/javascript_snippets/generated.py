@@ -8,6 +8,8 @@ ZONES = ["UTC", "America/Los_Angeles", "Europe/Berlin", "Asia/Kolkata", "Pacific
 FIELDS = ["FullYear", "Month", "Date", "Hours", "Minutes"]
 STYLES = ["full", "long", "medium", "short"]
 DIGITS = ["numeric", "2-digit"]
+# How many items, how many distinct keys, and how long their ascending runs are.
+SORT_SHAPES = ([9, 70, 333, 1500], [3, 40, 1009], [1, 25, 200])
 
 
 def instant(random):
@@ -103,4 +105,20 @@ def sorts():
         )
         collator = f"new Intl.Collator('{random.choice(LOCALES)}', {json.dumps(chosen)})"
         snippets.append(f"{json.dumps(words)}.sort({collator}.compare)")
+    return snippets
+
+
+def inconsistent_sorts():
+    """Where ties end up under such comparators depends on each step of the sort."""
+    random = Random(6)
+    comparators = ["a.n > b.n ? 1 : -1", "a.n < b.n ? -1 : 1", "a.n >= b.n ? -1 : 1", "a.n - b.n"]
+    comparators += ["(a.n % 9 ? a.n : NaN) - b.n", "((a.id * 31 + b.id * 17) % 23) - 2"]
+    snippets = []
+    for comparator in comparators * 4:
+        length, spread, run = (random.choice(each) for each in SORT_SHAPES)
+        snippets.append(
+            f"Array.from({{ length: {length} }}, (_, id) => "
+            f"({{ id, n: (Math.floor(id / {run}) * 7919 + (id % {run})) % {spread} }}))"
+            f".sort((a, b) => {comparator}).reduce((sum, {{ id }}) => (sum * 31 + id) % 1e9, 0)"
+        )
     return snippets

@@ -1,0 +1,2 @@
+def waiting():
+    return 5
