@@ -1,11 +1,10 @@
-"""Serving over MCP: a trivial call, the start, idle memory, and many clients at once."""
+"""Serving over MCP: a trivial call, the start, and what an idle server takes."""
 
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -13,13 +12,14 @@ import word_count
 from client import Client
 from fill_home import fill
 from library import Library
+from many_clients import under_load
 from options import Options
+from sdk import SDK, sdk_command
 from table import Goal, Row
-from timing import Side, expect, medians, milliseconds_since, processor_seconds, timed
+from timing import expect, medians, milliseconds_since, processor_seconds, timed
 
-SDK = "The official Python SDK"
 TOOLS = 200
-CLIENTS = 8
+SLOW_CALLS = 8
 DOZE = {
     "name": "doze",
     "description": "Wait for some minutes if asked to, as a slow tool would.",
@@ -29,12 +29,9 @@ DOZE = {
 }
 
 
-def sdk_command(tools: int) -> list[str]:
-    return [sys.executable, str(Path(__file__).with_name("sdk_server.py")), str(tools)]
-
-
 def trivial_call(options: Options, library: Library) -> Iterator[Row]:
-    with library.serve() as toolcrib, Client(sdk_command(1)) as sdk:
+    command = sdk_command(options, [word_count.spec("count_words", "python")])
+    with library.serve() as toolcrib, Client(command) as sdk:
         sides = [
             (word_count.over_mcp(toolcrib, "count_words"), 25),
             (word_count.over_mcp(sdk, "count_words"), 25),
@@ -44,7 +41,7 @@ def trivial_call(options: Options, library: Library) -> Iterator[Row]:
         ours, official, process = medians(sides, word_count.answer, rounds)
         [usage] = library.run("stats")
         expect(usage["calls"], (rounds + 1) * 25, "calls recorded")
-        rates = [[calls_per_second([side], 0.4) for side, _ in sides[:2]] for _ in range(5)]
+        rates = [[under_load([side], 0.4)[0] for side, _ in sides[:2]] for _ in range(5)]
     work = "A trivial Python call: sandboxed, validated, recorded"
     yield Row(work, ours, "ms", Goal("at most", 1), (f"{SDK}, no sandbox", official))
     yield Row("The same call", ours, "ms", Goal("at most", 0.1), ("A Python process", process))
@@ -85,8 +82,9 @@ def start(options: Options) -> Iterator[Row]:
     for proposal in library.run("proposals", "--state", "pending"):
         library.run("reject", str(proposal["id"]), "-m", "Not wanted here.")
     our_names = {tool["name"].replace("-", "_") for tool in library.run("list")}
-    sdk_names = {"count_words", *(f"count_words_{number}" for number in range(1, TOOLS))}
-    sides = [(library.command("serve"), our_names), (sdk_command(TOOLS), sdk_names)]
+    sdk_names = {f"count_words_{number}" for number in range(TOOLS)}
+    command = sdk_command(options, (word_count.spec(name, "python") for name in sdk_names))
+    sides = [(library.command("serve"), our_names), (command, sdk_names)]
     rounds = [[start_and_rest(*side) for side in sides] for _ in range(options.rounds(3))]
     works = [
         (f"Start to a list of {TOOLS} tools", 0.1),
@@ -99,34 +97,6 @@ def start(options: Options) -> Iterator[Row]:
         yield Row(work, ours, "MB" if index else "ms", Goal("at most", bound), (SDK, sdk))
 
 
-def calls_per_second(sides: Sequence[Side], seconds: float) -> float:
-    started = time.perf_counter()
-
-    def keep_calling(side: Side) -> int:
-        turn = 0
-        while time.perf_counter() - started < seconds:
-            timed(side, turn, word_count.answer(turn))
-            turn += 1
-        return turn
-
-    with ThreadPoolExecutor(len(sides)) as pool:
-        return sum(pool.map(keep_calling, sides)) / (time.perf_counter() - started)
-
-
-def many_clients(options: Options, library: Library) -> Iterator[Row]:
-    with ExitStack() as stack:
-        clients = [stack.enter_context(library.serve()) for _ in range(CLIENTS)]
-        sides = [word_count.over_mcp(client, "count_words") for client in clients]
-        medians([(side, 5) for side in sides], word_count.answer, rounds=1)
-        rounds = [
-            (calls_per_second(sides, 0.4), calls_per_second(sides[:1], 0.4))
-            for _ in range(options.rounds(5))
-        ]
-    many, one = map(statistics.median, zip(*rounds, strict=True))
-    work = f"Calls from {CLIENTS} clients, each with its own `serve`"
-    yield Row(work, many, "calls/s", Goal("at least", 1.7), ("One client", one))
-
-
 def beside_others(options: Options, library: Library) -> Iterator[Row]:
     """A call under a profile with rules but no hooks, and a call beside a tool that waits."""
     profile = library.home / "profiles" / "narrow" / "profile.yaml"
@@ -136,13 +106,15 @@ def beside_others(options: Options, library: Library) -> Iterator[Row]:
     with ExitStack() as stack:
         flags: list[list[str]] = [[], ["--profile", "narrow"], []]
         plain, narrow, busy = (stack.enter_context(library.serve(*own)) for own in flags)
-        for _ in range(CLIENTS):
+        for _ in range(SLOW_CALLS):
             busy.send("tools/call", {"name": "doze", "arguments": {"long": True}})
         sides = [(word_count.over_mcp(one, "count_words"), 10) for one in (plain, narrow, busy)]
         alone, ruled, beside = medians(sides, word_count.answer, options.rounds(150))
     work = "A trivial call under a profile, with no hooks"
     yield Row(work, ruled, "ms", Goal("under", 1.05), ("No profile", alone))
-    yield Row(f"A trivial call while {CLIENTS} slow ones run", beside, "ms", None, ("Alone", alone))
+    yield Row(
+        f"A trivial call while {SLOW_CALLS} slow ones run", beside, "ms", None, ("Alone", alone)
+    )
 
 
 def idle(options: Options, library: Library) -> Iterator[Row]:
@@ -161,7 +133,6 @@ def measure(options: Options) -> Iterator[Row]:
     library.install(word_count.spec("count_words", "python"))
     yield from trivial_call(options, library)
     yield from start(options)
-    yield from many_clients(options, library)
     yield from beside_others(options, library)
     if sys.platform == "linux":
         yield from idle(options, library)

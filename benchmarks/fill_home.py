@@ -59,7 +59,10 @@ def insert(db: sqlite3.Connection, table: str, row: dict[str, Any]) -> int:
     return db.execute(sql, list(row.values())).lastrowid or 0
 
 
-def copy(db: sqlite3.Connection, seed: str, name: str, description: str) -> None:
+def copy(
+    db: sqlite3.Connection, seed: str, name: str, description: str, *edits: tuple[str, str]
+) -> None:
+    """Each edit is a text in the seed's Python files, and what replaces it."""
     # Records hold the description in JSON. Files hold it as plain YAML, which takes few marks.
     in_json, in_yaml = (
         json.dumps(description)[1:-1],
@@ -85,6 +88,9 @@ def copy(db: sqlite3.Connection, seed: str, name: str, description: str) -> None
         row["path"]: renamed(row["bytes"].decode(), in_yaml).encode()
         for row in rows(sql, revision["digest"])
     }
+    for old, new in edits:
+        for path in filter(lambda path: path.endswith(".py"), files):
+            files[path] = files[path].replace(old.encode(), new.encode())
     digest = digest_of(part for path, data in files.items() for part in (path.encode(), data))
     for path, data in files.items():
         blob = hashlib.sha256(data).hexdigest()

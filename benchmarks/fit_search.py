@@ -1,110 +1,144 @@
 """Fits the constants of crates/search/src/ranking.rs on ToolE's tuning requests, and prints them.
 
-The binary that TOOLCRIB_BIN names must be built from the sources as they stand.
+The binary that TOOLCRIB_BIN names makes the vectors. Each tuning request is asked with the other
+two of its tool as that tool's uses.
 """
 
 import argparse
-import math
-import statistics
+import itertools
+import random
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import numpy as np
 import toole
 from options import Options, find_binary
-from scoring import balanced_accuracy, recall
-from search_scores import Parts, best, library_of, take_apart, words
+from scoring import Case, sure_verdicts
+from search_model import Array, Comparison, Vectors, Weights, card_text, embed, terms
+from toole import Request, ToolE, Uses
 
-WEIGHTS = [hundredths / 100 for hundredths in range(16)]
+KEYWORD_WEIGHTS = [hundredths / 100 for hundredths in range(16)]
+DESCRIPTION_WEIGHTS = (1, 2, 3, 4, 6)
+USES_OFFSETS = (0, 0.05, 0.1, 0.15, 0.2)
+# Not fitted: ToolE never repeats a request, which is what the margin is for.
+NEAREST_MARGIN = 0.3
+# Seed 0 is the benchmark's.
+SEEDS = (1, 2)
+RIGHT_WHEN_SURE = 95
 
-# The terms of a formula for the odds, and whether the library has the request's tool.
-Example = tuple[list[float], bool]
+
+def trials(data: ToolE) -> Iterator[tuple[list[Request], Uses, bool]]:
+    """Requests where no tool has uses, where some have, and where all have, which is flagged."""
+    for seed in SEEDS:
+        chance = random.Random(seed)
+        for requests, uses in toole.folds(data.tuning, data.tuning):
+            some = {name: own[: chance.choice((0, 0, 1, 2))] for name, own in uses.items()}
+            yield from ((requests, {}, False), (requests, some, False), (requests, uses, True))
 
 
-def reciprocal_rank(parts: Parts, weight: float) -> float:
-    ranking, right = best(parts.joined(weight), 10), parts.request.tool
-    return 1 / (ranking.index(right) + 1) if right in ranking else 0
-
-
-def keyword_weight(parts: Sequence[Parts]) -> float:
+def best_weights(
+    data: ToolE, vectors: Vectors, candidates: Iterable[Weights], *, with_uses: bool
+) -> Weights:
     """By the mean reciprocal rank, which is less jumpy than recall."""
-    merit = {}
-    for weight in WEIGHTS:
-        merit[weight] = statistics.mean(reciprocal_rank(own, weight) for own in parts)
-        found = recall((best(own.joined(weight), 5) for own in parts), (p.request for p in parts))
-        print(
-            f"weight {weight:.2f}: mean reciprocal rank {merit[weight]:.4f}, recall@5 {found:.1f}%"
-        )
-    return max(WEIGHTS, key=merit.__getitem__)
+    merit, names = dict.fromkeys(candidates, 0.0), list(data.tools)
+    for requests, uses, _ in trials(data):
+        if bool(uses) != with_uses:
+            continue
+        comparison = Comparison(vectors, data.tools, uses, [own.text for own in requests])
+        right = np.array([[names.index(request.tool)] for request in requests])
+        for weights in merit:
+            scores = comparison.by_meaning(weights)
+            ranks = (scores >= np.take_along_axis(scores, right, 1)).sum(axis=1)
+            merit[weights] += float((1 / ranks).mean())
+    return max(merit, key=merit.__getitem__)
 
 
-def terms_by_meaning(parts: Parts, weight: float) -> list[float]:
-    scores = sorted(parts.joined(weight).values(), reverse=True)
-    return [max(scores, default=0), min(max(sum(scores[2:10]) / 8, 0.12), 0.45), 1]
+def fit_weights(data: ToolE, vectors: Vectors) -> Weights:
+    """The keyword weight on descriptions alone, and then the weights of uses."""
+    plain = (Weights(weight, 1, 0, NEAREST_MARGIN) for weight in KEYWORD_WEIGHTS)
+    keyword = best_weights(data, vectors, plain, with_uses=False).keyword
+    pairs = itertools.product(DESCRIPTION_WEIGHTS, USES_OFFSETS)
+    candidates = (Weights(keyword, *pair, NEAREST_MARGIN) for pair in pairs)
+    return best_weights(data, vectors, candidates, with_uses=True)
 
 
-def terms_by_keyword(parts: Parts) -> list[float]:
-    # Search counts stems, which differs only if a request has two forms of one word.
-    score, count = max(parts.keyword.values(), default=0), len(words(parts.request.text))
-    return [min(score, 4), min(score / math.sqrt(max(count, 1)), 2), 1]
+def best_and_background(scores: Array) -> tuple[float, float]:
+    """The background is the mean of the third to the tenth score, with 0 for any that is absent."""
+    ordered = np.sort(scores.clip(min=0))[::-1]
+    return float(ordered[0]), float(ordered[2:10].sum() / 8)
 
 
-def chance(factors: Sequence[float], terms: Sequence[float]) -> float:
-    return 1 / (1 + math.exp(-sum(a * b for a, b in zip(factors, terms, strict=True))))
+def terms_by_meaning(scores: Array) -> list[float]:
+    best, background = best_and_background(scores)
+    return [best, min(background, 0.45), 1]
 
 
-def solve(rows: list[list[float]]) -> list[float]:
-    """Gauss-Jordan elimination. The matrix is positive definite, so no rows need swapping."""
-    for at in range(len(rows)):
-        pivot = [value / rows[at][at] for value in rows[at]]
-        rows = [[a - row[at] * b for a, b in zip(row, pivot, strict=True)] for row in rows]
-        rows[at] = pivot
-    return [row[-1] for row in rows]
+def terms_by_keyword(scores: Array, request: str) -> list[float]:
+    best, background = best_and_background(scores)
+    count = max(len(set(terms(request))), 1)
+    return [min(best, 4), min(best / count**0.5, 2), min(background, 2), 1]
 
 
-def logistic_regression(examples: Sequence[Example]) -> list[float]:
-    """Newton's method, which with three factors settles in a few steps."""
-    factors = [0.0] * len(examples[0][0])
+def chances(rows: Array, factors: Array) -> Array:
+    found: Array = 1 / (1 + np.exp(-rows @ factors))
+    return found
+
+
+def logistic_regression(rows: Array, has: Array) -> Array:
+    """Newton's method, which with so few factors settles in a few steps."""
+    factors = np.zeros(rows.shape[1])
     for _ in range(12):
-        rows = [[0.0] * (len(factors) + 1) for _ in factors]
-        for terms, has in examples:
-            p = chance(factors, terms)
-            for row, term in zip(rows, terms, strict=True):
-                for at, other in enumerate(terms):
-                    row[at] += p * (1 - p) * term * other
-                row[-1] += (has - p) * term
-        factors = [old + step for old, step in zip(factors, solve(rows), strict=True)]
+        p = chances(rows, factors)
+        factors += np.linalg.solve((rows.T * p * (1 - p)) @ rows, rows.T @ (has - p))
     return factors
 
 
-def print_odds(title: str, names: Sequence[str], examples: Sequence[Example]) -> None:
-    factors = logistic_regression(examples)
-    formula = " ".join(f"{a:+.2f}{name}" for a, name in zip(factors, [*names, ""], strict=True))
-    accuracy = balanced_accuracy([(chance(factors, terms), has) for terms, has in examples], 0.5)
-    print(f"odds {title} = {formula}  (balanced accuracy {accuracy:.1f}% on the tuning requests)")
+def sure_from(cases: list[Case]) -> float:
+    """The lowest confidence from which enough verdicts are right."""
+    levels = (hundredths / 100 for hundredths in range(50, 100))
+    return next(at for at in levels if sure_verdicts(cases, at)[1] >= RIGHT_WHEN_SURE)
+
+
+def fit_likelihood(data: ToolE, vectors: Vectors, weights: Weights) -> None:
+    by_meaning: list[list[float]] = []
+    by_keyword: list[list[float]] = []
+    has, has_uses = [], []
+    for seed, (requests, uses, all_have) in enumerate(trials(data), 1):
+        for size in toole.SIZES:
+            for tools, names in data.libraries(size, seed):
+                asked = [request for request in requests if request.tool in names]
+                comparison = Comparison(vectors, tools, uses, [own.text for own in asked])
+                by_meaning += map(terms_by_meaning, comparison.by_meaning(weights))
+                by_keyword += map(terms_by_keyword, comparison.by_keyword, (r.text for r in asked))
+                has += [request.tool in tools for request in asked]
+                has_uses += [all_have] * len(asked)
+    for title, names_of_terms, rows in (
+        ("by meaning", ["score", "background"], by_meaning),
+        ("by keyword", ["min(score, 4)", "min(score / sqrt(terms), 2)", "background"], by_keyword),
+    ):
+        factors = logistic_regression(np.array(rows), np.array(has, float)).round(2)
+        products = (f"{a:+.2f} * {name}" for a, name in zip(factors, names_of_terms, strict=False))
+        print(f"odds {title} =", *products, f"{factors[-1]:+.2f}")
+        all_cases = zip(chances(np.array(rows), factors).tolist(), has, strict=True)
+        cases = list(itertools.compress(all_cases, has_uses))
+        threshold = sure_from(cases)
+        sure, right = sure_verdicts(cases, threshold)
+        print(f"  sure from a confidence of {threshold}")
+        print(f"  where tools have uses, {sure:.1f}% are sure, and {right:.1f}% of those right")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--draws", type=int, default=3, help="how often the tools are halved")
-    draws = parser.parse_args().draws
-    if draws < 1:
-        parser.error("--draws must be 1 or more")
+    argparse.ArgumentParser(description=__doc__).parse_args()
     data = toole.load() or sys.exit(f"Nothing to fit on: {toole.MISSING}.")
-    by_meaning: list[Example] = []
-    by_keyword: list[Example] = []
+    cards = itertools.starmap(card_text, (data.tools | data.padding).items())
     with tempfile.TemporaryDirectory(prefix="toolcrib-fit-") as scratch:
         options = Options(find_binary(), Path(scratch), quick=False, seed=0, faults_per_tool=0)
-        weight = keyword_weight(take_apart(library_of(options, data.tools), data.tuning))
-        print(f"KEYWORD_WEIGHT = {weight}", flush=True)
-        # Seed 0 is the benchmark's.
-        for tools in (half for seed in range(1, draws + 1) for half in data.halves(seed)):
-            for parts in take_apart(library_of(options, tools), data.tuning):
-                by_meaning.append((terms_by_meaning(parts, weight), parts.request.tool in tools))
-                by_keyword.append((terms_by_keyword(parts), parts.request.tool in tools))
-    print_odds("by meaning", [" * score", " * background"], by_meaning)
-    print_odds("by keyword", [" * min(score, 4)", " * min(score / sqrt(terms), 2)"], by_keyword)
+        vectors = embed(options, [*cards, *(request.text for request in data.tuning)])
+    weights = fit_weights(data, vectors)
+    print(weights, flush=True)
+    fit_likelihood(data, vectors, weights)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ class Options:
     quick: bool
     seed: int
     faults_per_tool: int
+    idle_seconds: int = 0
 
     def rounds(self, full: int) -> int:
         return max(2, full // 10) if self.quick else full
@@ -26,6 +27,10 @@ def find_binary() -> str:
     if binary is None:
         sys.exit("Set TOOLCRIB_BIN to a release build of toolcrib, or run scripts/bench.")
     os.environ["TOOLCRIB_KEYRING"] = "off"
+    # A baseline must reach the loopback server as directly as Toolcrib does.
+    os.environ["no_proxy"] = ",".join(
+        filter(None, [os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), "127.0.0.1"])
+    )
     # The benchmarks play the reviewer of their own scratch libraries, whoever starts them.
     for mark in AGENT_MARKS:
         os.environ.pop(mark, None)

@@ -10,7 +10,12 @@ import calls
 import code_mode
 import faults
 import gaps
+import large_arguments
 import loop
+import many_clients
+import many_tools
+import package_proposal
+import packages
 import recording_cost
 import runtimes
 import scale
@@ -23,8 +28,16 @@ from timing import WrongAnswer
 
 BENCHMARKS = {
     "calls": calls.measure,
+    "jinja2": packages.template,
+    "requests": packages.request,
+    "beautifulsoup4": packages.links,
+    "pandas": packages.groups,
+    "clients": many_clients.measure,
+    "arguments": large_arguments.measure,
+    "memory": many_tools.measure,
     "recording": recording_cost.measure,
     "loop": loop.measure,
+    "proposal": package_proposal.measure,
     "code": code_mode.measure,
     "scale": scale.measure,
     "gaps": gaps.measure,
@@ -32,6 +45,8 @@ BENCHMARKS = {
     "faults": faults.measure,
     "search": search.measure,
 }
+LINUX_ONLY = {"arguments", "memory"}
+IDLE_SECONDS = 90
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -41,7 +56,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--write", action="store_true", help="put the table in docs/benchmarks.md")
     parser.add_argument("--seed", type=int, default=1, help="which faults are drawn")
     parser.add_argument("--faults", type=int, default=12, metavar="N", help="faults for each tool")
+    parser.add_argument("--idle", type=int, metavar="SECONDS", help="how long `memory` waits")
     arguments = parser.parse_args()
+    if arguments.idle is None:
+        arguments.idle = 2 if arguments.quick else IDLE_SECONDS
     if unknown := set(arguments.names) - set(BENCHMARKS):
         parser.error(f"there is no benchmark {min(unknown)}; choose from {', '.join(BENCHMARKS)}")
     if arguments.write and (arguments.quick or arguments.names):
@@ -59,8 +77,13 @@ def main() -> None:
     rows: list[Row] = []
     failed = []
     with tempfile.TemporaryDirectory(prefix="toolcrib-bench-") as scratch:
-        options = Options(binary, Path(scratch), arguments.quick, arguments.seed, arguments.faults)
+        options = Options(
+            binary, Path(scratch), arguments.quick, arguments.seed, arguments.faults, arguments.idle
+        )
         for name in arguments.names or BENCHMARKS:
+            if name in LINUX_ONLY and sys.platform != "linux":
+                print(f"{name} is skipped: it needs Linux", file=sys.stderr)
+                continue
             started = time.monotonic()
             try:
                 rows.extend(BENCHMARKS[name](options))

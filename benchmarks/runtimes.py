@@ -1,9 +1,7 @@
-"""The other runtimes beside a process for each call, heavy Python, and a tool with a package."""
+"""The other runtimes beside a process for each call, and heavy Python."""
 
 import shutil
-import statistics
 import sys
-import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,7 +9,7 @@ import word_count
 from library import Library, Spec
 from options import Options
 from table import Goal, Row
-from timing import Side, medians, timed
+from timing import Side, medians
 
 HEAVY = """\
 def collatz(limit):
@@ -26,13 +24,6 @@ def collatz(limit):
     return sum(steps.values())
 """
 HEAVY_LIMIT = 100_000
-GREET = """\
-import jinja2
-
-def greet(number):
-    return jinja2.Template("Hello, guest {{ number }}").render(number=number)
-"""
-PAUSE_SECONDS = 0.5
 WHICH_PYTHON = "import sys\n\ndef which_python():\n    return sys.executable\n"
 
 
@@ -90,33 +81,7 @@ def heavy_python(options: Options, library: Library) -> Iterator[Row]:
     yield Row("Heavy Python in WebAssembly", ours, "ms", baseline=(baseline, native))
 
 
-def first_and_repeats(library: Library) -> tuple[float, float, float]:
-    """A pause lets the server import the package ahead of the call, so both paces are timed."""
-    with library.serve() as client:
-
-        def greet(turn: int) -> object:
-            return client.call("greet", {"number": turn})["result"]
-
-        def after(pause: float, turn: int) -> float:
-            time.sleep(pause)
-            return timed(greet, turn, f"Hello, guest {turn}")
-
-        first = after(0, 0)
-        at_once = statistics.median(after(0, turn) for turn in range(1, 6))
-        return first, at_once, statistics.median(after(PAUSE_SECONDS, turn) for turn in (6, 7))
-
-
-def package(options: Options, library: Library) -> Iterator[Row]:
-    library.install(spec("greet", GREET, "number", dependencies=["jinja2"]))
-    rounds = [first_and_repeats(library) for _ in range(options.rounds(3))]
-    first, at_once, paused = map(statistics.median, zip(*rounds, strict=True))
-    baseline = ("Its first call in that `serve`", first)
-    yield Row("A tool that imports jinja2, called again at once", at_once, "ms", baseline=baseline)
-    yield Row(f"The same, called again after {PAUSE_SECONDS} s", paused, "ms", baseline=baseline)
-
-
 def measure(options: Options) -> Iterator[Row]:
     library = Library(options)
     yield from trivial_calls(options, library)
     yield from heavy_python(options, library)
-    yield from package(options, library)

@@ -35,3 +35,9 @@ def calibration_error(cases: Sequence[Case]) -> float:
     for chance, has in cases:
         bins[min(int(10 * chance), 9)] += chance - has
     return 100 * sum(map(abs, bins.values())) / len(cases)
+
+
+def sure_verdicts(cases: Sequence[Case], confidence: float) -> tuple[float, float]:
+    """The share of verdicts that have this confidence, and the share of those that are right."""
+    right = [(p > 0.5) == has for p, has in cases if max(p, 1 - p) >= confidence]
+    return 100 * len(right) / len(cases), 100 * sum(right) / max(len(right), 1)

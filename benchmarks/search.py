@@ -9,11 +9,12 @@ from collections.abc import Iterator, Sequence
 
 import fill_home
 import toole
+import verdicts
 from library import Library
 from options import Options
 from scoring import Case, balanced_accuracy, best_threshold, calibration_error, recall
 from search_baselines import BM25, COSINE, FUSION, SUM, baselines
-from search_scores import MODEL, RERANKER, best, hits, library_of, take_apart, use_models
+from search_scores import MODEL, RERANKER, best, hits, library_of, set_uses, take_apart, use_models
 from table import Goal, Row
 from timing import WrongAnswer, expect, milliseconds_since
 from toole import Request, ToolE
@@ -56,6 +57,14 @@ def finding(options: Options, data: ToolE) -> Iterator[Row]:
     teach(library, data.tuning)
     work = "Recall@5 after learning from up to three requests a tool"
     yield Row(work, measured_recall(library, requests), "%")
+    for model, by, how in ((MODEL, "meaning", ""), ("none", "keyword", ", and no model")):
+        figures = []
+        for asked, uses in toole.folds(requests, data.tuning + requests):
+            set_uses(library, uses)
+            use_models(library, model)
+            figures.append(measured_recall(library, asked, by))
+        goal = Goal("at least", 88) if model == MODEL else None
+        yield Row(f"Recall@5 with four uses a tool{how}", statistics.mean(figures), "%", goal)
 
 
 def chances_of_a_match(library: Library, requests: Sequence[Request], model: str) -> list[float]:
@@ -132,4 +141,7 @@ def measure(options: Options) -> Iterator[Row]:
             data = dataclasses.replace(data, tuning=data.tuning[::20], held_out=data.held_out[::20])
         yield from finding(options, data)
         yield from gaps(options, data)
+        if not options.quick:
+            yield from verdicts.on_toole(options, data)
+    yield from verdicts.on_starter_pack(options)
     yield from speed(options, data)

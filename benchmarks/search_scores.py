@@ -1,7 +1,9 @@
 """Search's answers, taken apart into what meaning and what keywords gave to each score."""
 
+import contextlib
 import math
 import re
+import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +13,7 @@ from client import Client
 from library import Library
 from options import Options
 from timing import WrongAnswer
-from toole import Request, Tools
+from toole import Request, Tools, Uses
 
 SOURCES = Path(__file__).resolve().parent.parent / "crates" / "search" / "src"
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -59,6 +61,14 @@ def library_of(options: Options, tools: Tools) -> Library:
     library = Library(options)
     library.stock(tools.items())
     return library
+
+
+def set_uses(library: Library, uses: Uses) -> None:
+    """Stores them as learned requests, which search treats as it does a proposal's `use_cases`."""
+    rows = [(name.replace("_", "-"), text) for name, texts in uses.items() for text in texts]
+    with contextlib.closing(sqlite3.connect(library.home / "library.db")) as db, db:
+        db.execute("DELETE FROM lessons")
+        db.executemany("INSERT OR IGNORE INTO lessons (skill, request) VALUES (?, ?)", rows)
 
 
 def use_models(library: Library, model: str, reranker: str = "") -> None:

@@ -11,8 +11,8 @@ from library import Spec
 from timing import Side
 
 CODE = {
-    "python": "def NAME(text):\n    return len(text.split())\n",
-    "native-python": "def NAME(text):\n    return len(text.split())\n",
+    "python": "def NAME(text: str) -> int:\n    return len(text.split())\n",
+    "native-python": "def NAME(text: str) -> int:\n    return len(text.split())\n",
     "javascript": "export function NAME({ text }) {\n  return text.split(' ').length;\n}\n",
     # Builtins only, so that the baseline is one process and not a pipeline of them.
     "bash": 'set -- $text\necho "$#"\n',
