@@ -13,6 +13,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use futures::future::BoxFuture;
 pub(crate) use python::Interpreter;
 use python::Python;
 use serde_json::Value;
@@ -28,6 +29,8 @@ use crate::{Sandbox, World, failed};
 const UNCONFINED: &str = "what it did outside its folders and on the network, since it ran unconfined";
 const MAX_PROCESSES: usize = 64;
 const WATCH_EVERY: Duration = Duration::from_millis(20);
+/// How long to wait for killed processes. One that is stuck in the kernel, as on a lost network drive, may never go.
+const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// What a process needs that lies on the host's disk.
 struct ProcessFiles<'a> {
@@ -70,6 +73,8 @@ trait ProcessTree: Send + Sync {
     /// How many processes there are, and their resident bytes.
     fn usage(&self) -> (usize, u64);
     fn pause(&self, paused: bool);
+    /// Kills every process, as dropping does, and waits until they have gone.
+    fn end(self: Box<Self>) -> BoxFuture<'static, ()>;
     /// A path that leads to its root folder, if it has one of its own.
     fn root(&self) -> Option<PathBuf> {
         None
@@ -171,8 +176,14 @@ pub(crate) async fn run(sandbox: &Arc<Sandbox>, host: &Arc<Host>) -> Result<Repl
     host.journal.memory(tree.usage().1);
     tree.pause(true);
     let finished = changes.finish(host);
-    // The process ends when its input does, and its folders with it.
-    drop((stdin, tree, files));
+    drop(stdin);
+    // A killed process keeps its locks until the kernel has freed its memory. With no real files, nobody waits for those.
+    if host.disk.grants.is_empty() && sandbox.cannot_confine().is_none() {
+        drop(tree);
+    } else {
+        let _ = tokio::time::timeout(EXIT_TIMEOUT, tree.end()).await;
+    }
+    drop(files);
     #[cfg(target_os = "linux")]
     let finished = match (&host.job.task, &reply, finished) {
         (crate::Task::Call { .. }, Ok(Reply { answer: Ok(_), .. }), Ok(())) => started.relays.finish(host).await,

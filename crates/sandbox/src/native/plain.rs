@@ -5,6 +5,7 @@ use std::io;
 use std::path::PathBuf;
 use std::process::Stdio;
 
+use futures::future::BoxFuture;
 use serde_json::{Value, json};
 use tokio::process::{Child, Command};
 
@@ -77,8 +78,7 @@ pub(super) fn start(layout: Layout, needed: &ProcessFiles, under_seatbelt: bool)
     command.args(["-I", "-S", "-B"]).arg(python.runner.join("toolcrib_native.py")).current_dir(&layout.scratch);
     // Python cannot start on Windows without SystemRoot.
     command.env_clear().envs(ENVIRONMENT).envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true).spawn()?;
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
     let (Some(stdin), Some(stdout), Some(stderr)) = pipes else { return Err(io::ErrorKind::BrokenPipe.into()) };
     Ok(Started {
@@ -93,14 +93,32 @@ pub(super) fn start(layout: Layout, needed: &ProcessFiles, under_seatbelt: bool)
     })
 }
 
+/// False if the group has no process left.
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "the standard library cannot signal a process group")]
+fn signal_group(id: u32, signal: i32) -> bool {
+    // SAFETY: no memory is passed.
+    unsafe { libc::killpg(id as i32, signal) == 0 }
+}
+
 impl Group {
+    /// The child has an id only until it is reaped, and until then the group's number is still its own.
     #[cfg(unix)]
-    #[expect(unsafe_code, reason = "the standard library cannot signal a process group")]
     fn signal(&self, signal: i32) {
         if let Some(id) = self.child.id() {
-            // SAFETY: no memory is passed, and the child is not yet reaped, so the group's number is still its own.
-            unsafe { libc::killpg(id as i32, signal) };
+            signal_group(id, signal);
         }
+    }
+
+    fn kill(&mut self) {
+        #[cfg(unix)]
+        self.signal(libc::SIGKILL);
+        if cfg!(windows)
+            && let Some(Err(error)) = self.child.id().map(toolcrib_system::kill_windows_tree)
+        {
+            tracing::warn!("a native tool's child programs could not be ended: {error}");
+        }
+        let _ = self.child.start_kill();
     }
 }
 
@@ -114,16 +132,24 @@ impl ProcessTree for Group {
         #[cfg(unix)]
         self.signal(if _paused { libc::SIGSTOP } else { libc::SIGCONT });
     }
+
+    fn end(mut self: Box<Self>) -> BoxFuture<'static, ()> {
+        self.kill();
+        Box::pin(async move {
+            #[cfg(unix)]
+            let group = self.child.id();
+            let _ = self.child.wait().await;
+            // Only a parent can wait for the rest. Signal 0 asks whether any is left, and sends nothing.
+            #[cfg(unix)]
+            while group.is_some_and(|id| signal_group(id, 0)) {
+                tokio::time::sleep(super::WATCH_EVERY).await;
+            }
+        })
+    }
 }
 
 impl Drop for Group {
     fn drop(&mut self) {
-        #[cfg(unix)]
-        self.signal(libc::SIGKILL);
-        if cfg!(windows)
-            && let Some(Err(error)) = self.child.id().map(toolcrib_system::kill_windows_tree)
-        {
-            tracing::warn!("a native tool's child programs could not be ended: {error}");
-        }
+        self.kill();
     }
 }

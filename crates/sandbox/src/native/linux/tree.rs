@@ -6,7 +6,11 @@ use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::sync::{Arc, mpsc};
 
+use futures::future::BoxFuture;
 use libc::pid_t;
+use rustix::process::{Pid, PidfdFlags, pidfd_open};
+use tokio::io::Interest;
+use tokio::io::unix::AsyncFd;
 
 use super::child::{self, Plan};
 use crate::native::{MAX_PROCESSES, ProcessTree};
@@ -106,6 +110,13 @@ fn resident(id: pid_t) -> u64 {
     own.filter_map(|line| line.split_whitespace().nth(1)?.parse::<u64>().ok()).sum::<u64>() << 10
 }
 
+/// Becomes readable when the process has gone, and its files are closed.
+fn exit_notice(id: pid_t) -> Option<AsyncFd<OwnedFd>> {
+    let process = pidfd_open(Pid::from_raw(id)?, PidfdFlags::empty()).ok()?;
+    // SAFETY: an `OwnedFd` stays open, and the same file, until it is dropped.
+    unsafe { AsyncFd::register_with_interest(process, Interest::READABLE) }.ok()
+}
+
 impl ProcessTree for Tree {
     fn usage(&self) -> (usize, u64) {
         let processes = self.processes();
@@ -121,5 +132,15 @@ impl ProcessTree for Tree {
             // SAFETY: no memory is passed.
             unsafe { libc::kill(id, if paused { libc::SIGSTOP } else { libc::SIGCONT }) };
         }
+    }
+
+    fn end(self: Box<Self>) -> BoxFuture<'static, ()> {
+        let notices: Vec<_> = self.processes().into_iter().filter_map(exit_notice).collect();
+        drop(self);
+        Box::pin(async move {
+            for notice in notices {
+                let _ = notice.readable().await;
+            }
+        })
     }
 }
