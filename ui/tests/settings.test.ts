@@ -40,7 +40,7 @@ test('the first run installs the starter pack and connects a client', { timeout:
   await expectAccessible();
 
   await button('Check and install', group('Starter pack')).click();
-  await group('Starter pack').getByText('waits for review').waitFor({ timeout: INSTALL_MS });
+  await group('Starter pack').getByText('1 tool waits for review').waitFor({ timeout: INSTALL_MS });
   // A tool that runs as a process is never approved for the person.
   await textOf(group('Starter pack')).toMatch(/15 of 16 tools.*curve_fit waits for review/);
   await button('Go to the review queue').click();
