@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::document::as_text;
+
 /// A client refuses a whole answer for a block that it cannot decode, and drops the fields that it does not know.
 fn is_block(value: &Value) -> bool {
     let is_base64 = |data: &str| {
@@ -42,7 +44,7 @@ pub fn blocks(result: &Value) -> Option<&[Value]> {
 /// A result as a model reads it: its text, and its images.
 pub fn for_model(result: &Value) -> (String, Vec<Value>) {
     let Some(blocks) = blocks(result) else {
-        return (result.as_str().map_or_else(|| result.to_string(), str::to_owned), Vec::new());
+        return (as_text(result), Vec::new());
     };
     let words = |block: &Value| match (block["text"].as_str(), block["mimeType"].as_str()) {
         (Some(text), _) => text.to_owned(),

@@ -116,6 +116,11 @@ pub fn clip(text: &str, limit: usize) -> String {
     }
 }
 
+/// A string as it is, and any other value as JSON.
+pub fn as_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
 /// A value as a short piece of a sentence.
 pub fn brief(value: &Value) -> String {
     clip(&value.to_string(), 200)

@@ -189,8 +189,7 @@ pub fn fill(template: &Value, scope: &Value) -> Result<Value, Problem> {
             pieces => {
                 let text = |piece: &Piece| match piece {
                     Piece::Text(text) => Ok((*text).to_owned()),
-                    Piece::Reference(path) => look_up(path, scope)
-                        .map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned)),
+                    Piece::Reference(path) => look_up(path, scope).map(|value| document::as_text(&value)),
                 };
                 pieces.iter().map(text).collect::<Result<String, _>>().map(Value::from)
             }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::{Validator, alternatives, properties, required, resolve, types};
+use crate::document::as_text;
 
 /// Text of the kinds that tools most often get wrong.
 const AWKWARD_TEXT: [&str; 14] = [
@@ -209,7 +210,7 @@ fn fresh(validator: &Validator, seeds: &[Value], made: impl Iterator<Item = Valu
 fn placements(current: &Value, constant: &Value, depth: usize) -> Vec<Value> {
     match (current, constant) {
         (Value::String(text), _) => {
-            let word = constant.as_str().map_or_else(|| constant.to_string(), str::to_owned);
+            let word = as_text(constant);
             vec![json!(word), json!(format!("{text} {word}"))]
         }
         (Value::Number(_), Value::Number(named)) => {

@@ -9,7 +9,7 @@ use futures::StreamExt;
 use serde_json::Value;
 use similar::{DiffTag, TextDiff};
 use toolcrib_checks::Subject;
-use toolcrib_format::{Skill, schema};
+use toolcrib_format::{Skill, document, schema};
 use toolcrib_runner::Loaded;
 
 use super::{Checker, Probe};
@@ -53,8 +53,7 @@ fn constants_near(old: &Skill, new: &Skill, targets: &BTreeSet<Line>) -> Vec<Val
         nearby.extend(text(new, file).split_inclusive('\n').take(*number as usize).skip(first));
     }
     let constants = Subject::new(old).constants_beside(&Subject::new(new));
-    let is_near =
-        |constant: &Value| nearby.contains(&constant.as_str().map_or_else(|| constant.to_string(), str::to_owned));
+    let is_near = |constant: &Value| nearby.contains(&document::as_text(constant));
     constants.changed.into_iter().chain(constants.kept).filter(is_near).collect()
 }
 

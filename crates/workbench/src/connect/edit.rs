@@ -51,14 +51,19 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
     }
 }
 
-/// Whether the file's entry for Toolcrib is an address, in place of a command.
-pub(super) fn has_address(path: &Path, text: &str, key: &str) -> bool {
+/// The text of the file at `path`, as TOML or as JSON with comments. None if it is malformed.
+pub(super) fn parse_settings(path: &Path, text: &str) -> Option<Value> {
     let body = text.trim_start_matches('\u{feff}');
-    let settings: Option<Value> = if path.extension().is_some_and(|kind| kind == "toml") {
+    if path.extension().is_some_and(|kind| kind == "toml") {
         toml_edit::de::from_str(body).ok()
     } else {
-        jsonc_parser::parse_to_serde_value::<Value>(body, &Default::default()).ok()
-    };
+        jsonc_parser::parse_to_serde_value(body, &Default::default()).ok()
+    }
+}
+
+/// Whether the file's entry for Toolcrib is an address, in place of a command.
+pub(super) fn has_address(path: &Path, text: &str, key: &str) -> bool {
+    let settings = parse_settings(path, text);
     settings.is_some_and(|settings| ADDRESS_KEYS.iter().any(|name| settings[key][SERVER].get(*name).is_some()))
 }
 

@@ -7,11 +7,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Serialize;
 use serde_json::Value;
+use toolcrib_format::document::as_text;
 use toolcrib_format::{Digest, Places, Proposal, SkillName};
 use toolcrib_library::{Authority, Error, ErrorCode, Result};
 use ts_rs::TS;
 
-use super::edit::read_text;
+use super::edit::{parse_settings, read_text};
 use super::{CLIENTS, SERVER};
 use crate::upstream::credentials::names_a_key;
 use crate::{NewUpstream, Upstreams};
@@ -56,19 +57,6 @@ struct Entry {
     fields: Value,
 }
 
-fn read_settings(path: &Path) -> Option<Value> {
-    let text = read_text(path).ok()?;
-    let text = text.trim_start_matches('\u{feff}');
-    match path.extension().is_some_and(|kind| kind == "toml") {
-        true => toml_edit::de::from_str(text).ok(),
-        false => jsonc_parser::parse_to_serde_value(text, &Default::default()).ok(),
-    }
-}
-
-fn text_of(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
 impl Entry {
     fn url(&self) -> Option<String> {
         ["httpUrl", "url", "serverUrl"].iter().find_map(|key| self.fields[key].as_str()).map(str::to_owned)
@@ -76,7 +64,7 @@ impl Entry {
 
     fn command(&self) -> Vec<String> {
         let words = |value: &Value| match value {
-            Value::Array(words) => words.iter().map(text_of).collect(),
+            Value::Array(words) => words.iter().map(as_text).collect(),
             Value::String(word) => vec![word.clone()],
             _ => Vec::new(),
         };
@@ -85,7 +73,7 @@ impl Entry {
 
     fn table(&self, keys: [&str; 2]) -> BTreeMap<String, String> {
         let pairs = keys.into_iter().filter_map(|key| self.fields[key].as_object()).flatten();
-        pairs.map(|(name, value)| (name.clone(), text_of(value))).collect()
+        pairs.map(|(name, value)| (name.clone(), as_text(value))).collect()
     }
 
     fn digest(&self) -> Digest {
@@ -94,6 +82,10 @@ impl Entry {
 
     fn variables(&self) -> BTreeMap<String, String> {
         if self.url().is_none() { self.table(["env", "environment"]) } else { BTreeMap::new() }
+    }
+
+    fn headers(&self) -> BTreeMap<String, String> {
+        self.table(["headers", "http_headers"])
     }
 
     fn shown(&self) -> String {
@@ -105,7 +97,7 @@ impl Entry {
         let is_own_name = |name: &str, value: &str| VARIABLE.replace(value, "${1}${2}${3}") == name;
         let has_other_variable =
             self.variables().iter().any(|(name, value)| VARIABLE.is_match(value) && !is_own_name(name, value));
-        let values = self.variables().into_values().chain(self.table(["headers", "http_headers"]).into_values());
+        let values = self.variables().into_values().chain(self.headers().into_values());
         Some(if self.fields["type"] == "sse" || url.as_ref().is_some_and(|url| url.ends_with("/sse")) {
             "It uses the older SSE transport."
         } else if url.is_none() && self.command().is_empty() {
@@ -133,7 +125,9 @@ impl Upstreams {
                 client.user_file().into_iter().chain(client.project_file.map(|file| project.join(file))).collect();
             files.dedup();
             for path in files {
-                let Some(settings) = read_settings(&path) else { continue };
+                let Some(settings) = read_text(&path).ok().and_then(|text| parse_settings(&path, &text)) else {
+                    continue;
+                };
                 let for_project = &settings["projects"][project.to_string_lossy().as_ref()][client.key];
                 let servers = [&settings[client.key], for_project].into_iter().filter_map(Value::as_object).flatten();
                 entries.extend(servers.map(|(name, fields)| Entry {
@@ -221,9 +215,7 @@ impl Upstreams {
         Ok(NewUpstream {
             name: SkillName::lenient(name).map_or_else(|| name.to_owned(), |name| name.to_string()),
             command: url.is_none().then(|| entry.command()),
-            headers: url
-                .is_some()
-                .then(|| entry.table(["headers", "http_headers"]).into_iter().map(as_secret).collect()),
+            headers: url.is_some().then(|| entry.headers().into_iter().map(as_secret).collect()),
             url,
             env: Some(env),
             secrets: Some(secrets),

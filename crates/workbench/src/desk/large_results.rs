@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use toolcrib_format::document::clip;
+use toolcrib_format::document::{as_text, clip};
 use toolcrib_format::{CallError, RunId, codes};
 
 use super::waiting::Connection;
@@ -85,7 +85,7 @@ impl AgentDesk {
     pub fn beginning_of(&self, run: Option<RunId>, result: &Value) -> Value {
         let results = self.0.large_results();
         let id = run.map_or_else(|| results.last_id.fetch_sub(1, Relaxed) - 1, |run| run.0);
-        let text = result.as_str().map_or_else(|| result.to_string(), str::to_owned);
+        let text = as_text(result);
         let end = text.floor_char_boundary(BEGINNING);
         let mut shapes = (0..=SHAPE_DEPTH).rev().map(|depth| shape(result, depth));
         let cut = json!({
