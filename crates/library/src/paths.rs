@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use toolcrib_format::Places;
 
-use crate::Library;
+use crate::{Library, Result, git_address};
 
 /// Puts the user's home folder in the place of a leading `~`.
 pub(crate) fn expand_home(typed: &Path) -> PathBuf {
@@ -27,5 +27,10 @@ impl Library {
     /// The same for a text that may be an address or a name instead, which stays as it is.
     pub fn typed_source(&self, typed: &str) -> String {
         self.typed_path(typed).to_string_lossy().into_owned()
+    }
+
+    /// The address that git is given for a remote.
+    pub fn typed_remote(&self, typed: &str) -> Result<String> {
+        git_address(&self.typed_source(typed))
     }
 }

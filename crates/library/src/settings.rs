@@ -7,7 +7,7 @@ use toolcrib_format::{AuditAction, ChangeKind, document};
 use toolcrib_system::RealPath;
 
 use crate::git::holds_password;
-use crate::{Authority, Error, ErrorCode, Library, Result, git_address, needs_person};
+use crate::{Authority, Error, ErrorCode, Library, Result, needs_person};
 
 impl Library {
     /// With no key, all of them.
@@ -59,7 +59,7 @@ impl Library {
     /// Keeps secrets out of the file and the audit, and makes a model's folder absolute.
     fn checked_text(&self, key: &str, text: &str) -> Result<String> {
         if key == "team_remote" && !text.is_empty() {
-            return git_address(&self.typed_source(text));
+            return self.typed_remote(text);
         }
         if key == "proxy"
             && !text.is_empty()

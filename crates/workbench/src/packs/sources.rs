@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use toolcrib_format::{AuditAction, ChangeKind, Skill, SkillName};
-use toolcrib_library::{Authority, Error, ErrorCode, ItemOutcome, Purpose, Repository, Result, git_address};
+use toolcrib_library::{Authority, Error, ErrorCode, ItemOutcome, Purpose, Repository, Result};
 
 use crate::Packs;
 use crate::import::tree::Item;
@@ -48,7 +48,7 @@ impl Packs {
 
     /// Installs nothing. Answers with the pack's name, by default the repository's.
     pub async fn add_pack(&self, _: &Authority, url: &str, name: Option<&str>) -> Result<String> {
-        let url = git_address(&self.library().typed_source(url))?;
+        let url = self.library().typed_remote(url)?;
         let stem =
             Path::new(url.split('#').next().unwrap_or_default()).file_stem().unwrap_or_default().to_string_lossy();
         let name = name

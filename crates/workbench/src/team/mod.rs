@@ -14,8 +14,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use toolcrib_format::{ChangeKind, Member, Millis, NoticeKind, Skill, SkillName};
 use toolcrib_library::{
-    Authority, Error, ErrorCode, ItemOutcome, Library, Purpose, Repository, Result, SigningKey, git_address,
-    read_bounded, replace_file,
+    Authority, Error, ErrorCode, ItemOutcome, Library, Purpose, Repository, Result, SigningKey, read_bounded,
+    replace_file,
 };
 use toolcrib_review::Reviews;
 use toolcrib_store::{TeamState, notes};
@@ -150,7 +150,7 @@ impl TeamSync {
     pub async fn sync(&self, authority: &Authority, remote: Option<&str>) -> Result<Vec<ItemOutcome>> {
         let url = remote.map_or_else(
             || Ok(self.library().config()?.team_remote.clone()),
-            |remote| git_address(&self.library().typed_source(remote)),
+            |remote| self.library().typed_remote(remote),
         )?;
         if url.is_empty() {
             return Err(Error::new(ErrorCode::InvalidInput, "this library has no team")

@@ -3,9 +3,7 @@
 use std::path::Path;
 
 use toolcrib_format::{Bundle, Origin, SkillName, Spec};
-use toolcrib_library::{
-    Authority, Error, ErrorCode, ItemOutcome, Purpose, Repository, Result, SigningKey, git_address,
-};
+use toolcrib_library::{Authority, Error, ErrorCode, ItemOutcome, Purpose, Repository, Result, SigningKey};
 use toolcrib_system::RealPath;
 
 use super::archive::{pins, read_version, write_version};
@@ -89,7 +87,7 @@ impl TeamSync {
     /// Signs, with this library's key, each skill on the main branch of `remote` that has changed and passes its checks,
     /// and withdraws those that are gone. It reads the remote's own branch, and so never signs what was not merged.
     pub async fn sign_merged(&self, _: &Authority, remote: &str) -> Result<Vec<ItemOutcome>> {
-        let url = git_address(&self.library().typed_source(remote))?;
+        let url = self.library().typed_remote(remote)?;
         let (key, scratch) = (self.library().signing_key()?, tempfile::tempdir()?);
         let folder = scratch.path().real_path()?;
         let (main, root) = (folder.join("main"), folder.join("signed"));
