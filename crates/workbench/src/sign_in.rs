@@ -1,6 +1,6 @@
 //! A person's OAuth sign-in, for an upstream server or for a tool's secret.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
-use toolcrib_format::{Digest, Permissions, Proposal, SkillName, UpstreamServer};
+use toolcrib_format::{Digest, Limits, Permissions, Proposal, SkillName, UpstreamServer};
 use toolcrib_library::{Authority, Error, ErrorCode, Library, Result, SignIn, SignInOptions};
 use toolcrib_oauth::{Authorization, Client, Grant, Provider, Tokens};
 use ts_rs::TS;
@@ -101,6 +101,30 @@ impl SignIns {
         })
     }
 
+    /// The live server of this name, if it is at this address.
+    fn live_at(&self, name: &SkillName, url: &str) -> Option<(UpstreamServer, Limits)> {
+        let (live, limits) = self.upstreams.upstream_of(name).ok()?;
+        (live.server.url.as_deref() == Some(url)).then_some((live.server, limits))
+    }
+
+    /// The provider that a server names when it is asked with no token. With no `headers`, the live server's are sent.
+    async fn provider_of(
+        &self,
+        name: &SkillName,
+        url: &str,
+        headers: Option<BTreeMap<String, String>>,
+    ) -> Result<Provider> {
+        let mut headers = headers.or_else(|| Some(self.live_at(name, url)?.0.headers)).unwrap_or_default();
+        headers.retain(|header, value| !value.contains("${") && !header.eq_ignore_ascii_case("authorization"));
+        let server = UpstreamServer { url: Some(url.to_owned()), headers, ..Default::default() };
+        let challenge = self.upstreams.challenge(&server).await?.map(|challenge| challenge.www_authenticate);
+        let provider = Provider::of_server(url, challenge.as_deref()).await?;
+        if provider.is_guessed && challenge.is_none() {
+            return Err(invalid(&format!("{name} asks for no sign-in")).hint("Add it with `toolcrib upstream add`."));
+        }
+        Ok(provider)
+    }
+
     /// The client that the options name. None if Toolcrib is to register itself.
     fn known_client(&self, provider: &Provider, options: &SignInOptions) -> Result<Option<Client>> {
         let value = |name: &Option<String>| self.library().named_secret(name.as_deref().unwrap_or_default());
@@ -153,34 +177,7 @@ impl SignIns {
             options = options.over(&earlier.options);
         }
         let mut provider = match &server {
-            Some((name, url)) => {
-                let live = || {
-                    self.upstreams
-                        .upstream_of(name)
-                        .ok()
-                        .map(|(live, _)| live.server)
-                        .filter(|live| live.url.as_ref() == Some(url))
-                };
-                let mut headers = new
-                    .as_ref()
-                    .and_then(|new| new.headers.clone())
-                    .or_else(|| Some(live()?.headers))
-                    .unwrap_or_default();
-                headers.retain(|header, value| !value.contains("${") && !header.eq_ignore_ascii_case("authorization"));
-                let challenge = self
-                    .upstreams
-                    .challenge(&UpstreamServer { url: Some(url.clone()), headers, ..Default::default() })
-                    .await?;
-                let provider =
-                    Provider::of_server(url, challenge.as_ref().map(|challenge| challenge.www_authenticate.as_str()))
-                        .await?;
-                if provider.is_guessed && challenge.is_none() {
-                    return Err(
-                        invalid(&format!("{name} asks for no sign-in")).hint("Add it with `toolcrib upstream add`.")
-                    );
-                }
-                provider
-            }
+            Some((name, url)) => self.provider_of(name, url, new.as_ref().and_then(|new| new.headers.clone())).await?,
             None => provider_in(&options).await?,
         };
         if earlier.as_ref().is_some_and(|earlier| {
@@ -268,13 +265,11 @@ impl SignIns {
         let (Some(mut new), Some((name, url))) = (server, place) else {
             return Ok(SignedIn { secret, proposal: None, warnings });
         };
-        if let Ok((live, limits)) = self.upstreams.upstream_of(&name)
-            && live.server.url.as_ref() == Some(&url)
-        {
-            if live.server.secrets.contains(&secret) && new.headers.is_none() && new.timeout_s.is_none() {
+        if let Some((live, limits)) = self.live_at(&name, &url) {
+            if live.secrets.contains(&secret) && new.headers.is_none() && new.timeout_s.is_none() {
                 return Ok(SignedIn { secret, proposal: None, warnings });
             }
-            new.headers.get_or_insert(live.server.headers);
+            new.headers.get_or_insert(live.headers);
             new.timeout_s.get_or_insert(limits.timeout_s);
         }
         let proposal =
