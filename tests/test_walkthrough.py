@@ -3,12 +3,11 @@
 import json
 import re
 import shlex
-import socket
 import subprocess
 import sys
 
 from harness.crib import REPOSITORY
-from harness.loopback import free_port
+from harness.loopback import free_port, is_open
 from harness.manual import blocks, save_files
 from harness.terminal import converse
 from harness.waiting import until
@@ -48,11 +47,6 @@ def follow(crib, session):
         assert matches(expected, output), f"$ {command}\n{output}"
 
 
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
 def test_only_the_allowed_request_reaches_the_api_and_it_has_the_token(crib, server):
     server.route("/tickets", {"id": 42}, 201)
     follow(crib, prepare(crib, server.port))
@@ -66,7 +60,7 @@ def test_it_works_with_the_pages_own_tracker(crib):
     session = prepare(crib, port)
     with subprocess.Popen([sys.executable, "tracker.py"], cwd=crib.project) as tracker:
         try:
-            until(lambda: is_listening(port))
+            until(lambda: is_open(port))
             follow(crib, session)
         finally:
             tracker.kill()

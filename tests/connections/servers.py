@@ -2,12 +2,11 @@
 
 import contextlib
 import shutil
-import socket
 import subprocess
 
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
-from harness.loopback import free_port
+from harness.loopback import free_port, is_open
 from harness.waiting import until
 from knowledge.postgres_server import PASSWORD, Postgres
 
@@ -35,8 +34,7 @@ def redis_with_tls(program, certificate_folder):
 
     def is_listening():
         assert process.poll() is None, "Redis ended"
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
+        return is_open(port)
 
     with subprocess.Popen([program, *words], cwd=certificate_folder) as process:
         try:

@@ -34,6 +34,11 @@ def free_port():
     raise OSError("no port on loopback is free")
 
 
+def is_open(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @dataclass
 class Request:
     method: str

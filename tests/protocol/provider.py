@@ -7,10 +7,9 @@ from pathlib import Path
 
 import requests
 from harness.crib import PATIENCE
-from harness.loopback import free_port
+from harness.loopback import free_port, is_open
 from harness.waiting import until
 from protocol.node import MODULES, node_for
-from protocol.ports import is_open
 
 CLIENT_SECRET = "made-up client+secret"
 

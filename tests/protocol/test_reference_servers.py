@@ -10,11 +10,10 @@ from urllib.parse import quote
 import pytest
 from harness.agent import Agent
 from harness.crib import BINARY, PATIENCE, REPOSITORY
-from harness.loopback import free_port
+from harness.loopback import free_port, is_open
 from harness.waiting import until
 from protocol.clients import Caller, listen
 from protocol.node import program
-from protocol.ports import is_open
 
 # The server would listen on every address, and has no option for that.
 ON_LOOPBACK = """

@@ -7,11 +7,10 @@ from urllib.parse import urlsplit
 
 import pytest
 from harness.crib import REPOSITORY, Crib
-from harness.loopback import free_port
+from harness.loopback import free_port, is_open
 from harness.specs import shout
 from harness.waiting import until
 from protocol.clients import NEWEST, Caller, HttpAgent, listen, messages
-from protocol.ports import is_open
 
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 TOKEN = "made-up-for-these-tests-alone"
