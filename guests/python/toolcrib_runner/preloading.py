@@ -129,5 +129,4 @@ def preload(job: Job, count_readings: Callable[[], int]) -> dict[str, object]:
         "listed": sorted(job["env"]) if variables.is_listed else None,
         "cwd": watch.cwd,
         "modules": sorted(watch.modules | {name.partition(".")[0] for name in sys.modules}),
-        "readers": watch.readers,
     }

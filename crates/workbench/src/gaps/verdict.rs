@@ -110,7 +110,7 @@ fn no_gap(reading: Reading, close_matches: Vec<CloseMatch>, confidence: f64, not
     }
 }
 
-/// A verdict from the request's words alone, until it is judged. Its note has that done.
+/// A verdict from the request's words alone, which stands until that request is asked again.
 pub(super) fn for_request(request: &str) -> GapReport {
     let note = "Not yet compared with the library's tools.".to_owned();
     gap(Reading::of(request), GapType::Domain, Vec::new(), MATCH, Some(note))

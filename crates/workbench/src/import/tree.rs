@@ -181,8 +181,9 @@ fn skills_folder(path: &Path) -> PathBuf {
 
 /// Each skill's folder in the tree at `root`, which must be canonical, and what was read there.
 pub(crate) fn find_skills(root: &Path) -> Result<Vec<(PathBuf, Result<Spec>)>> {
-    let mut walk = Walk { root: skills_folder(root), skills_only: true, ..Walk::default() };
-    walk.folder(&skills_folder(root), 0, false).map_err(|error| error.in_file(root))?;
+    let folder = skills_folder(root);
+    let mut walk = Walk { root: folder.clone(), skills_only: true, ..Walk::default() };
+    walk.folder(&folder, 0, false).map_err(|error| error.in_file(root))?;
     let skills = walk.found.into_iter().filter_map(|(path, item)| match item {
         Ok(Item::Tool(tool)) => Some((path, Ok(tool.spec))),
         Ok(Item::Context(_)) => None,
